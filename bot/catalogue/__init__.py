@@ -1,0 +1,1 @@
+"""Pure decisions: reconcile the sources into timelines, attribute posts, search and diff."""

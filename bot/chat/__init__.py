@@ -1,0 +1,1 @@
+"""Render and carry messages. Nothing here knows about Kubernetes."""

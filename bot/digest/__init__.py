@@ -1,0 +1,1 @@
+"""Turn the change log into each subscriber's messages."""

@@ -1,0 +1,81 @@
+"""Build Messages from the Jinja templates."""
+
+import logging
+from datetime import date, datetime
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from bot.message import Message
+from bot.message.markup import parse
+
+log = logging.getLogger(__name__)
+
+SUFFIX = ".xml.j2"
+
+
+def builtin_folder() -> Path:
+    """Inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).parent.parent
+    return package / "templates" if (package / "templates").is_dir() else package.parent / "templates"
+
+
+class Templates:
+    def __init__(self, overrides: Path | None = None) -> None:
+        self._builtin = environment(builtin_folder())
+        self._overridden = environment(overrides, builtin_folder()) if overrides else None
+
+    def render(self, template: str, /, **values: object) -> Message:
+        if self._overridden:
+            try:
+                message = parse(self._overridden.get_template(template + SUFFIX).render(values))
+                if message.blocks:
+                    return message
+                log.error("The override of template %s gave no text; using the built-in one", template)
+            except Exception as error:  # An operator's mistake must not cost anyone their news.
+                log.error("The override of template %s failed (%s); using the built-in one", template, error)
+        return parse(self._builtin.get_template(template + SUFFIX).render(values))
+
+
+def environment(*folders: Path) -> Environment:
+    jinja = Environment(
+        loader=FileSystemLoader(folders), autoescape=True, undefined=StrictUndefined, auto_reload=False
+    )
+    jinja.filters.update(day=day, moment=moment, counted=counted, series=series, prose=prose, clip=clip)
+    return jinja
+
+
+def day(value: date) -> str:
+    return f"{value.day} {value:%b %Y}"
+
+
+def moment(value: datetime) -> str:
+    return f"{value:%a} {day(value)}, {value:%H:%M} {value.tzinfo}"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def series(items: list[str], conjunction: str = "and") -> Markup:
+    """Join as "a, b and c"."""
+    *most, last = [escape(item) for item in items] or [Markup()]
+    return Markup("{} {} {}").format(Markup(", ").join(most), conjunction, last) if most else last
+
+
+def prose(text: str) -> Markup:
+    """Show `backticked` words as code."""
+    pieces = text.split("`")
+    if len(pieces) % 2 == 0:
+        return escape(text)
+    code = Markup("<code>{}</code>")
+    return Markup().join(code.format(piece) if index % 2 else piece for index, piece in enumerate(pieces))
+
+
+def clip(text: str, length: int) -> str:
+    """Shorten at a word, without leaving a backtick open."""
+    if len(text) <= length:
+        return text
+    head = text[:length].rsplit(" ", 1)[0].rstrip(" ,;:.")
+    return head + ("`" if head.count("`") % 2 else "") + "…"

@@ -1,0 +1,53 @@
+"""Everything that the bot knows, reconciled and ready to answer from."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from bot.model.facts import Group, Release
+from bot.model.feature import Feature, Gate
+from bot.model.post import Post
+from bot.model.upgrade import ApiRemoval, Cve, ReleaseNotes
+from bot.model.version import Version
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    features: tuple[Feature, ...] = ()
+    gates: tuple[Gate, ...] = ()
+    releases: tuple[Release, ...] = ()  # oldest first
+    groups: tuple[Group, ...] = ()
+    posts: tuple[Post, ...] = ()  # newest first
+    feed_keys: frozenset[str] = frozenset()  # the posts that a feed has carried; only those are news
+    listed: tuple[Version, ...] = ()  # the releases whose gate list is known
+    changelogs: tuple[ReleaseNotes, ...] = ()
+    api_removals: tuple[ApiRemoval, ...] = ()
+    cves: tuple[Cve, ...] = ()
+    bundled_on: date | None = None  # set when it rests on the bundled snapshot
+
+    @property
+    def latest(self) -> Release | None:
+        return self.releases[-1] if self.releases else None
+
+    @cached_property
+    def feature_by_id(self) -> dict[str, Feature]:
+        return {feature.id: feature for feature in self.features}
+
+    @cached_property
+    def gate_by_name(self) -> dict[str, Gate]:
+        return {gate.name: gate for gate in self.gates}
+
+    @cached_property
+    def release_by_version(self) -> dict[Version, Release]:
+        return {release.version: release for release in self.releases}
+
+    @cached_property
+    def sigs(self) -> dict[str, Group]:
+        """The SIGs by label, without working groups and committees."""
+        return {group.label: group for group in self.groups if group.kind == "sig"}
+
+    def sig_name(self, label: str | None) -> str:
+        if not label:
+            return "General"
+        group = self.sigs.get(label)
+        return f"SIG {group.name if group else label.replace('-', ' ').title()}"

@@ -1,0 +1,145 @@
+"""What the core and a chat platform ask of each other."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Protocol
+
+from bot.message import Message
+from bot.model.subscription import Destination, Subscription
+
+
+class SetupError(Exception):
+    """A setting, token or stored state that the operator must mend. The text is one line, with no secret."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One line of `k8sbot doctor`."""
+
+    subject: str
+    ok: bool
+    detail: str
+    remedy: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    """One outbox row: a message that already fits its platform."""
+
+    key: str  # unique across databases, and the same on every attempt
+    destination: Destination
+    message: Message
+    thread: str | None = None  # the reference of the message to reply under
+    doubtful_since: datetime | None = None  # when an earlier attempt that may have arrived began
+
+
+class Result(StrEnum):
+    SENT = "sent"
+    RETRY = "retry"  # certainly not posted
+    THROTTLED = "throttled"  # not posted, and the whole workspace must wait
+    UNCERTAIN = "uncertain"  # may have been posted
+    UNREACHABLE = "unreachable"  # this destination takes nothing until someone acts
+    UNAUTHORISED = "unauthorised"  # the whole workspace takes nothing until the operator acts
+    REJECTED = "rejected"  # the platform will never take this message
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    result: Result
+    reference: str = ""  # the platform's ID of the sent message
+    retry_after: float | None = None
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    message: Message
+    ok: bool = True
+    data: Mapping[str, Any] = field(default_factory=dict)  # for --json
+    shareable: bool = False  # it changed nothing, and holds nothing personal
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    """A person's overview. Its pickers act by sending `subscribe` and `unsubscribe` commands."""
+
+    message: Message
+    sigs: Mapping[str, str]  # label -> name, for the picker
+    subscription: Subscription  # with no SIGs and no watches when there is none
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    alive: bool  # false when only a restart can help
+    connected: bool
+    detail: str = ""
+
+
+class Caller(Protocol):
+    """Who typed a command, and where. The methods may call the platform, so only some commands use them."""
+
+    @property
+    def user(self) -> Destination: ...
+
+    @property
+    def place(self) -> Destination | None:
+        """The channel or room. None in a DM."""
+
+    def time_zone(self) -> str | None: ...
+
+    def may_manage(self) -> bool:
+        """Whether they may change the subscription of `place`."""
+
+    def announce(self, message: Message) -> Outcome:
+        """Tell `place` at once. Where everyone there sees the reply anyway, just report it sent."""
+
+
+class Desk(Protocol):
+    """The core, as a platform sees it. All of it is synchronous and thread-safe."""
+
+    def answer(self, text: str, caller: Caller) -> Reply:
+        """Run a command, given without prefix or platform markup. Never raises."""
+
+    def home(self, caller: Caller) -> Home: ...
+
+    def notice(self, name: str) -> Message:
+        """A fixed message from templates/, such as `greeting`."""
+
+    def first_time(self, key: str) -> bool:
+        """True once for each key, across restarts and replicas. Keys are forgotten after a week."""
+
+    def recall(self, key: str) -> str | None: ...
+
+    def remember(self, key: str, value: str | None) -> None:
+        """Keep a platform's own small state in the database. None forgets it."""
+
+    def stop(self, destination: Destination) -> None:
+        """End a destination's subscription, and drop what is queued for it."""
+
+    def stop_workspace(self, platform: str, workspace: str) -> None: ...
+
+    def resume(self, destination: Destination) -> None:
+        """Try a paused destination again."""
+
+    def move(self, old: Destination, new: Destination) -> None:
+        """Carry a subscription and its queue over to another destination."""
+
+
+class Platform(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def start(self) -> None:
+        """Begin to answer, in the background. Raises SetupError for bad credentials, never for an outage."""
+
+    def stop(self) -> None: ...
+
+    def send(self, delivery: Delivery) -> Outcome:
+        """Make one bounded attempt. Never raises, and never waits out a rate limit."""
+
+    def health(self) -> Health: ...
+
+    def check(self) -> list[Finding]:
+        """Test the credentials without starting."""

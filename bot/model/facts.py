@@ -1,0 +1,134 @@
+"""What each source says, as parsed and before any of it is reconciled."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from bot.model.post import Article
+from bot.model.readme import Readme
+from bot.model.upgrade import ApiRemoval, Cve, ReleaseNotes
+from bot.model.version import Stage, Version
+
+
+@dataclass(frozen=True, slots=True)
+class Milestone:
+    stage: Stage
+    version: Version
+
+
+@dataclass(frozen=True, slots=True)
+class KepGate:
+    name: str
+    components: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Kep:
+    folder: str  # below keps/, such as "sig-node/1287-in-place-update-pod-resources"
+    number: int | None
+    title: str
+    sig: str  # a label, such as "api-machinery"
+    other_sigs: tuple[str, ...] = ()
+    status: str = (
+        ""  # provisional, implementable, implemented, deferred, rejected, withdrawn, replaced, removed
+    )
+    stage: Stage | None = None
+    latest_milestone: Version | None = None
+    milestones: tuple[Milestone, ...] = ()
+    gates: tuple[KepGate, ...] = ()
+    see_also: tuple[int, ...] = ()
+    replaces: tuple[int, ...] = ()
+    superseded_by: tuple[int, ...] = ()
+    summary: str = ""
+    readme: Readme = Readme()
+
+
+@dataclass(frozen=True, slots=True)
+class GateSpec:
+    """A gate's settings from one version on."""
+
+    since: Version
+    stage: Stage
+    default: bool | None
+    locked: bool = False
+    until: Version | None = None  # inclusive; only gate pages give it
+
+
+@dataclass(frozen=True, slots=True)
+class GatePage:
+    name: str
+    specs: tuple[GateSpec, ...]
+    removed: bool = False
+    description: str = ""
+    keps: tuple[int, ...] = ()  # the KEPs that the page links to
+
+
+@dataclass(frozen=True, slots=True)
+class ListedGate:
+    name: str
+    specs: tuple[GateSpec, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class GateList:
+    """The gates in one release branch's code."""
+
+    release: Version
+    gates: tuple[ListedGate, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Patch:
+    version: Version
+    day: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    """A minor release that upstream says is out."""
+
+    version: Version
+    released: date | None = None
+    end_of_life: date | None = None
+    maintenance: date | None = None
+    patches: tuple[Patch, ...] = ()  # those that are out, oldest first
+    next_patch: Patch | None = None
+    name: str = ""  # the name and the link come from the announcement
+    url: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Subproject:
+    name: str
+    repos: tuple[str, ...] = ()  # such as "kubernetes-sigs/gateway-api"
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A SIG, a working group or a committee."""
+
+    label: str
+    name: str  # without "SIG", such as "API Machinery"
+    kind: str = "sig"  # sig, wg or committee
+    mission: str = ""
+    slack: str = ""
+    url: str = ""
+    subprojects: tuple[Subproject, ...] = ()
+    stakeholders: tuple[str, ...] = ()  # the SIGs behind a working group
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """All that the sources say. A source that has never been read is empty."""
+
+    feed: tuple[Article, ...] = ()  # every item seen so far, not only the feed's present window
+    other_feeds: tuple[Article, ...] = ()  # the operator's feeds: news, but never evidence
+    archive: tuple[Article, ...] = ()
+    keps: tuple[Kep, ...] = ()
+    gate_pages: tuple[GatePage, ...] = ()
+    gate_lists: tuple[GateList, ...] = ()
+    releases: tuple[Release, ...] = ()
+    groups: tuple[Group, ...] = ()
+    changelogs: tuple[ReleaseNotes, ...] = ()
+    api_removals: tuple[ApiRemoval, ...] = ()
+    cves: tuple[Cve, ...] = ()
+    bundled_on: date | None = None  # set when the bundled snapshot stands in for unread sources

@@ -1,0 +1,95 @@
+"""Features and gates, with their histories reconciled from all the sources."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.model.readme import Readme
+from bot.model.version import Stage, Version
+
+
+class State(StrEnum):
+    SHIPPED = "shipped"
+    PLANNED = "planned"
+    UNCONFIRMED = "unconfirmed"
+
+
+class Evidence(StrEnum):
+    """Where a claim comes from, strongest first."""
+
+    GATE_LIST = "gate-list"
+    GATE_PAGE = "gate-page"
+    API_GUIDE = "deprecation-guide"
+    ANNOUNCEMENT = "announcement"
+    KEP = "kep.yaml"
+    PREVIEW = "preview"
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A change of stage, default or lock. The version names a patch only for a change inside a minor."""
+
+    version: Version
+    stage: Stage
+    default: bool | None = None
+    locked: bool = False
+    state: State = State.SHIPPED
+    sources: tuple[Evidence, ...] = ()
+
+
+def step_at(steps: Sequence[Step], version: Version) -> Step | None:
+    """The shipped step in force in a version. A bare minor means its newest patch."""
+    for step in reversed(steps):
+        since = step.version.release if version.patch is None else step.version
+        if step.state is State.SHIPPED and since <= version:
+            return step
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    name: str
+    steps: tuple[Step, ...] = ()  # oldest first; a last step of REMOVED means that the flag is gone
+    components: tuple[str, ...] = ()
+    features: tuple[str, ...] = ()  # ids of the features that use it, its owner first
+    aliases: tuple[str, ...] = ()  # its Go name, where a gate list uses that
+    description: str = ""
+
+    def at(self, version: Version) -> Step | None:
+        return step_at(self.steps, version)
+
+
+@dataclass(frozen=True, slots=True)
+class Dispute:
+    """A source's claim that stronger evidence overrules."""
+
+    source: Evidence
+    stage: Stage
+    version: Version
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    """A KEP, or a gate that belongs to none."""
+
+    id: str  # the KEP's number, or else its folder's or the gate's name; `feature <id>` finds it
+    title: str
+    kep: int | None = None
+    url: str = ""
+    sig: str | None = None
+    other_sigs: tuple[str, ...] = ()
+    summary: str = ""
+    gates: tuple[str, ...] = ()  # the gate that the timeline follows comes first
+    timeline: tuple[Step, ...] = ()
+    disputes: tuple[Dispute, ...] = ()
+    withdrawn: bool = False  # also rejected or replaced
+    withdrawn_in: Version | None = None
+    replaced_by: str | None = None  # a feature's id
+    retires: str = ""  # what the KEP deprecates or removes, when that is its point
+    see_also: tuple[str, ...] = ()  # ids of the features that its kep.yaml names
+    readme: Readme = Readme()
+
+    @property
+    def current(self) -> Step | None:
+        """The newest shipped step."""
+        return next((step for step in reversed(self.timeline) if step.state is State.SHIPPED), None)

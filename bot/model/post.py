@@ -1,0 +1,46 @@
+"""Blog posts: as read from their text, and once tied to KEPs and SIGs."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from bot.model.version import Stage, Version
+
+
+class PostKind(StrEnum):
+    ANNOUNCEMENT = "announcement"
+    PREVIEW = "preview"
+    POST = "post"
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A post's statement that a feature reaches a stage in the post's release."""
+
+    title: str
+    kep: int | None
+    stage: Stage | None
+    sigs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    key: str  # the same for one post in the feed and the archive, also after it is re-dated
+    url: str
+    title: str
+    published: datetime | None = None
+    kind: PostKind = PostKind.POST
+    release: Version | None = None
+    name: str = ""  # the release's name, in an announcement
+    summary: str = ""
+    mentions: tuple[Mention, ...] = ()
+    sigs: tuple[str, ...] = ()  # best first; none means "General"
+    keps: tuple[int, ...] = ()  # the KEPs that the post is about, best first
+    terms: tuple[str, ...] = ()  # single search terms
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    """A post as its own text tells it, with the clues that `catalogue.attribution` weighs."""
+
+    post: Post

@@ -1,0 +1,40 @@
+"""What an upgrade has to reckon with: release notes, removed APIs and vulnerabilities."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.model.version import Version
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    text: str  # plain text, with `backticks` around code
+    kind: str  # urgent, security, deprecation, api-change, feature, bug or other
+    sigs: tuple[str, ...] = ()
+    url: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ReleaseNotes:
+    """The notes of one published version, such as 1.35.0 or 1.35.4. Pre-releases have none of their own."""
+
+    version: Version
+    notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ApiRemoval:
+    release: Version
+    api_versions: tuple[str, ...]
+    kinds: tuple[str, ...]
+    replacement: str = ""
+    url: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Cve:
+    id: str
+    title: str
+    url: str
+    published: datetime | None = None
+    status: str = ""

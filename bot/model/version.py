@@ -1,0 +1,60 @@
+"""Kubernetes versions and the stages that a feature passes through."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import total_ordering
+
+_VERSION = re.compile(r"v?([0-9]{1,2})\.([0-9]{1,3})(?:\.(?:([0-9]{1,3})|x))?(?:[-+][\w.+-]*)?", re.I)
+
+
+@total_ordering
+@dataclass(frozen=True, slots=True)
+class Version:
+    """A minor release (`1.35`), or one patch of it (`1.35.4`). A minor sorts before its patches."""
+
+    major: int
+    minor: int
+    patch: int | None = None
+
+    @staticmethod
+    def parse(text: str) -> "Version | None":
+        """Read `1.35`, `V1.35.2`, `1.35.x` or `v1.31.4-eks-1`. A suffix is dropped."""
+        match = _VERSION.fullmatch(text.strip())
+        if not match:
+            return None
+        major, minor, patch = match.groups()
+        return Version(int(major), int(minor), int(patch) if patch else None)
+
+    @property
+    def release(self) -> "Version":
+        """The minor release that this version belongs to."""
+        return self if self.patch is None else Version(self.major, self.minor)
+
+    def plus(self, minors: int) -> "Version":
+        return Version(self.major, self.minor + minors)
+
+    def __lt__(self, other: "Version") -> bool:
+        if self.major != other.major or self.minor != other.minor:
+            return (self.major, self.minor) < (other.major, other.minor)
+        return other.patch is not None and (self.patch is None or self.patch < other.patch)
+
+    def __str__(self) -> str:
+        minor = f"{self.major}.{self.minor}"
+        return minor if self.patch is None else f"{minor}.{self.patch}"
+
+
+class Stage(StrEnum):
+    ALPHA = "alpha"
+    BETA = "beta"
+    STABLE = "stable"
+    DEPRECATED = "deprecated"
+    REMOVED = "removed"
+
+    @property
+    def rank(self) -> int:
+        """The place in a feature's life, from alpha to removed."""
+        return _RANKS[self]
+
+
+_RANKS = {stage: rank for rank, stage in enumerate(Stage)}

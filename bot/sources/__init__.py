@@ -1,0 +1,1 @@
+"""Transports that fetch upstream files, and one pure parser for each source."""
