@@ -1,0 +1,131 @@
+"""The release notes in one CHANGELOG-1.NN.md."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from bot.model.upgrade import Note, ReleaseNotes
+from bot.model.version import Version
+from bot.sources.document import markdown_to_html
+from bot.sources.text import decode
+
+_KINDS = {
+    "deprecation": "deprecation",
+    "api change": "api-change",
+    "feature": "feature",
+    "bug or regression": "bug",
+}
+_RELEASE = re.compile(r"v\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)\.\d+)?")
+_CREDIT = re.compile(r"\(#\d+, @[^()]*\)")
+_SIGS = re.compile(r"\[SIG ([^\[\]]+)\]", re.I)
+_ACTION = re.compile(r"\[action.required\]:?|(?<!no )(?<!no further )\baction.required\b", re.I)
+_ACTION_LABEL = re.compile(r"['\"]?(?:\[action.required\]:?|\baction.required ?:|ACTION.REQUIRED\b)", re.I)
+_CVE = re.compile(r"CVE-\d{4}-\d+")
+# Notes write placeholders such as <name> bare. This stands in for "<" while the Markdown is parsed.
+_LESS_THAN = "\ue000"
+
+
+def parse_changelog(data: bytes) -> list[ReleaseNotes]:
+    """Newest first. Empty while the version has only pre-releases."""
+    text = decode(data)
+    if not text.strip():
+        raise ValueError("the changelog is empty")
+    contents, sections = _sections(text)
+    if not sections:
+        raise ValueError("the text has no heading such as '# v1.35.0': it is cut short, or not a changelog")
+    if missing := [name for name in contents if name not in sections]:
+        raise ValueError(f"the changelog is cut short: it lists {missing[0]}, but ends before it")
+    published = {name: nodes for name, nodes in sections.items() if "-" not in name}
+    # The final notes sometimes file under an ordinary kind what a pre-release called urgent.
+    once_urgent = {
+        note.url
+        for name in sections.keys() - published.keys()
+        for note in _notes(sections[name], only_urgent=True)
+    }
+    return [
+        ReleaseNotes(version, _once_each(_notes(nodes), once_urgent if version.patch == 0 else set()))
+        for name, nodes in published.items()
+        if (version := Version.parse(name))
+    ]
+
+
+def _sections(text: str) -> tuple[list[str], dict[str, list[LexborNode]]]:
+    """The versions that the table of contents names, and the blocks under each version's heading."""
+    # Urgent notes after the first are indented by one space, which would detach their later paragraphs.
+    text = text.replace("\n - ", "\n- ").replace("<", _LESS_THAN)
+    body = LexborHTMLParser(markdown_to_html(text)).body
+    contents: list[str] = []
+    sections: dict[str, list[LexborNode]] = {}
+    nodes = None
+    for node in body.iter() if body else ():
+        if node.tag == "h1" and _RELEASE.fullmatch(name := node.text().strip()):
+            nodes = sections.setdefault(name, [])
+        elif nodes is not None:
+            nodes.append(node)
+        else:
+            contents += (link.text() for link in node.css("a") if _RELEASE.fullmatch(link.text()))
+    return contents, sections
+
+
+def _notes(nodes: list[LexborNode], *, only_urgent: bool = False) -> Iterator[Note]:
+    part = kind = ""
+    for node in nodes:
+        if node.tag == "h2":
+            part, kind = node.text().strip().lower(), "other"
+        elif part.startswith("urgent") and node.tag == "ul":
+            yield from _listed(node, "urgent")
+        elif only_urgent:
+            continue
+        elif part.startswith("important security") and node.tag == "h3":
+            yield _vulnerability(node.text().strip())
+        elif part.startswith("changes by kind") and node.tag == "h3":
+            kind = _KINDS.get(node.text().strip().lower(), "other")
+        elif part.startswith("changes by kind") and node.tag == "ul":
+            yield from _listed(node, kind)
+
+
+def _vulnerability(heading: str) -> Note:
+    name = _CVE.search(heading)
+    url = f"https://www.cve.org/CVERecord?id={name[0]}" if name else ""
+    return Note(heading.replace(_LESS_THAN, "<"), "security", ("security",), url)
+
+
+def _listed(items: LexborNode, kind: str) -> Iterator[Note]:
+    for item in items.iter():
+        text = " ".join(_prose(item).replace(_LESS_THAN, "<").split())
+        pulls = [link for link in item.css("a[href*='/pull/']") if link.text().startswith("#")]
+        sigs = (_label(name) for tag in _SIGS.findall(text) for name in re.split(r",| and ", tag))
+        words = " ".join(_ACTION_LABEL.sub("", _SIGS.sub("", _CREDIT.sub("", text))).split())
+        if words:
+            yield Note(
+                text=words,
+                kind="urgent" if _ACTION.search(text) else kind,
+                sigs=tuple(dict.fromkeys(filter(None, sigs))),
+                url=(pulls[-1].attributes["href"] or "") if pulls else "",
+            )
+
+
+def _prose(node: LexborNode) -> str:
+    """An item's text on one line, with backticks around code and a bullet before each nested item."""
+    if node.is_text_node:
+        return node.text()
+    if node.tag == "code":
+        return f"`{node.text().replace('`', '').strip()}`"
+    bullet = "• " if node.tag in ("ul", "ol") else ""
+    return "".join(
+        (bullet if child.tag == "li" else "") + _prose(child) for child in node.iter(include_text=True)
+    )
+
+
+def _label(name: str) -> str:
+    return "-".join(name.lower().rpartition("sig ")[2].split())
+
+
+def _once_each(notes: Iterator[Note], urgent_urls: set[str]) -> tuple[Note, ...]:
+    kept: dict[str, Note] = {}
+    for note in notes:
+        urgent = note.url and note.url in urgent_urls
+        kept.setdefault(note.text, replace(note, kind="urgent") if urgent else note)
+    return tuple(kept.values())

@@ -1,0 +1,52 @@
+"""The official CVE feed, a JSON Feed."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any
+
+from bot.model.upgrade import Cve
+from bot.sources.text import decode
+
+
+def parse_cves(data: bytes) -> list[Cve]:
+    """In the feed's order. Affected versions are left out: the feed gives them only as prose."""
+    text = decode(data).strip()
+    if not text:
+        raise ValueError("the CVE feed is empty")
+    if text.startswith("<"):
+        raise ValueError("got an HTML page instead of the CVE feed")
+    try:
+        feed = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"the CVE feed is cut short or is not JSON ({error})") from error
+    items = feed.get("items") if isinstance(feed, dict) else None
+    found: dict[str, Cve] = {}
+    for item in items if isinstance(items, list) else ():
+        if isinstance(item, dict) and (name := _field(item, "id")):
+            found.setdefault(name, _cve(name, item))
+    if not found:
+        raise ValueError("the CVE feed has no items")
+    return list(found.values())
+
+
+def _cve(name: str, item: dict[str, Any]) -> Cve:
+    return Cve(
+        id=name,
+        title=_field(item, "summary") or _field(item, "title") or name,
+        url=_field(item, "url") or _field(item, "external_url"),
+        published=_moment(_field(item, "date_published")),
+        status=_field(item, "status").lower(),
+    )
+
+
+def _field(item: dict[str, Any], key: str) -> str:
+    value = item.get(key)
+    return " ".join(value.split()) if isinstance(value, str) else ""
+
+
+def _moment(text: str) -> datetime | None:
+    try:
+        moment = datetime.fromisoformat(text)
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
