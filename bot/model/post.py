@@ -1,6 +1,6 @@
 """Blog posts: as read from their text, and once tied to KEPs and SIGs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
@@ -44,3 +44,9 @@ class Article:
     """A post as its own text tells it, with the clues that `catalogue.attribution` weighs."""
 
     post: Post
+    checksum: int = 0  # of the feed item, so that an unchanged one is not read again
+    keps: dict[int, int] = field(default_factory=dict)  # how strongly the post points at each KEP
+    groups: dict[str, int] = field(default_factory=dict)  # the same for SIGs and WGs, as the post names them
+    repos: dict[str, int] = field(default_factory=dict)  # links into each repository or project site
+    names: dict[str, int] = field(default_factory=dict)  # uses of each CamelCase name, which may be a gate
+    topics: dict[str, int] = field(default_factory=dict)  # uses of each SIG's vocabulary, per 1,000 words

@@ -31,6 +31,16 @@ class Passage:
         return _HEADINGS.get(self.tag, 0)
 
 
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A whole web page: what it says about itself, and the passages of its main text."""
+
+    title: str
+    url: str
+    published: str
+    passages: list[Passage]
+
+
 def markdown_to_html(text: str) -> str:
     # "Unsafe" keeps raw HTML, which is only ever parsed for its text and never shown.
     html: str = cmarkgfm.markdown_to_html_with_extensions(
@@ -47,6 +57,26 @@ def read_html(html: str) -> list[Passage]:
     tree = LexborHTMLParser(html)
     tree.strip_tags(["script", "style", "nav", "footer", "svg"])
     return list(_passages(tree))
+
+
+def read_page(html: str) -> Page:
+    tree = LexborHTMLParser(html)
+    main = next(filter(None, map(tree.css_first, (".td-content", "article", "main", "body"))), None)
+    heading = (main.css_first("h1") if main else None) or tree.css_first("h1")
+    named = tree.css_first("title")
+    title = heading.text() if heading else named.text().rsplit(" | ", 1)[0] if named else ""
+    return Page(
+        title=" ".join(title.split()),
+        url=_value(tree, 'link[rel="canonical"]', "href") or _value(tree, '[property="og:url"]', "content"),
+        published=_value(tree, '[property="article:published_time"]', "content")
+        or _value(tree, "time[datetime]", "datetime"),
+        passages=read_html(main.html or "") if main else [],
+    )
+
+
+def _value(tree: LexborHTMLParser, selector: str, attribute: str) -> str:
+    node = tree.css_first(selector)
+    return (node.attributes.get(attribute) or "") if node else ""
 
 
 def _passages(tree: LexborHTMLParser) -> Iterator[Passage]:

@@ -1,0 +1,131 @@
+"""RSS and Atom feeds."""
+
+import html
+import io
+import re
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from types import MappingProxyType
+from typing import Any
+from urllib.parse import urljoin
+
+import feedparser
+
+from bot.model.post import Article, Post
+from bot.sources.article import read_article
+from bot.sources.document import read_html
+from bot.sources.post_key import is_retitled, post_key, web_url
+from bot.sources.text import decode
+
+_DECLARATION = re.compile(r"\s*<\?xml[^>]*\?>")
+_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_CLOSED = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class _Item:
+    post: Post
+    body: str
+
+
+def parse_feed(data: bytes, known: Mapping[str, Article] = MappingProxyType({})) -> list[Article]:
+    """A feed's posts, in its order. Raises ValueError for anything but a whole feed.
+
+    `known` holds the posts read before, by key: an unchanged one is not read again, and a retitled one
+    keeps its key.
+    """
+    parsed = _parse(data)
+    site = web_url(parsed.feed.get("link", ""))
+    items: dict[str, _Item] = {}
+    for entry in parsed.entries:
+        if item := _item(entry, site):
+            items.setdefault(item.post.key, item)
+    gone = {key: article.post for key, article in known.items() if key not in items}
+    return [_read(item if key in known else _rekeyed(item, gone), known) for key, item in items.items()]
+
+
+def _parse(data: bytes) -> Any:
+    text = _text(data).strip()
+    if not text:
+        raise ValueError("the feed is empty")
+    parsed = feedparser.parse(io.BytesIO(text.encode()), sanitize_html=False, resolve_relative_uris=False)
+    if not parsed.get("version"):
+        found = "an HTML page" if "<html" in text[:2000].lower() else "something else"
+        raise ValueError(f"expected an RSS or Atom feed, but found {found}")
+    # feedparser also objects to faults that lose nothing, such as a bare ampersand.
+    if parsed.bozo and not _CLOSED.search(text[-2000:]):
+        raise ValueError("the feed is truncated")
+    return parsed
+
+
+def _text(data: bytes) -> str:
+    """The feed without its XML declaration, which is often wrong about the encoding or out of place."""
+    text = decode(data)
+    if declared := _ENCODING.match(data):
+        try:
+            data.decode()
+        except UnicodeDecodeError:
+            text = _as_declared(data, declared[1].decode()) or text
+    declaration = _DECLARATION.match(text)
+    return text[declaration.end() :] if declaration else text
+
+
+def _as_declared(data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding)
+    except (LookupError, UnicodeError):
+        return ""
+
+
+def _item(entry: Any, site: str) -> _Item | None:
+    url = _link(entry.get("link", ""), site)
+    title = _title(entry)
+    if not url and not title:
+        return None
+    content = entry.get("content", [None])[0] or entry.get("summary_detail") or {}
+    body = content.get("value", "")
+    if content.get("type") == "text/plain":
+        body = html.escape(body).replace("\n\n", "<p>")
+    return _Item(Post(post_key(url, title), url, title or url, _published(entry)), f"<p>{body}")
+
+
+def _link(link: str, site: str) -> str:
+    try:
+        return web_url(urljoin(site, link.strip())) if link.strip() else ""
+    except ValueError:
+        return ""
+
+
+def _title(entry: Any) -> str:
+    title: str = entry.get("title", "")
+    return " ".join(title.split()).removeprefix("Blog: ")
+
+
+def _published(entry: Any) -> datetime | None:
+    moment = entry.get("published_parsed") or dict.get(entry, "updated_parsed")
+    if not moment:
+        return None
+    year, month, day, hour, minute, second = moment[:6]
+    try:
+        return datetime(year, month, day, hour, minute, min(second, 59), tzinfo=UTC)
+    except ValueError:
+        return None
+
+
+def _rekeyed(item: _Item, gone: dict[str, Post]) -> _Item:
+    key = next((key for key, old in gone.items() if is_retitled(old, item.post)), None)
+    if key is None:
+        return item
+    del gone[key]
+    return replace(item, post=replace(item.post, key=key))
+
+
+def _read(item: _Item, known: Mapping[str, Article]) -> Article:
+    post = item.post
+    checksum = zlib.crc32(f"{post.url} {post.title} {post.published} {item.body}".encode())
+    before = known.get(post.key)
+    if before and before.checksum == checksum:
+        return before
+    return replace(read_article(post, read_html(item.body)), checksum=checksum)
