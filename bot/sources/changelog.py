@@ -18,10 +18,13 @@ _KINDS = {
     "bug or regression": "bug",
 }
 _RELEASE = re.compile(r"v\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)\.\d+)?")
-_CREDIT = re.compile(r"\(#\d+, @[^()]*\)")
+_CREDIT = re.compile(r"\((?:#\d+,? )+@?[\w-]+(?:, @[\w-]+)*\)?")
 _SIGS = re.compile(r"\[SIG ([^\[\]]+)\]", re.I)
-_ACTION = re.compile(r"\[action.required\]:?|(?<!no )(?<!no further )\baction.required\b", re.I)
-_ACTION_LABEL = re.compile(r"['\"]?(?:\[action.required\]:?|\baction.required ?:|ACTION.REQUIRED\b)", re.I)
+_ACTION = re.compile(r"(?<!no )(?<!no further )\baction.required\b", re.I)
+_ACTION_LABEL = re.compile(
+    r"['\"]?(?:\[(?i:action.required)\]:?|\b(?i:action.required) ?:|ACTION.REQUIRED\b)"
+)
+_ACTION_FOR = re.compile(r"\baction.required for\b", re.I)
 _CVE = re.compile(r"CVE-\d{4}-\d+")
 # Notes write placeholders such as <name> bare. This stands in for "<" while the Markdown is parsed.
 _LESS_THAN = "\ue000"
@@ -43,6 +46,7 @@ def parse_changelog(data: bytes) -> list[ReleaseNotes]:
         note.url
         for name in sections.keys() - published.keys()
         for note in _notes(sections[name], only_urgent=True)
+        if note.url
     }
     return [
         ReleaseNotes(version, _once_each(_notes(nodes), once_urgent if version.patch == 0 else set()))
@@ -97,11 +101,16 @@ def _listed(items: LexborNode, kind: str) -> Iterator[Note]:
         text = " ".join(_prose(item).replace(_LESS_THAN, "<").split())
         pulls = [link for link in item.css("a[href*='/pull/']") if link.text().startswith("#")]
         sigs = (_label(name) for tag in _SIGS.findall(text) for name in re.split(r",| and ", tag))
-        words = " ".join(_ACTION_LABEL.sub("", _SIGS.sub("", _CREDIT.sub("", text))).split())
-        if words:
+        words = _SIGS.sub("", _CREDIT.sub("", text))
+        if urgent := "required" in text.lower() and _ACTION.search(text):
+            words = _ACTION_LABEL.sub("", _ACTION_FOR.sub("For", words)).rstrip(" '")
+        # A note that is all code is a stray piece of the pull request template.
+        if (words := " ".join(words.split())) and not (
+            words.count("`") == 2 and words[0] == words[-1] == "`"
+        ):
             yield Note(
                 text=words,
-                kind="urgent" if _ACTION.search(text) else kind,
+                kind="urgent" if urgent else kind,
                 sigs=tuple(dict.fromkeys(filter(None, sigs))),
                 url=(pulls[-1].attributes["href"] or "") if pulls else "",
             )
@@ -124,8 +133,10 @@ def _label(name: str) -> str:
 
 
 def _once_each(notes: Iterator[Note], urgent_urls: set[str]) -> tuple[Note, ...]:
+    """A pull request has one note, but editors sometimes leave it in twice, reworded."""
     kept: dict[str, Note] = {}
     for note in notes:
-        urgent = note.url and note.url in urgent_urls
-        kept.setdefault(note.text, replace(note, kind="urgent") if urgent else note)
+        key = note.url or note.text
+        if key not in kept or (note.kind == "urgent" and kept[key].kind != "urgent"):
+            kept[key] = replace(note, kind="urgent") if note.url in urgent_urls else note
     return tuple(kept.values())
