@@ -7,7 +7,9 @@ from dataclasses import dataclass
 class Readme:
     """Single terms only, never sentences, so that the bundled snapshot may carry them."""
 
-    terms: tuple[str, ...] = ()  # the words that set this README apart, for search
-    names: tuple[str, ...] = ()  # identifiers (API fields, kinds, gates), most used first
-    keps: tuple[int, ...] = ()  # the other KEPs that it links to
+    terms: tuple[str, ...] = ()  # the words that it dwells on, weightiest first
+    names: tuple[str, ...] = ()  # identifiers (API fields, kinds, flags, gates), most used first
+    keps: tuple[int, ...] = ()  # the other KEPs that it refers to, most often first
     successors: tuple[int, ...] = ()  # the KEPs that it says replace it
+    heading: str = ""  # its own title, which may differ from the one in kep.yaml
+    gist: tuple[str, ...] = ()  # the words of its summary, in alphabetical order

@@ -1,0 +1,5 @@
+"""Finding the feature that someone means."""
+
+from bot.catalogue.search.index import Found, Index
+
+__all__ = ["Found", "Index"]

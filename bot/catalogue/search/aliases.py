@@ -1,0 +1,38 @@
+"""Short forms that people say and that no upstream text spells out. Each holds in both directions."""
+
+ALIASES: tuple[tuple[str, str], ...] = (
+    # kubectl's short names
+    ("cj", "cron job"),
+    ("cm", "config map"),
+    ("crd", "custom resource definition"),
+    ("crd", "custom resource"),
+    ("csr", "certificate signing request"),
+    ("ds", "daemon set"),
+    ("hpa", "horizontal pod autoscaler"),
+    ("netpol", "network policy"),
+    ("ns", "namespace"),
+    ("pdb", "pod disruption budget"),
+    ("psp", "pod security policy"),
+    ("pv", "persistent volume"),
+    ("pvc", "persistent volume claim"),
+    ("rs", "replica set"),
+    ("sa", "service account"),
+    ("sc", "storage class"),
+    ("sts", "stateful set"),
+    ("svc", "service"),
+    # Clipped words
+    ("authn", "authentication"),
+    ("authz", "authorization"),
+    ("cert", "certificate"),
+    ("config", "configuration"),
+    ("dir", "directory"),
+    ("env", "environment"),
+    ("fs", "filesystem"),
+    ("gc", "garbage collection"),
+    ("lb", "load balancer"),
+    ("max", "maximum"),
+    ("min", "minimum"),
+    ("otel", "open telemetry"),
+    ("userns", "user namespace"),
+    ("var", "variable"),
+)

@@ -1,0 +1,40 @@
+"""Words as search sees them, whether in a README, a title or a query."""
+
+import re
+import threading
+from collections.abc import Sequence
+
+import Stemmer
+
+STOP_WORDS = frozenset(
+    """
+    a about above after again against all already also although always an and another any are as at be
+    because been before being below between both but by can cannot could did do does doesn doing don during
+    e each eg either else etc even ever every for from further g had has have having he her here his how
+    however i ie if in instead into is isn it its itself just k8s kep keps kubernetes like ll may me might
+    more most much must my no nor not now of on once one only or other others otherwise our out over own
+    rather re s same shall she should since so some still such t than that the their them then there
+    therefore these they this those though through thus to too under until upon us ve very via vs was we
+    well were what when where whether which while who whose why will with within without won would yet you
+    your
+    """.split()  # noqa: SIM905
+)
+
+# "IPv6DualStack" gives IPv6, Dual and Stack; "externalIPs" gives external and IPs.
+_WORD = re.compile(r"[A-Z]+v\d+|[A-Z]{2,}s(?![a-z])|[A-Z][A-Z\d]*(?![a-z])|[A-Z]?[a-z][a-z\d]*|\d[a-z\d]*")
+
+_local = threading.local()
+
+
+def split_words(text: str) -> list[str]:
+    """The words of a text in lower case, with CamelCase taken apart."""
+    return [word.lower() for word in _WORD.findall(text)]
+
+
+def stems(words: Sequence[str]) -> list[str]:
+    """Words in lower case, each cut down to what its other forms share."""
+    if not hasattr(_local, "stemmer"):  # a stemmer keeps state, so threads cannot share one
+        _local.stemmer = Stemmer.Stemmer("english", 0)
+    # The stemmer leaves the plural on words without a vowel, such as "pvcs" and "crds".
+    cut: list[str] = _local.stemmer.stemWords(words)
+    return [stem[:-1] if len(stem) > 3 and stem[-1] == "s" and stem[-2] not in "su" else stem for stem in cut]
