@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 
-from bot.model.upgrade import Note
 from bot.model.version import Stage, Version
 
 
@@ -39,7 +38,6 @@ class Change:
     gate: str = ""
     default: bool | None = None
     summary: str = ""
-    notes: tuple[Note, ...] = ()
     headline: bool = False  # for every subscriber, whatever their SIGs
 
 

@@ -54,6 +54,7 @@ class Gate:
     features: tuple[str, ...] = ()  # ids of the features that use it, its owner first
     aliases: tuple[str, ...] = ()  # its Go name, where a gate list uses that
     description: str = ""
+    disputes: tuple["Dispute", ...] = ()
 
     def at(self, version: Version) -> Step | None:
         return step_at(self.steps, version)
@@ -66,6 +67,7 @@ class Dispute:
     source: Evidence
     stage: Stage
     version: Version
+    default: bool | None = None  # set when the default is what it has wrong
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +81,9 @@ class Feature:
     sig: str | None = None
     other_sigs: tuple[str, ...] = ()
     summary: str = ""
-    gates: tuple[str, ...] = ()  # the gate that the timeline follows comes first
+    status: str = ""  # its kep.yaml's
+    gates: tuple[str, ...] = ()  # the main one first
+    follows: tuple[str, ...] = ()  # the gates whose history is its own, oldest first
     timeline: tuple[Step, ...] = ()
     disputes: tuple[Dispute, ...] = ()
     withdrawn: bool = False  # also rejected or replaced

@@ -1,0 +1,72 @@
+"""Reconcile what the sources say into one catalogue."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, date, datetime
+
+from bot.catalogue.attribution import attribute
+from bot.catalogue.features import reconcile_features
+from bot.catalogue.gates import reconcile_gates
+from bot.catalogue.releases import reconcile_releases
+from bot.model.catalogue import Catalogue
+from bot.model.facts import Facts
+from bot.model.post import Article, Post, PostKind
+
+# Raise this when the same facts would give another catalogue, so that the difference is not taken for news.
+RULES = 1
+
+_UNDATED = datetime.min.replace(tzinfo=UTC)
+
+
+def build(facts: Facts, today: date) -> Catalogue:
+    posts = _newest_first(attribute(_published(facts, today), facts.keps, facts.groups))
+    releases = reconcile_releases(facts.releases, posts, facts.changelogs)
+    latest = releases[-1].version if releases else None
+    gates = reconcile_gates(facts.gate_pages, facts.gate_lists, releases)
+    features, tied_gates = reconcile_features(facts, gates, posts, latest)
+    others = _other_posts(facts, {post.key for post in posts})
+    return Catalogue(
+        features=features,
+        gates=tied_gates,
+        releases=releases,
+        groups=facts.groups,
+        posts=tuple(_newest_first([*posts, *others])),
+        feed_keys=frozenset(article.post.key for article in (*facts.feed, *facts.other_feeds)),
+        listed=tuple(
+            sorted(found.release for found in facts.gate_lists if latest and found.release <= latest)
+        ),
+        changelogs=facts.changelogs,
+        api_removals=facts.api_removals,
+        cves=facts.cves,
+        bundled_on=facts.bundled_on,
+    )
+
+
+def _published(facts: Facts, today: date) -> list[Article]:
+    """The feed's posts, and the archive's others.
+
+    The archive holds posts ahead of their day, and a passed date proves nothing. So the feed, which shows only
+    what is published, says how far the archive counts.
+    """
+    days = [article.post.published.date() for article in facts.feed if article.post.published]
+    until = min(today, max(days, default=today))
+    known = {article.post.key for article in facts.feed}
+    return [
+        *facts.feed,
+        *(
+            article
+            for article in facts.archive
+            if article.post.key not in known and (article.post.published or _UNDATED).date() <= until
+        ),
+    ]
+
+
+def _other_posts(facts: Facts, known: set[str]) -> list[Post]:
+    """An operator's feed brings news, but never speaks for a Kubernetes release."""
+    articles = {article.post.key: article for article in facts.other_feeds if article.post.key not in known}
+    posts = attribute(list(articles.values()), facts.keps, facts.groups) if articles else []
+    return [replace(post, kind=PostKind.POST, release=None, name="", mentions=()) for post in posts]
+
+
+def _newest_first(posts: Sequence[Post]) -> list[Post]:
+    return sorted(posts, key=lambda post: (post.published or _UNDATED, post.key), reverse=True)

@@ -1,0 +1,124 @@
+"""What is news between two catalogues."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from bot.catalogue.events import cve_events, end_of_life, feature_change, post_change, version_events
+from bot.model.catalogue import Catalogue
+from bot.model.change import Change, ChangeKind
+from bot.model.feature import Evidence, Feature, State, Step
+from bot.model.version import Stage
+
+__all__ = ["diff", "end_of_life"]
+
+# When a recent item is deleted, an old one slides into the feed's window.
+_STALE = timedelta(days=30)
+# Patches still come for the three minors before the newest.
+_PATCHED_MINORS = 3
+
+
+def diff(before: Catalogue, after: Catalogue) -> list[Change]:
+    known_cves = {change.key for change in cve_events(before)}
+    return [
+        *(change for change in cve_events(after) if change.key not in known_cves),
+        *_version_news(before, after),
+        *_kep_news(before, after),
+        *_new_posts(before, after),
+    ]
+
+
+def _new_posts(before: Catalogue, after: Catalogue) -> Iterator[Change]:
+    newest: dict[str, datetime] = {}
+    for post in before.posts:
+        if post.key in before.feed_keys and post.published:
+            newest.setdefault(_site(post.url), post.published)
+    for post in reversed(after.posts):
+        if post.key in after.feed_keys and post.key not in before.feed_keys:
+            mark = newest.get(_site(post.url))
+            if not (mark and post.published and mark - post.published > _STALE):
+                yield post_change(post)
+
+
+def _site(url: str) -> str:
+    """Each feed has its own pace, so a busy one must not make a slow one's posts look stale."""
+    return url.partition("://")[2].partition("/")[0]
+
+
+def _version_news(before: Catalogue, after: Catalogue) -> Iterator[Change]:
+    """A source that rewrites older history corrects the catalogue, but that is no news."""
+    if not before.latest:
+        return
+    current = before.latest.version
+    oldest = current.plus(-_PATCHED_MINORS)
+    keys = {change.key for change in version_events(before, oldest)}
+    for change in version_events(after, oldest):
+        if change.key in keys or not change.version:
+            continue
+        if change.kind is ChangeKind.SHIPPED and _had_reached(before, change):
+            continue
+        if change.version >= current or change.version.patch:
+            yield change
+
+
+def _had_reached(before: Catalogue, change: Change) -> bool:
+    """The stage was known already: with another version, or before its gate found its KEP."""
+    feature = before.feature_by_id.get(change.features[0])
+    gate = before.gate_by_name.get(change.gate)
+    steps = (*(feature.timeline if feature else ()), *(gate.steps if gate else ()))
+    return any(step.stage is change.stage and step.state is State.SHIPPED for step in steps)
+
+
+def _kep_news(before: Catalogue, after: Catalogue) -> Iterator[Change]:
+    for feature in after.features:
+        if feature.id in after.gate_by_name:
+            continue
+        old = before.feature_by_id.get(feature.id)
+        if old is None:
+            if not feature.withdrawn:
+                yield _new_kep(feature)
+        elif feature.withdrawn:
+            if not old.withdrawn:
+                yield feature_change(ChangeKind.WITHDRAWN, feature.id, feature)
+        else:
+            yield from _moved_targets(old, feature, after)
+
+
+def _new_kep(feature: Feature) -> Change:
+    change = replace(feature_change(ChangeKind.NEW_KEP, feature.id, feature), summary=feature.summary)
+    plan = next((step for step in feature.timeline if step.state is State.PLANNED), None)
+    return replace(change, version=plan.version, stage=plan.stage) if plan else change
+
+
+def _moved_targets(old: Feature, new: Feature, after: Catalogue) -> Iterator[Change]:
+    was, now = _targets(old), _targets(new)
+    for stage in Stage:
+        earlier, later = was.get(stage), now.get(stage)
+        if later and later.state is State.PLANNED:
+            if earlier and earlier.version == later.version:
+                continue
+            version = later.version
+        elif earlier and earlier.state is State.PLANNED and _dropped(new, earlier, after):
+            version = None
+        else:
+            continue
+        previous = earlier.version if earlier else None
+        change = feature_change(ChangeKind.TARGET_MOVED, f"{new.id}:{stage}:{previous}:{version}", new)
+        yield replace(change, stage=stage, previous=previous, version=version)
+
+
+def _targets(feature: Feature) -> dict[Stage, Step]:
+    return {
+        step.stage: step
+        for step in feature.timeline
+        if step.state is not State.SHIPPED and Evidence.KEP in step.sources
+    }
+
+
+def _dropped(feature: Feature, plan: Step, after: Catalogue) -> bool:
+    """The plan is gone, or its release's code lacks it. Silence on release day is not a slip."""
+    steps = [step for step in feature.timeline if step.stage is plan.stage]
+    if not steps:
+        return True
+    missed = all(step.state is State.UNCONFIRMED for step in steps)
+    return missed and bool(feature.follows) and plan.version in after.listed

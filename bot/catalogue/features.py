@@ -1,0 +1,123 @@
+"""A Feature for each KEP, and for each gate that belongs to none."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from bot.catalogue.ownership import ABANDONED, Ties, tie
+from bot.catalogue.timeline import Claim, Record, lasting_steps, reconcile_timeline, retired_thing
+from bot.model.facts import Facts, Kep
+from bot.model.feature import Evidence, Feature, Gate, Step
+from bot.model.post import Post, PostKind
+from bot.model.version import Stage, Version
+
+_KEPS = "https://github.com/kubernetes/enhancements/tree/master/keps/"
+_GATES = "https://kubernetes.io/docs/reference/command-line-tools-reference/feature-gates"
+_POST_EVIDENCE = {PostKind.ANNOUNCEMENT: Evidence.ANNOUNCEMENT, PostKind.PREVIEW: Evidence.PREVIEW}
+
+
+def reconcile_features(
+    facts: Facts, gates: Sequence[Gate], posts: Sequence[Post], latest: Version | None
+) -> tuple[tuple[Feature, ...], tuple[Gate, ...]]:
+    """The features, and the gates with their features and components filled in."""
+    ties = tie(facts.keps, gates, facts.gate_pages)
+    ids = _ids(facts.keps)
+    claims = _claims(posts)
+    announced = frozenset(
+        post.release
+        for post in posts
+        if post.kind is PostKind.ANNOUNCEMENT and post.release and post.mentions
+    )
+    features = []
+    for kep in facts.keps:
+        own_claims = claims.get(ids[kep.folder], ())
+        followed, used = ties.followed[kep.folder], ties.used[kep.folder]
+        record = Record(kep, followed, used, own_claims, latest, announced, gates_known=bool(gates))
+        features.append(_kep_feature(record, ids, _successor(kep, facts.keps, ties, ids)))
+    tied = []
+    for gate in gates:
+        users = tuple(ids[kep.folder] for kep in ties.users[gate.name])
+        if not users:
+            features.append(gate_feature(gate))
+        tied.append(
+            replace(gate, features=users or (gate.name,), components=ties.components.get(gate.name, ()))
+        )
+    return tuple(features), tuple(tied)
+
+
+def gate_feature(gate: Gate) -> Feature:
+    removed = bool(gate.steps) and gate.steps[-1].stage is Stage.REMOVED
+    return Feature(
+        id=gate.name,
+        title=gate.name,
+        url=f"{_GATES}{'-removed' if removed else ''}/#{gate.name}",
+        summary=gate.description,
+        gates=(gate.name,),
+        follows=(gate.name,),
+        timeline=tuple(lasting_steps(gate)),
+        disputes=gate.disputes,
+    )
+
+
+def _ids(keps: Sequence[Kep]) -> dict[str, str]:
+    """By folder. Where KEPs share a number, the live one keeps it."""
+    ids: dict[str, str] = {}
+    taken: set[str] = set()
+    for kep in sorted(keps, key=lambda kep: (kep.status in ABANDONED, kep.folder)):
+        choices = (str(kep.number or ""), kep.folder.rpartition("/")[2], kep.folder)
+        ids[kep.folder] = next(choice for choice in choices if choice and choice not in taken)
+        taken.add(ids[kep.folder])
+    return ids
+
+
+def _claims(posts: Sequence[Post]) -> dict[str, list[Claim]]:
+    claims: dict[str, list[Claim]] = defaultdict(list)
+    for post in reversed(posts):
+        if post.release and (source := _POST_EVIDENCE.get(post.kind)):
+            for mention in post.mentions:
+                if mention.kep and mention.stage:
+                    claims[str(mention.kep)].append(Claim(mention.stage, post.release.release, source))
+    return claims
+
+
+def _kep_feature(record: Record, ids: Mapping[str, str], successor: str | None) -> Feature:
+    kep = record.kep
+    timeline, disputes = reconcile_timeline(record)
+    withdrawn, retires = kep.status in ABANDONED, retired_thing(kep)
+    gates = [gate.name for gate in record.used] or [gate.name for gate in kep.gates]
+    return Feature(
+        id=ids[kep.folder],
+        title=kep.title,
+        kep=kep.number,
+        url=_KEPS + kep.folder,
+        sig=kep.sig or None,
+        other_sigs=kep.other_sigs,
+        summary=kep.summary,
+        status=kep.status,
+        gates=tuple(gates),
+        follows=() if retires else tuple(gate.name for gate in record.followed),
+        timeline=timeline,
+        disputes=disputes,
+        withdrawn=withdrawn,
+        withdrawn_in=_withdrawn_in(timeline) if withdrawn else None,
+        replaced_by=successor,
+        retires=retires,
+        see_also=tuple(str(number) for number in kep.see_also),
+        readme=kep.readme,
+    )
+
+
+def _withdrawn_in(timeline: Sequence[Step]) -> Version | None:
+    return next((step.version for step in timeline if step.stage.rank > Stage.STABLE.rank), None)
+
+
+def _successor(kep: Kep, keps: Sequence[Kep], ties: Ties, ids: Mapping[str, str]) -> str | None:
+    if kep.status not in ABANDONED:
+        return None
+    named = (*kep.superseded_by, *kep.readme.successors)
+    heirs = [
+        *(other for number in named for other in keps if other.number == number),
+        *(other for other in keps if kep.number in other.replaces),
+        *(ties.users[gate.name][0] for gate in ties.used[kep.folder]),
+    ]
+    return next((ids[heir.folder] for heir in heirs if heir.status not in ABANDONED), None)

@@ -1,0 +1,164 @@
+"""Reconcile each gate's history from the gate lists, which the code generates, and its page."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bot.model.facts import GateList, GatePage, GateSpec, Release
+from bot.model.feature import Dispute, Evidence, Gate, State, Step
+from bot.model.version import Stage, Version
+
+# A gate list dates from 1.0 whatever was so before the gate existed.
+_ALWAYS = Version(1, 0)
+
+Specs = tuple[GateSpec, ...]
+
+
+def reconcile_gates(
+    pages: Sequence[GatePage], lists: Sequence[GateList], releases: Sequence[Release]
+) -> list[Gate]:
+    page_by_name = {page.name: page for page in pages}
+    listings: dict[str, dict[Version, Specs]] = defaultdict(dict)
+    aliases: dict[str, set[str]] = defaultdict(set)
+    for gate_list in sorted(lists, key=lambda gate_list: gate_list.release):
+        names = {gate.name for gate in gate_list.gates}
+        for gate in gate_list.gates:
+            name = gate.name if gate.name in page_by_name else _flag_name(gate.name, gate.specs, pages, names)
+            listings[name][gate_list.release] = gate.specs
+            aliases[name] |= {gate.name} - {name}
+    listed = sorted(gate_list.release for gate_list in lists)
+    gates = []
+    for name in sorted(page_by_name.keys() | listings.keys()):
+        page = page_by_name.get(name, GatePage(name, ()))
+        history = _History(page, listings.get(name, {}), listed)
+        steps = tuple(_with_state(step, releases) for step in history.steps())
+        gate = Gate(name, steps, aliases=tuple(sorted(aliases[name])), description=page.description)
+        gates.append(replace(gate, disputes=_disputes(gate, page, releases)))
+    return gates
+
+
+def _flag_name(go_name: str, specs: Specs, pages: Sequence[GatePage], listed: set[str]) -> str:
+    """Older lists name a gate by its Go constant, which may differ from what the flag takes."""
+    for page in pages:
+        alike = page.name.lower().endswith(go_name.lower()) and page.name not in listed
+        if alike and page.specs and specs and page.specs[0].since == specs[0].since:
+            return page.name
+    return go_name
+
+
+@dataclass(frozen=True)
+class _History:
+    page: GatePage
+    listings: Mapping[Version, Specs]  # the lists that have the gate, oldest first
+    listed: Sequence[Version]  # every release whose list is known
+
+    def steps(self) -> Iterator[Step]:
+        last = None
+        for version in self._turning_points():
+            step = self._at(version)
+            if step is None or (last is None and step.stage is Stage.REMOVED):
+                continue
+            if last is None or _settings(step) != _settings(last):
+                yield (last := step)
+
+    def _turning_points(self) -> list[Version]:
+        specs = [*self.page.specs, *(spec for specs in self.listings.values() for spec in specs)]
+        points = {spec.since for spec in specs} | set(self.listed)
+        points |= {self._page_removal} if self._page_removal else set()
+        return sorted(points - {_ALWAYS})
+
+    @property
+    def _page_removal(self) -> Version | None:
+        if not self.page.removed or not self.page.specs:
+            return None
+        last = self.page.specs[-1]
+        return (last.until or last.since).release.plus(1)
+
+    def _at(self, version: Version) -> Step | None:
+        release = version.release
+        paged = self._paged(version)
+        if release in self.listings:
+            coded = _in_force(self.listings[release], release)
+            if coded and paged and self._flips_in_a_patch(release, coded):
+                return _step(version, paged, Evidence.GATE_PAGE)
+            return coded and _step(version, coded, Evidence.GATE_LIST, agreeing=paged)
+        earlier = [listed for listed in self.listings if listed < release]
+        later = [listed for listed in self.listings if listed > release]
+        if later:
+            return self._before_listing(version, paged, later[0])
+        if earlier and any(earlier[-1] < listed <= release for listed in self.listed):
+            return Step(version, Stage.REMOVED, sources=(Evidence.GATE_LIST,))
+        if self._page_removal and self._page_removal <= version:
+            return Step(version, Stage.REMOVED, sources=(Evidence.GATE_PAGE,))
+        # A page that merely lags behind the last list tells nothing new.
+        if paged and not (earlier and paged.since.release <= earlier[-1]):
+            return _step(version, paged, Evidence.GATE_PAGE)
+        return None
+
+    def _before_listing(self, version: Version, paged: GateSpec | None, first: Version) -> Step | None:
+        """A later list remembers history only roughly, so the page leads where it speaks."""
+        coded = _in_force([spec for spec in self.listings[first] if spec.since != _ALWAYS], version.release)
+        start = coded or paged
+        # That release's own list lacks it. It was only overlooked there if it is older still.
+        if version.release in self.listed and (start is None or start.since.release == version.release):
+            return None
+        if paged and coded and paged.stage.rank < coded.stage.rank and paged.since < coded.since:
+            stale = paged.until is None
+            return (
+                _step(version, coded, Evidence.GATE_LIST)
+                if stale
+                else _step(version, paged, Evidence.GATE_PAGE)
+            )
+        if paged and coded and (paged.stage, paged.default) == (coded.stage, coded.default):
+            return _step(version, coded, Evidence.GATE_LIST, agreeing=paged)
+        if paged:
+            return _step(version, paged, Evidence.GATE_PAGE)
+        return coded and _step(version, coded, Evidence.GATE_LIST)
+
+    def _paged(self, version: Version) -> GateSpec | None:
+        return _in_force(self.page.specs, version)
+
+    def _flips_in_a_patch(self, release: Version, coded: GateSpec) -> bool:
+        """A branch's list shows one patch only; the page tells how the others differ."""
+        specs = [spec for spec in self.page.specs if spec.since.release == release]
+        return any(spec.since.patch for spec in specs) and any(
+            (spec.stage, spec.default) == (coded.stage, coded.default) for spec in specs
+        )
+
+
+def _in_force(specs: Sequence[GateSpec], version: Version) -> GateSpec | None:
+    started = [spec for spec in specs if spec.since <= version]
+    return max(reversed(started), key=lambda spec: spec.since, default=None)
+
+
+def _step(version: Version, spec: GateSpec, source: Evidence, agreeing: GateSpec | None = None) -> Step:
+    agrees = agreeing and (agreeing.stage, agreeing.default) == (spec.stage, spec.default)
+    sources = (source, Evidence.GATE_PAGE) if agrees else (source,)
+    return Step(version, spec.stage, spec.default, spec.locked, sources=sources)
+
+
+def _settings(step: Step) -> tuple[Stage, bool | None, bool]:
+    return step.stage, step.default, step.locked
+
+
+def _with_state(step: Step, releases: Sequence[Release]) -> Step:
+    out = bool(releases) and step.version.release <= releases[-1].version
+    if out and step.version.patch:
+        release = next((release for release in releases if release.version == step.version.release), None)
+        out = release is None or any(patch.version >= step.version for patch in release.patches)
+    return step if out else replace(step, state=State.PLANNED)
+
+
+def _disputes(gate: Gate, page: GatePage, releases: Sequence[Release]) -> tuple[Dispute, ...]:
+    """Only what the page gets wrong about the newest release can mislead anyone today."""
+    if not releases:
+        return ()
+    latest = releases[-1].version
+    step, paged = gate.at(latest), _in_force(page.specs, latest)
+    if not step or not paged or step.stage is Stage.REMOVED or Evidence.GATE_LIST not in step.sources:
+        return ()
+    if paged.stage is not step.stage:
+        return (Dispute(Evidence.GATE_PAGE, paged.stage, latest),)
+    if paged.default is not None and paged.default != step.default:
+        return (Dispute(Evidence.GATE_PAGE, paged.stage, latest, paged.default),)
+    return ()

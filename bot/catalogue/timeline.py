@@ -1,0 +1,225 @@
+"""The rules of evidence: one KEP's history, from its gates, the announcements and its kep.yaml."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.catalogue.ownership import ABANDONED, milestones
+from bot.model.facts import Kep, Milestone
+from bot.model.feature import Dispute, Evidence, Gate, State, Step
+from bot.model.version import Stage, Version
+
+_RETIRING = re.compile(
+    r"(?P<verbs>(?:deprecat|remov)(?:e|ing)(?: (?:and|&) remove)?) (?:the )?(?P<what>.+?)\.?", re.I
+)
+_UNAPPROVED = frozenset({"provisional", "deferred", "rejected"})
+# These keep their own gates, which neither the lists nor the pages know.
+_UNLISTED_COMPONENTS = ("kubectl", "kubeadm", "client-go")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A post's word that a KEP reaches a stage."""
+
+    stage: Stage
+    version: Version
+    source: Evidence
+
+
+@dataclass(frozen=True)
+class Record:
+    """All that bears on one KEP's history."""
+
+    kep: Kep
+    followed: Sequence[Gate]
+    used: Sequence[Gate]
+    claims: Sequence[Claim]  # oldest first
+    latest: Version | None  # the newest release that is out
+    announced: frozenset[Version]  # the releases whose announcement has been read
+    gates_known: bool
+
+    def is_out(self, version: Version) -> bool:
+        return self.latest is not None and version.release <= self.latest
+
+
+def retired_thing(kep: Kep) -> str:
+    """What a KEP exists to deprecate or remove, if anything."""
+    match = _RETIRING.fullmatch(kep.title)
+    return match["what"] if match else ""
+
+
+def reconcile_timeline(record: Record) -> tuple[tuple[Step, ...], tuple[Dispute, ...]]:
+    claimed = _claimed_steps(record)
+    if retired_thing(record.kep):
+        return _as_retirement(record, claimed), ()
+    steps = _gate_steps(record, claimed)
+    disputes = [dispute for gate in record.followed[-1:] for dispute in gate.disputes]
+    gated = bool(steps)
+    for step in claimed:
+        rival = next((known for known in steps if known.stage is step.stage), None)
+        if rival is None and _fits(step, steps) and not (gated and _gate_denies(step, record.followed[-1])):
+            steps.append(_with_default(step, record.used))
+        elif (
+            not _corroborate(steps, step) and step.state is not State.PLANNED and _worth_telling(step, rival)
+        ):
+            disputes.append(Dispute(step.sources[0], step.stage, step.version))
+            if rival is None and step.sources == (Evidence.KEP,) and _fits(step, steps):
+                steps.append(replace(step, state=State.UNCONFIRMED))
+    if record.kep.status in ABANDONED:
+        steps = [step for step in steps if step.state is State.SHIPPED]
+    steps.sort(key=lambda step: (step.version, step.stage.rank))
+    return tuple(steps), tuple(disputes)
+
+
+def lasting_steps(gate: Gate) -> list[Step]:
+    """A stable feature outlives its gate, so that gate's removal is no step of the feature's."""
+    steps = list(gate.steps)
+    if len(steps) > 1 and steps[-1].stage is Stage.REMOVED and steps[-2].stage is Stage.STABLE:
+        steps.pop()
+    return steps
+
+
+def _gate_steps(record: Record, claimed: Sequence[Step]) -> list[Step]:
+    if not record.followed:
+        return []
+    *forerunners, main = record.followed
+    steps = lasting_steps(main)
+    for gate in forerunners:
+        earlier = [step for step in gate.steps if step.stage is not Stage.REMOVED]
+        renamed_only = (earlier[-1].stage, earlier[-1].default) == (steps[0].stage, steps[0].default)
+        steps = earlier + steps[renamed_only:]
+    if record.kep.status not in ABANDONED:
+        steps = _without_early_retirement(steps, claimed)
+    return steps
+
+
+def _without_early_retirement(steps: list[Step], claimed: Sequence[Step]) -> list[Step]:
+    """Some gates are dropped as their feature turns stable, without ever being marked so."""
+    ending = next((step for step in steps if step.stage.rank > Stage.STABLE.rank), None)
+    graduated = any(step.stage is Stage.STABLE and step.state is State.SHIPPED for step in claimed)
+    if ending and graduated and not any(step.stage.rank > Stage.STABLE.rank for step in claimed):
+        return steps[: steps.index(ending)]
+    return steps
+
+
+def _claimed_steps(record: Record) -> list[Step]:
+    """What the posts and kep.yaml say, strongest first."""
+    from_kep = [_milestone_step(record, milestone) for milestone in milestones(record.kep)]
+    announced, previewed = [], []
+    for claim in record.claims:
+        if not record.is_out(claim.version):
+            previewed.append(Step(claim.version, claim.stage, state=State.PLANNED, sources=(claim.source,)))
+        elif claim.source is Evidence.ANNOUNCEMENT:
+            announced.append(Step(claim.version, claim.stage, sources=(claim.source,)))
+    # Announcements also feature a stage's second round. The first may have fallen in one that we lack.
+    unheard = [
+        step
+        for step in from_kep
+        if step.state is State.SHIPPED
+        and step.stage.rank < Stage.STABLE.rank
+        and step.version not in record.announced
+        and any(other.stage is step.stage and other.version > step.version for other in announced)
+    ]
+    rest = sorted(
+        (step for step in from_kep if step not in unheard), key=lambda s: s.state is not State.SHIPPED
+    )
+    return [*unheard, *announced, *rest, *previewed]
+
+
+def _milestone_step(record: Record, milestone: Milestone) -> Step:
+    kep, version = record.kep, milestone.version
+    # `stage` names the aim of `latest-milestone`, which an older entry for that stage cannot borrow.
+    aim = kep.latest_milestone if kep.stage is milestone.stage and kep.status != "implemented" else None
+    still_ahead = aim is not None and not record.is_out(aim)
+    if aim and still_ahead and milestone.stage is Stage.STABLE:
+        version = max(version, aim)
+    if not record.is_out(version):
+        state = State.PLANNED
+    elif _bears_out(record, milestone.stage) and not still_ahead:
+        state = State.SHIPPED
+    else:
+        state = State.UNCONFIRMED
+    return Step(version, milestone.stage, state=state, sources=(Evidence.KEP,))
+
+
+def _bears_out(record: Record, stage: Stage) -> bool:
+    kep = record.kep
+    if kep.status == "implemented":
+        return kep.stage is None or kep.stage.rank >= stage.rank
+    if kep.stage is None or kep.stage.rank < stage.rank or kep.status in _UNAPPROVED | ABANDONED:
+        return False
+    listable = [
+        gate
+        for gate in kep.gates
+        if not gate.components or not all(part.startswith(_UNLISTED_COMPONENTS) for part in gate.components)
+    ]
+    never_appeared = record.gates_known and listable and not record.used
+    return not never_appeared or any(claim.source is Evidence.ANNOUNCEMENT for claim in record.claims)
+
+
+def _fits(step: Step, steps: Sequence[Step]) -> bool:
+    """Whether a weaker claim keeps the stages in order."""
+    for known in steps:
+        if known.state is not State.SHIPPED and step.state is State.SHIPPED:
+            continue
+        if known.stage.rank < step.stage.rank and _first(steps, known.stage) > step.version:
+            return False
+        if known.stage.rank > step.stage.rank and known.version <= step.version:
+            return False
+    return True
+
+
+def _first(steps: Sequence[Step], stage: Stage) -> Version:
+    return min(step.version for step in steps if step.stage is stage)
+
+
+def _gate_denies(step: Step, gate: Gate) -> bool:
+    """A gate denies any stage but its own while it lasts, and any shipping before it began."""
+    if step.state is State.PLANNED:
+        return False
+    then = gate.at(step.version)
+    if then is None:
+        return gate.steps[0].stage.rank <= Stage.BETA.rank
+    return then.stage.rank <= Stage.STABLE.rank
+
+
+def _corroborate(steps: list[Step], claim: Step) -> bool:
+    """Credit a claim to the step that it agrees with, if there is one."""
+    for index, step in enumerate(steps):
+        if (step.stage, step.version) == (claim.stage, claim.version):
+            steps[index] = replace(step, sources=tuple(dict.fromkeys((*step.sources, *claim.sources))))
+            return True
+    return False
+
+
+def _worth_telling(claim: Step, rival: Step | None) -> bool:
+    """An announcement that features a stage again, later, is not disputing when it began."""
+    again = rival is not None and rival.version < claim.version and claim.stage is not Stage.STABLE
+    return not (again and claim.sources == (Evidence.ANNOUNCEMENT,))
+
+
+def _with_default(step: Step, used: Sequence[Gate]) -> Step:
+    """A borrowed gate still decides whether the feature is on, while both are at the same stage."""
+    if step.state is State.SHIPPED:
+        for gate in used:
+            if (then := gate.at(step.version)) and then.stage is step.stage:
+                return replace(step, default=then.default)
+    return step
+
+
+def _as_retirement(record: Record, claimed: Sequence[Step]) -> tuple[Step, ...]:
+    """A removal that is "stable" is done, so its stages are told from the side of what goes."""
+    removing = "remov" in record.kep.title.lower()
+    # A gate that is born stable only guards the old behaviour.
+    gated = [step for gate in record.followed for step in lasting_steps(gate)]
+    gated = gated[1:] if gated and gated[0].stage is Stage.STABLE else gated
+    best: dict[Stage, Step] = {}
+    for step in sorted((*gated, *claimed), key=lambda step: (step.state is not State.SHIPPED, step.version)):
+        gone = step.stage is Stage.REMOVED or (step.stage is Stage.STABLE and removing)
+        stage = Stage.REMOVED if gone else Stage.DEPRECATED
+        best.setdefault(stage, Step(step.version, stage, state=step.state, sources=step.sources))
+    steps = sorted(best.values(), key=lambda step: step.stage.rank)
+    if len(steps) == 2 and steps[0].version >= steps[1].version:
+        del steps[0]
+    abandoned = record.kep.status in ABANDONED
+    return tuple(step for step in steps if step.state is State.SHIPPED or not abandoned)
