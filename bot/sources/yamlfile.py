@@ -16,6 +16,7 @@ MAX_ALIASES = 1_000
 MAX_VALUES = 500_000  # with aliases expanded
 
 _NULLS = frozenset({"~", "null", "Null", "NULL"})
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -55,6 +56,10 @@ def mapping(value: object) -> dict[str, Any]:
 def scalar(value: object) -> str:
     """The value on one line, or "" if it is a list, a mapping or missing."""
     return " ".join(value.split()) if isinstance(value, str) else ""
+
+
+def boolean(value: object) -> bool | None:
+    return _BOOLEANS.get(scalar(value).lower())
 
 
 def sequence(value: object) -> list[Any]:

@@ -1,0 +1,54 @@
+"""A source's files on disk, in a mirror or a git checkout."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from fnmatch import translate
+from functools import partial
+from pathlib import Path
+
+from bot.sources.source import Folder
+from bot.sources.transport import MAX_FILE_BYTES, MAX_FILES, TOO_LARGE, SourceError
+
+_MAX_DEPTH = 12  # also ends a loop of symbolic links
+
+
+def list_folder(root: Path, place: Folder) -> dict[str, str]:
+    """The paths of the place's files, by their names below `root`. Raises SourceError if there are none."""
+    wanted = re.compile(translate(place.pattern))
+    paths: dict[str, str] = {}
+    pending = [(str(root), "")]
+    while pending:
+        folder, prefix = pending.pop()
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    if entry.name.startswith("."):
+                        continue
+                    if entry.is_dir() and prefix.count("/") < _MAX_DEPTH:
+                        pending.append((entry.path, f"{prefix}{entry.name}/"))
+                    elif (wanted.match(entry.name) or entry.name == place.companion) and entry.is_file():
+                        paths[prefix + entry.name] = entry.path
+        except OSError as error:
+            raise SourceError(f"cannot list {place.path}/{prefix}: {error.strerror}") from error
+        if len(paths) > MAX_FILES:
+            raise SourceError(f"the folder {place.path} holds more than {MAX_FILES} files")
+    if not paths:
+        raise SourceError(f"the folder {place.path} is empty")
+    return paths
+
+
+def readers(paths: Mapping[str, str]) -> dict[str, Callable[[], bytes]]:
+    return {_printable(name): partial(_read, path) for name, path in paths.items()}
+
+
+def _printable(name: str) -> str:
+    # A name that is not UTF-8 could not be stored.
+    return name.encode(errors="replace").decode()
+
+
+def _read(path: str) -> bytes:
+    file = Path(path)
+    if file.stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(TOO_LARGE)
+    return file.read_bytes()

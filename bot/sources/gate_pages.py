@@ -1,0 +1,62 @@
+"""The website's page for each feature gate: its stages by version, and what it does."""
+
+import re
+from pathlib import PurePosixPath
+from typing import Any
+
+from bot.model.facts import GatePage, GateSpec
+from bot.model.sentences import sentences
+from bot.model.version import Version
+from bot.sources.document import Passage
+from bot.sources.gate_lists import STAGES
+from bot.sources.hugo import read_hugo
+from bot.sources.keps import referenced_keps
+from bot.sources.text import decode
+from bot.sources.yamlfile import boolean, mapping, scalar, sequence, split_front_matter
+
+_LOCK_FIELDS = ("locked", "locktodefault", "lockedtodefault", "lock")
+_POINTER = re.compile(r"(see|check|refer|read|please (see|refer|read)|for (more|further))\b", re.I)
+_DESCRIPTION_LENGTH = 320
+
+
+def parse_gate_page(path: str, data: bytes) -> GatePage | None:
+    """None for the folder's index page. Raises ValueError for a gate's page without readable stages."""
+    stem = PurePosixPath(path).stem
+    if stem.lstrip("_") == "index":
+        return None
+    fields, body = split_front_matter(decode(data))
+    specs = [spec for entry in sequence(fields.get("stages")) if (spec := _spec(mapping(entry)))]
+    if not specs:
+        raise ValueError("the page lists no stages")
+    passages = read_hugo(body)
+    links = (link.url for passage in passages for link in passage.links if "://" in link.url)
+    return GatePage(
+        name=scalar(fields.get("title")) or stem,
+        specs=tuple(sorted(specs, key=lambda spec: spec.since)),
+        removed=boolean(fields.get("removed")) is True,
+        description=_description(passages),
+        keps=tuple(dict.fromkeys(number for url in links for number in referenced_keps(url))),
+    )
+
+
+def _spec(entry: dict[str, Any]) -> GateSpec | None:
+    fields = {name.lower().replace("_", "").replace("-", ""): value for name, value in entry.items()}
+    since = Version.parse(scalar(fields.get("fromversion")))
+    stage = STAGES.get(scalar(fields.get("stage")).lower())
+    if since is None or stage is None:
+        return None
+    return GateSpec(
+        since=since if since.patch else since.release,
+        stage=stage,
+        default=boolean(fields.get("defaultvalue", fields.get("default"))),
+        locked=any(boolean(fields.get(name)) for name in _LOCK_FIELDS),
+        until=Version.parse(scalar(fields.get("toversion"))),
+    )
+
+
+def _description(passages: list[Passage]) -> str:
+    opening = next((passage.text for passage in passages if not passage.level), "")
+    first, *rest = list(sentences(opening)) or [""]
+    if rest and not _POINTER.match(rest[0]) and len(both := f"{first} {rest[0]}") <= _DESCRIPTION_LENGTH:
+        return first if both.endswith(":") else both
+    return first

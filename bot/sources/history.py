@@ -1,0 +1,43 @@
+"""Readings that depend on what the same file said before."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.model.post import Article
+from bot.model.upgrade import ApiRemoval, Cve
+from bot.sources.api_removals import parse_api_removals
+from bot.sources.cves import parse_cves
+from bot.sources.feed import parse_feed
+from bot.sources.source import File
+
+MAX_FEED_ITEMS = 5_000
+
+
+def read_feed(file: File[Article]) -> list[Article]:
+    """The feed's items, then those that have left its window, so that none is new a second time."""
+    known = {old.post.key: replace(old, checksum=0) if file.outdated else old for old in file.earlier}
+    current = {article.post.key: article for article in parse_feed(file.data, known)}
+    if not current:
+        # Taken as a baseline, it would make news of the whole feed once that is back.
+        raise ValueError("the feed has no items")
+    return [*current.values(), *(old for key, old in known.items() if key not in current)][:MAX_FEED_ITEMS]
+
+
+def read_cves(file: File[Cve]) -> list[Cve]:
+    """Keeps those that drop out of the feed, so that their return raises no alarm."""
+    current = {cve.id: cve for cve in parse_cves(file.data)}
+    if not current:
+        raise ValueError("the CVE feed has no items")
+    return [*current.values(), *(old for old in file.earlier if old.id not in current)]
+
+
+def read_api_removals(file: File[ApiRemoval]) -> list[ApiRemoval]:
+    removals = parse_api_removals(file.data)
+    refuse_cut([old.kinds for old in file.earlier], [removal.kinds for removal in removals])
+    return removals
+
+
+def refuse_cut(earlier: Sequence[object], now: Sequence[object]) -> None:
+    """YAML and Markdown that are cut short still parse. What shows it is a list that has lost just its end."""
+    if len(now) < len(earlier) - 1 and earlier[: len(now)] == now:
+        raise ValueError(f"the file is cut short: it ends after {len(now)} of its {len(earlier)} entries")

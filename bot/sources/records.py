@@ -1,0 +1,156 @@
+"""A source's parsed records, kept file by file so that only changed files are parsed again."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from typing import Any
+
+from msgspec import Raw, json
+
+from bot.model.codec import decode
+from bot.model.facts import Facts
+from bot.model.version import Version
+from bot.sources.source import File, Files, Folder, PerRelease, Source
+from bot.sources.transport import SourceError, digest
+
+log = logging.getLogger(__name__)
+
+Readers = Mapping[str, Callable[[], bytes]]
+
+_NAMED_FILES = 3
+_LONGEST_ERROR = 160
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """What one file said when it was last read whole."""
+
+    digest: str = ""
+    records: Raw = field(default_factory=lambda: Raw(b"[]"))  # still encoded, as their shape may be outdated
+    error: str = ""  # why the file as it now is was passed over
+    # The file is old, but its records are missing: it was bad from the start, or it has vanished.
+    # So reading it at last is no news.
+    overdue: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Records:
+    version: int = 0  # of the parser; 0 if the source was never read
+    entries: dict[str, Entry] = field(default_factory=dict)
+
+    @property
+    def passed_over(self) -> str:
+        """The bad files, named for the source's status."""
+        errors = [f"{name}: {entry.error}" for name, entry in self.entries.items() if entry.error]
+        more = f"; and {len(errors) - _NAMED_FILES} more" if len(errors) > _NAMED_FILES else ""
+        return f"passed over {'; '.join(errors[:_NAMED_FILES])}{more}" if errors else ""
+
+
+def update(
+    source: Source[Any], old: Records, files: Readers, step: Callable[[int, int], None] | None = None
+) -> Records:
+    """`old` with the fetched files read in. Raises SourceError if they cannot be the whole source.
+
+    `step` is told, before each file, how many are done and how many there are.
+    """
+    place = source.place
+    names = sorted(files)
+    entries = dict(old.entries)
+    if isinstance(place, Folder):
+        names = [name for name in names if fnmatchcase(name.rpartition("/")[2], place.pattern)]
+        _refuse_loss(source, old, len(names))
+        entries |= dict.fromkeys(old.entries.keys() - names, Entry(overdue=True))
+    for done, name in enumerate(names):
+        if step:
+            step(done, len(names))
+        entries[name] = _read(source, old, name, files)
+    _refuse_errors(source, {name: entry for name, entry in entries.items() if entry.digest})
+    return Records(source.version, dict(sorted(entries.items())))
+
+
+def baseline(source: Source[Any], old: Records, new: Records) -> Records:
+    """What to compare `new` with: `old`, as if all that is only late to be read had been known."""
+    if old.version != new.version:
+        return new
+    late = {name for name, entry in old.entries.items() if entry.overdue and not new.entries[name].overdue}
+    if isinstance(source.place, PerRelease):
+        newest = max(filter(None, map(Version.parse, old.entries)))
+        added = new.entries.keys() - old.entries.keys()
+        late |= {name for name in added if (Version.parse(name) or newest) < newest}
+    entries = old.entries | {name: new.entries[name] for name in late}
+    return Records(old.version, dict(sorted(entries.items())))
+
+
+def unpack(source: Source[Any], records: Records) -> tuple[Any, ...]:
+    """Raises ValueError if the records no longer have the shape of the source's."""
+    each = (record for entry in records.entries.values() for record in _decode(source, entry))
+    return tuple(source.combine(each))
+
+
+def gather(unpacked: Iterable[tuple[Source[Any], tuple[Any, ...]]]) -> Facts:
+    fields: dict[str, Any] = {}
+    for source, records in unpacked:
+        fields[source.facts] = fields.get(source.facts, ()) + records
+    return Facts(**fields)
+
+
+def _read(source: Source[Any], old: Records, name: str, files: Readers) -> Entry:
+    outdated = old.version != source.version
+    entry = old.entries.get(name, Entry(overdue=outdated))
+    content = "unreadable"
+    try:
+        data, companion = files[name](), _companion(source, name, files)
+        content = digest(data, companion)
+        if content == entry.digest and not outdated:
+            return entry
+        entry, earlier = _usable(source, entry)
+        parsed = source.parse(File(name, data, companion, earlier, outdated))
+        return Entry(content, Raw(json.encode([record for record in parsed if record is not None])))
+    except OSError as error:
+        raise SourceError(f"cannot read {name}: {error.strerror}") from error
+    except ValueError as error:
+        cause = str(error)
+    except Exception as error:
+        log.exception("The %s parser broke on %s", source.name, name)
+        cause = f"the parser broke ({type(error).__name__})"
+    cause = " ".join(cause.encode(errors="replace").decode().split())[:_LONGEST_ERROR] or "unreadable"
+    return replace(_usable(source, entry)[0], digest=content, error=cause)
+
+
+def _companion(source: Source[Any], name: str, files: Readers) -> bytes:
+    if not isinstance(source.place, Folder) or not source.place.companion:
+        return b""
+    folder, slash, _ = name.rpartition("/")
+    return files.get(folder + slash + source.place.companion, bytes)()
+
+
+def _usable(source: Source[Any], entry: Entry) -> tuple[Entry, list[Any]]:
+    try:
+        return entry, _decode(source, entry)
+    except ValueError:
+        return Entry(overdue=True), []
+
+
+def _decode(source: Source[Any], entry: Entry) -> list[Any]:
+    kind: Any = list.__class_getitem__(source.record)
+    records: list[Any] = decode(bytes(entry.records), kind)
+    return records
+
+
+def _refuse_loss(source: Source[Any], old: Records, count: int) -> None:
+    if not count:
+        raise SourceError("the folder holds none of the source's files")
+    had = sum(1 for entry in old.entries.values() if entry.digest)
+    # A new parser version is how the project accepts a folder that upstream really did cut down.
+    if count * 2 < had and old.version == source.version:
+        raise SourceError(f"the folder is cut short: it holds {count} files, and held {had}")
+
+
+def _refuse_errors(source: Source[Any], entries: Mapping[str, Entry]) -> None:
+    bad = [(name, entry.error) for name, entry in entries.items() if entry.error]
+    if bad and isinstance(source.place, Files):
+        name, error = bad[0]
+        raise SourceError(error if len(source.place.urls) == 1 else f"{name}: {error}")
+    if len(bad) * 2 > len(entries):
+        raise SourceError(f"{len(bad)} of {len(entries)} files are bad, such as {': '.join(bad[0])}")

@@ -1,0 +1,66 @@
+"""What a source is: a place upstream, and a parser for each file there."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+from urllib.parse import urlsplit
+
+from bot.model.version import Version
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True, slots=True)
+class Files:
+    """Files at fixed addresses, which stand or fall together."""
+
+    urls: tuple[str, ...] = field(repr=False)  # an operator's feed can carry a secret
+
+    @property
+    def by_name(self) -> dict[str, str]:
+        return {urlsplit(url).path.rpartition("/")[2] or "index": url for url in self.urls}
+
+
+@dataclass(frozen=True, slots=True)
+class PerRelease:
+    """One file for each minor release, named here by its version."""
+
+    url: Callable[[Version], str]
+    oldest: Version
+    most: int = 100  # how many of the newest releases to download; a mirror gives all that it has
+
+
+@dataclass(frozen=True, slots=True)
+class Folder:
+    """The files at any depth below one folder of a git repository."""
+
+    repository: str
+    branch: str
+    path: str
+    pattern: str  # a glob for file names
+    companion: str = ""  # the name of a file beside each one, which is read with it
+
+
+Place = Files | PerRelease | Folder
+
+
+@dataclass(frozen=True, slots=True)
+class File(Generic[R]):
+    """What a parser is given."""
+
+    name: str
+    data: bytes
+    companion: bytes = b""
+    earlier: Sequence[R] = ()  # the records from the last time that it was read
+    outdated: bool = False  # those came from another version of the parser
+
+
+@dataclass(frozen=True, slots=True)
+class Source(Generic[R]):
+    name: str
+    place: Place
+    parse: Callable[[File[R]], Iterable[R | None]]  # raises ValueError for a bad file
+    record: type[R]
+    facts: str  # the field of Facts that it fills
+    version: int = 1  # raise it when the parser reads the same file differently
+    combine: Callable[[Iterable[R]], Iterable[R]] = list  # applied to the records of all its files

@@ -1,0 +1,64 @@
+"""What the mirror, HTTP and git transports have in common."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Protocol
+
+from bot.model.version import Version
+from bot.sources.source import Place
+
+MAX_FILE_BYTES = 20_000_000
+MAX_FILES = 20_000
+TOO_LARGE = f"the file is larger than {MAX_FILE_BYTES // 1_000_000} MB"
+
+
+class SourceError(Exception):
+    """A source could not be read. The text names the cause, and holds no secret."""
+
+    def __init__(self, cause: str, retry_after: float = 0) -> None:
+        super().__init__(cause)
+        self.retry_after = retry_after
+
+
+class NotMirrored(Exception):
+    """The mirror lacks the source."""
+
+
+class Closed(Exception):
+    """The poller was closed while it worked."""
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """Enough about a file or a folder to tell cheaply whether it has changed."""
+
+    tag: str = ""  # an ETag, a commit, or a digest of sizes and times
+    modified: str = ""
+    digest: str = ""
+    downloaded: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    seen: Mapping[str, Seen]
+    # Readers by file name, so that a folder is never in memory all at once. Empty if nothing has changed.
+    # A folder lists all its files; other places may leave out those that are as they were.
+    files: Mapping[str, Callable[[], bytes]] = field(default_factory=dict)
+
+
+class Transport(Protocol):
+    def fetch(self, place: Place, seen: Mapping[str, Seen], newest: Version) -> Fetched:
+        """`seen` is from the last fetch that was stored, and `newest` the newest release known to be out."""
+
+    def probe(self, place: Place) -> None:
+        """Raise what `fetch` would if the place is out of reach, and keep nothing."""
+
+
+def digest(*parts: bytes) -> str:
+    hashed = hashlib.sha256()
+    for part in parts:
+        hashed.update(b"%d:" % len(part))
+        hashed.update(part)
+    return hashed.hexdigest()[:24]
