@@ -90,6 +90,18 @@ def make_data_dir(settings: Settings) -> None:
         raise SetupError(f"K8SBOT_DATA_DIR: this user cannot write to {folder}")
 
 
+def misspellings(settings: Settings) -> list[str]:
+    """A sentence for each variable that is close to a setting's name, and so was probably meant as it."""
+    from difflib import get_close_matches
+
+    names = {name.removeprefix("K8SBOT_"): name for name in READERS}
+    return [
+        f"{unknown} is not a setting; did you mean {names[near[0]]}?"
+        for unknown in settings.unknown
+        if (near := get_close_matches(unknown.removeprefix("K8SBOT_"), names, n=1, cutoff=0.8))
+    ]
+
+
 def read_env_file(path: Path) -> dict[str, str]:
     """Our settings in the file. `$` is never expanded, since passwords hold it."""
     try:

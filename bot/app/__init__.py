@@ -1,0 +1,41 @@
+"""`k8sbot serve`: the parts wired together, watched, and stopped in good order."""
+
+import os
+import signal
+from queue import SimpleQueue
+
+from bot.config import Settings
+from bot.logs import configure
+from bot.model.exchange import SetupError
+
+_SECONDS_TO_EXIT = 9
+
+
+def serve(settings: Settings) -> int:
+    """Run until told to stop. It takes over the process's signals, and sees that the process exits."""
+    configure(settings, "info")
+    # Unlike an Event, a SimpleQueue is safe to use in a signal handler.
+    endings: SimpleQueue[SetupError | None] = SimpleQueue()
+
+    def on_signal(*_: object) -> None:
+        _exit_soon(0)
+        endings.put(None)
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, on_signal)
+
+    from bot.app.service import running
+
+    with running(settings, endings):
+        error = endings.get()
+        _exit_soon(2 if error else 0)
+    if error:
+        raise error
+    return 0
+
+
+def _exit_soon(status: int) -> None:
+    """Python waits for busy threads at exit. All work is in transactions, so leaving them loses nothing."""
+    if not signal.getitimer(signal.ITIMER_REAL)[0]:
+        signal.signal(signal.SIGALRM, lambda *_: os._exit(status))
+        signal.alarm(_SECONDS_TO_EXIT)

@@ -1,0 +1,52 @@
+"""Interval jobs on APScheduler, each with a pulse for the health checks."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from bot.app.health import Pulse
+from bot.model.exchange import Health
+
+
+class Jobs:
+    """A job runs at once and then at each interval. It never overlaps itself, and survives its errors."""
+
+    def __init__(self) -> None:
+        self._scheduler = BackgroundScheduler(
+            timezone=UTC,
+            executors={"default": ThreadPoolExecutor(10, {"thread_name_prefix": "job"})},
+            job_defaults={"coalesce": True, "max_instances": 1, "misfire_grace_time": None},
+        )
+        self._pulses: dict[str, Pulse] = {}
+        self.add("scheduler", lambda: None, every=1, patience=30)
+
+    def add(self, name: str, work: Callable[[], object], *, every: float, patience: float) -> None:
+        """A run that takes `patience` seconds, or is that late, counts as stuck."""
+        pulse = self._pulses[name] = Pulse(f"The {name} job", every + patience)
+
+        def run() -> None:
+            with pulse.attempt():
+                work()
+
+        self._scheduler.add_job(run, "interval", seconds=every, id=name, next_run_time=datetime.now(UTC))
+
+    def bring_forward(self, name: str, seconds: float = 0) -> None:
+        moment = datetime.now(UTC) + timedelta(seconds=seconds)
+        if (job := self._scheduler.get_job(name)) and moment < job.next_run_time:
+            job.modify(next_run_time=moment)
+
+    def start(self) -> None:
+        self._scheduler.start()
+
+    def stop(self) -> bool:
+        """Waits for the runs that have begun. False if it never started."""
+        if running := bool(self._scheduler.running):
+            # Shutting down holds the job store's lock while it waits, and a run may yet need that lock.
+            self._scheduler.remove_all_jobs()
+            self._scheduler.shutdown()
+        return running
+
+    def health(self) -> dict[str, Health]:
+        return {name: pulse.health() for name, pulse in self._pulses.items()}

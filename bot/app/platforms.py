@@ -1,0 +1,125 @@
+"""The chat platforms that the settings ask for. A platform's libraries are imported only if it is used."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import cast
+from wsgiref.types import WSGIApplication
+
+from bot.config import Settings, is_web_address
+from bot.message.split import Fits
+from bot.model.exchange import Desk, Platform, SetupError
+
+Clock = Callable[[], datetime]
+
+NONE_SET = (
+    "No chat is set up. For Slack, set SLACK_BOT_TOKEN, and SLACK_APP_TOKEN or SLACK_SIGNING_SECRET. "
+    "For Matrix, set MATRIX_HOMESERVER, MATRIX_USER, and MATRIX_PASSWORD or MATRIX_ACCESS_TOKEN"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Wiring:
+    open: Callable[[], Platform]  # a platform that has not been started
+    fits: Fits
+    exclusive: bool = False  # only one replica may run it
+    wsgi: WSGIApplication | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    name: str
+    wanted: Callable[[Settings], bool]
+    verify: Callable[[Settings], None]  # raises SetupError; uses no network
+    wire: Callable[[Settings, Desk, Clock], Wiring]
+
+
+def chosen(settings: Settings) -> list[Choice]:
+    return [choice for choice in _CHOICES if choice.wanted(settings)]
+
+
+def _verify_slack(settings: Settings) -> None:
+    bot, app, secret = settings.slack_bot_token, settings.slack_app_token, settings.slack_signing_secret
+    if bot and app and bot.startswith("xapp-") and app.startswith("xoxb-"):
+        raise SetupError("SLACK_BOT_TOKEN and SLACK_APP_TOKEN are swapped: the bot token starts with xoxb-")
+    if not bot:
+        given = "SLACK_APP_TOKEN" if app else "SLACK_SIGNING_SECRET"
+        raise SetupError(f"SLACK_BOT_TOKEN is not set, and {given} is of no use without it")
+    if not bot.startswith("xoxb-"):
+        raise SetupError(
+            "SLACK_BOT_TOKEN must start with xoxb-: it is the Bot User OAuth Token, under OAuth & Permissions"
+        )
+    if app and not app.startswith("xapp-"):
+        raise SetupError(
+            "SLACK_APP_TOKEN must start with xapp-: it is an App-Level Token, under Basic Information"
+        )
+    if not app and not secret:
+        raise SetupError("SLACK_BOT_TOKEN needs SLACK_APP_TOKEN (Socket Mode) or SLACK_SIGNING_SECRET (HTTP)")
+    if secret and secret.startswith(("xox", "xapp-")):
+        raise SetupError("SLACK_SIGNING_SECRET holds a token: the Signing Secret is under Basic Information")
+    _verify_whole(SLACK_BOT_TOKEN=bot, SLACK_APP_TOKEN=app, SLACK_SIGNING_SECRET=secret)
+
+
+def _verify_matrix(settings: Settings) -> None:
+    needed = {
+        "MATRIX_HOMESERVER": settings.matrix_homeserver,
+        "MATRIX_USER": settings.matrix_user,
+        "MATRIX_PASSWORD or MATRIX_ACCESS_TOKEN": settings.matrix_password or settings.matrix_access_token,
+    }
+    if missing := [name for name, value in needed.items() if not value]:
+        raise SetupError(f"Matrix is only partly set up: also set {', and '.join(missing)}")
+    if not is_web_address(homeserver := settings.matrix_homeserver or "") or "@" in homeserver:
+        raise SetupError("MATRIX_HOMESERVER must be an address such as https://matrix.example.org")
+    if not re.fullmatch(r"@?[^\s:@]+(:\S+)?", settings.matrix_user or ""):
+        raise SetupError("MATRIX_USER must be a user ID such as @k8sbot:example.org")
+    _verify_whole(MATRIX_ACCESS_TOKEN=settings.matrix_access_token)
+
+
+def _verify_whole(**tokens: str | None) -> None:
+    for name, token in tokens.items():
+        if token and not re.fullmatch(r"[!-~]+", token):
+            raise SetupError(f"{name} holds a space or a character that no token has: copy it again")
+
+
+def _wire_slack(settings: Settings, desk: Desk, clock: Clock) -> Wiring:
+    from bot.chat.slack.platform import SlackPlatform
+    from bot.chat.slack.render import fits
+
+    slack = SlackPlatform(
+        desk,
+        bot_token=cast(str, settings.slack_bot_token),
+        app_token=settings.slack_app_token,
+        signing_secret=settings.slack_signing_secret,
+        api_url=settings.slack_api_url,
+        command=settings.slack_command,
+        admins_only=settings.slack_admins_only,
+        clock=clock,
+    )
+    return Wiring(lambda: slack, fits, wsgi=slack.wsgi)
+
+
+def _wire_matrix(settings: Settings, desk: Desk, clock: Clock) -> Wiring:
+    from bot.chat.matrix.render import fits
+
+    def open_matrix() -> Platform:
+        from bot.chat.matrix.platform import MatrixPlatform
+
+        return MatrixPlatform(
+            desk,
+            homeserver=cast(str, settings.matrix_homeserver),
+            user=cast(str, settings.matrix_user),
+            password=settings.matrix_password,
+            access_token=settings.matrix_access_token,
+            folder=settings.data_dir / "matrix",
+            allowed=settings.matrix_allow,
+            clock=clock,
+        )
+
+    return Wiring(open_matrix, fits, exclusive=True)
+
+
+_CHOICES = (
+    Choice("slack", lambda settings: settings.has_slack, _verify_slack, _wire_slack),
+    Choice("matrix", lambda settings: settings.has_matrix, _verify_matrix, _wire_matrix),
+)
