@@ -1,10 +1,31 @@
 """Ties posts to KEPs and SIGs."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
+from bot.catalogue.attribution_index import GroupIndex, KepIndex
+from bot.catalogue.attribution_mentions import resolve_claims
 from bot.model.facts import Group, Kep
-from bot.model.post import Article, Post
+from bot.model.post import Article, Post, PostKind
 
 
 def attribute(articles: Sequence[Article], keps: Sequence[Kep], groups: Sequence[Group]) -> list[Post]:
-    return [article.post for article in articles]
+    """Each article's post, in the same order, with its mentions, KEPs, SIGs and search terms."""
+    kep_index, group_index = KepIndex(keps), GroupIndex(groups, keps)
+    return [_attributed(article, kep_index, group_index) for article in articles]
+
+
+def _attributed(article: Article, keps: KepIndex, groups: GroupIndex) -> Post:
+    words = article.words
+    post = replace(article.post, terms=tuple(sorted(words, key=lambda word: (-words[word], word))))
+    if post.kind is PostKind.POST or post.release is None:
+        return post
+    mentions = resolve_claims(article.claims, post.release, keps, groups)
+    sigs = Counter(sig for mention in mentions for sig in mention.sigs)
+    return replace(
+        post,
+        mentions=mentions,
+        keps=tuple(mention.kep for mention in mentions if mention.kep),
+        sigs=tuple(sig for sig, _ in sigs.most_common()),
+    )

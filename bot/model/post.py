@@ -40,13 +40,25 @@ class Post:
 
 
 @dataclass(frozen=True, slots=True)
+class Claim:
+    """A Mention as the post writes it, before it is checked against the KEPs."""
+
+    title: str
+    stage: Stage | None
+    keps: tuple[int, ...] = ()  # two when a link's target and its label disagree
+    groups: tuple[str, ...] = ()  # as written, such as "sig api machinery"
+    gates: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Article:
     """A post as its own text tells it, with the clues that `catalogue.attribution` weighs."""
 
-    post: Post
+    post: Post  # as yet without mentions, SIGs, KEPs and terms
     checksum: int = 0  # of the feed item, so that an unchanged one is not read again
-    keps: dict[int, int] = field(default_factory=dict)  # how strongly the post points at each KEP
-    groups: dict[str, int] = field(default_factory=dict)  # the same for SIGs and WGs, as the post names them
+    claims: tuple[Claim, ...] = ()
+    gates: tuple[str, ...] = ()  # names that may be feature gates
+    keps: dict[int, int] = field(default_factory=dict)  # how many passages point at each KEP
+    groups: dict[str, int] = field(default_factory=dict)  # how strongly each SIG or WG is credited
     repos: dict[str, int] = field(default_factory=dict)  # links into each repository or project site
-    names: dict[str, int] = field(default_factory=dict)  # uses of each CamelCase name, which may be a gate
-    topics: dict[str, int] = field(default_factory=dict)  # uses of each SIG's vocabulary, per 1,000 words
+    words: dict[str, int] = field(default_factory=dict)  # uses of the commonest words, per 1,000 words

@@ -1,12 +1,61 @@
 """Reads one post's passages into an Article."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.model.post import Article, Post
+from bot.model.post import Article, Post, PostKind
+from bot.sources.announcement import read_claims
 from bot.sources.document import Passage
+from bot.sources.outline import outline
+from bot.sources.post_kind import kind_of, release_in, release_name
+from bot.sources.post_words import commonest_words
+from bot.sources.references import gate_names, group_names, kep_references, repository
 from bot.sources.summary import summarise_post
+
+# The words with which a post says whose work it is, or where to join in.
+_CREDIT = re.compile(
+    r"\b(?:on behalf of|(?:driven|led|developed|owned|sponsored|maintained) by|join|involved|reach|slack"
+    r"|subproject|feedback|meetings?)\b|参与|加入",
+    re.I,
+)
+_CREDIT_WEIGHT = 3
+_CLUES_KEPT = 12
 
 
 def read_article(post: Post, passages: Sequence[Passage], description: str = "") -> Article:
-    return Article(replace(post, summary=summarise_post(post.title, passages, description)))
+    """`post` holds what is known from outside the text: its key, address, title and date."""
+    release = release_in(post.title)
+    post = replace(post, release=release, summary=summarise_post(post.title, passages, description))
+    if release:
+        sections = outline(passages)
+        kind = kind_of(post.title, sections)
+        if kind is not PostKind.POST:
+            name = release_name(post.title, release, sections) if kind is PostKind.ANNOUNCEMENT else ""
+            claims = read_claims(sections, release)
+            return Article(
+                replace(post, kind=kind, name=name), claims=claims, words=commonest_words(passages)
+            )
+    keps = Counter(found.number for passage in passages for found in kep_references(passage))
+    repos = Counter(filter(None, (repository(link.url) for passage in passages for link in passage.links)))
+    gates = Counter(name for passage in passages for name in gate_names(passage))
+    return Article(
+        post,
+        gates=tuple(name for name, _ in gates.most_common(2 * _CLUES_KEPT)),
+        keps=dict(keps.most_common(2 * _CLUES_KEPT)),
+        groups=dict(_groups(passages).most_common(_CLUES_KEPT)),
+        repos=dict(repos.most_common(_CLUES_KEPT)),
+        words=commonest_words(passages),
+    )
+
+
+def _groups(passages: Sequence[Passage]) -> Counter[str]:
+    groups: Counter[str] = Counter()
+    for passage in passages:
+        # A link to a KEP holds a SIG's name too, but that is the KEP's to tell.
+        urls = [link.url for link in passage.links if "/keps/" not in link.url]
+        if passage.tag != "pre" and (names := group_names(" ".join([passage.text, *urls]))):
+            weight = _CREDIT_WEIGHT if _CREDIT.search(passage.text) else 1
+            groups.update(dict.fromkeys(names, weight))
+    return groups

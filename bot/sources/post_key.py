@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 from bot.model.post import Post
 
 _DAY = re.compile(r"/(?:19|20)\d\d/\d\d/\d\d(?=/.)")
+_VERSION_PREFIX = re.compile(r"\bv(?=\d)")
 _RENAME_DAYS = 90
 
 
@@ -25,7 +26,7 @@ def web_url(text: str) -> str:
 
 
 def post_key(url: str, title: str) -> str:
-    letters = "".join(filter(str.isalnum, title.casefold()))
+    letters = "".join(filter(str.isalnum, _VERSION_PREFIX.sub("", title.casefold())))
     return f"{_address(url)}#{zlib.crc32(letters.encode()):08x}"
 
 

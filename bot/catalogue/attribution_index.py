@@ -1,0 +1,104 @@
+"""KEPs and SIGs, arranged to be recognised from the way that posts refer to them."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from bot.model.facts import Group, Kep
+from bot.model.words import STOP_WORDS, split_words, stems
+
+_FRAMING = """
+    add adding alpha announcing availability available beta feature features ga general generally goes graduate
+    graduated graduates graduating improvements introduce introducing move moves new promoted reaches stable
+    support v
+"""
+_IGNORED = STOP_WORDS | frozenset(_FRAMING.split())
+_VERSION = re.compile(r"\bv?1\.\d+")
+_NICKNAMES = {"contribex": "contributor-experience", "arch": "architecture", "networking": "network"}
+_README_TERMS = 12
+
+
+def title_stems(title: str) -> frozenset[str]:
+    words = split_words(_VERSION.sub("", title))
+    return frozenset(stems([word for word in words if word not in _IGNORED and not word.isdigit()]))
+
+
+class KepIndex:
+    def __init__(self, keps: Sequence[Kep]) -> None:
+        # Where two folders claim a number, the one that was not replaced keeps it.
+        ordered = sorted(keps, key=lambda kep: kep.status != "replaced")
+        self.by_number = {kep.number: kep for kep in ordered if kep.number}
+        self._by_gate: dict[str, list[int]] = defaultdict(list)
+        self._by_stem: dict[str, set[int]] = defaultdict(set)
+        self._titles: dict[int, list[frozenset[str]]] = {}
+        self._names: dict[int, frozenset[str]] = {}
+        self._terms: dict[int, frozenset[str]] = {}
+        for number, kep in self.by_number.items():
+            self._add(number, kep)
+        total = len(self.by_number) + 2
+        self._unseen_rarity = math.log(total)
+        self._rarity = {stem: math.log(total / len(numbers)) for stem, numbers in self._by_stem.items()}
+
+    def _add(self, number: int, kep: Kep) -> None:
+        gates = [gate.name for gate in kep.gates]
+        titles = {kep.title, kep.readme.heading, kep.folder.rpartition("/")[2], *gates}
+        self._titles[number] = [found for found in map(title_stems, titles) if found]
+        self._names[number] = frozenset().union(*self._titles[number])
+        self._terms[number] = frozenset(stems([*kep.readme.terms[:_README_TERMS]]))
+        for gate in gates:
+            self._by_gate[gate].append(number)
+        for stem in self._names[number]:
+            self._by_stem[stem].add(number)
+
+    def with_gates(self, gates: Iterable[str]) -> set[int]:
+        return {number for gate in gates for number in self._by_gate.get(gate, ())}
+
+    def sharing(self, words: Iterable[str]) -> set[int]:
+        """The KEPs with one of these stems in their title or gates."""
+        return {number for word in words for number in self._by_stem.get(word, ())}
+
+    def likeness(self, words: frozenset[str], number: int) -> float:
+        """From 0 to 1: how nearly these stems and one of the KEP's names say the same."""
+        if number not in self._names or words.isdisjoint(self._names[number]):
+            return 0.0
+        names, terms = self._names[number], self._terms[number]
+        explained = (self._mass(words & names) + self._mass(words & terms - names) / 2) / self._mass(words)
+        covered = self.coverage(words, number)
+        return 2 * explained * covered / (explained + covered)
+
+    def coverage(self, words: frozenset[str], number: int) -> float:
+        """From 0 to 1: how much of the KEP's title, or of one of its gates, these stems hold."""
+        titles = self._titles.get(number, ())
+        return max((self._mass(title & words) / self._mass(title) for title in titles), default=0.0)
+
+    def _mass(self, words: Iterable[str]) -> float:
+        return math.fsum(self._rarity.get(word, self._unseen_rarity) for word in words)
+
+
+class GroupIndex:
+    def __init__(self, groups: Sequence[Group], keps: Sequence[Kep]) -> None:
+        # Until sigs.yaml has been read, the KEPs tell which SIGs there are.
+        self.sigs = {group.label for group in groups if group.kind == "sig"} or {kep.sig for kep in keps}
+        self._by_name: dict[str, tuple[str, ...]] = {f"sig{_squashed(sig)}": (sig,) for sig in self.sigs}
+        self._by_name |= {f"sig{name}": (sig,) for name, sig in _NICKNAMES.items() if sig in self.sigs}
+        owners: dict[str, set[str]] = defaultdict(set)
+        for group in groups:
+            if group.kind == "wg":
+                first_words = group.label.split("-")[:2]
+                self._by_name[f"wg{''.join(first_words)}"] = tuple(
+                    s for s in group.stakeholders if s in self.sigs
+                )
+            elif group.kind == "sig":
+                for repo in (repo for subproject in group.subprojects for repo in subproject.repos):
+                    owners[repo.lower()].add(group.label)
+        self.repo_owners = {repo: sigs.pop() for repo, sigs in owners.items() if len(sigs) == 1}
+
+    def named(self, name: str) -> tuple[str, ...]:
+        """The SIG in "sig node", or the SIGs behind "wg batch". A word too many does no harm."""
+        whole, shortened = _squashed(name), _squashed(name.rpartition(" ")[0])
+        return self._by_name.get(whole) or self._by_name.get(shortened, ())
+
+
+def _squashed(name: str) -> str:
+    return name.replace(" ", "").replace("-", "")

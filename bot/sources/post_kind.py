@@ -1,0 +1,85 @@
+"""Whether a post announces a Kubernetes release, previews one, or is an ordinary post."""
+
+import re
+from collections.abc import Sequence
+
+from bot.model.post import PostKind
+from bot.model.version import Version
+from bot.sources.outline import Section
+from bot.sources.stage_words import maturities, retirements
+
+_FLAGS = re.I | re.ASCII
+_RELEASE = re.compile(r"\b(?:Kubernetes|k8s)\s*v?(1\.\d{1,2})(?:\.0)?(\.\d+)?(?!\d)", _FLAGS)
+# "Kubernetes Removals and Major Changes In v1.27"
+_RELEASE_APART = re.compile(
+    r"^Kubernetes\b.*\b(?:removals|deprecations|changes) in v?(1\.\d{1,2})\b()", _FLAGS
+)
+_PREVIEW = re.compile(
+    r"\b(?:sneak pe[ea]k|peek at|upcoming changes|what.s coming|what to expect|mid-cycle|preview of Kubernetes"
+    r"|1\.\d+:? (?:release )?preview|(?:removals|deprecations|major changes) in (?:Kubernetes )?v?1\.\d+)"
+    r"|预览|前瞻|抢先看|先睹为快|中的(?:移除|弃用|删除)|主要变[更化]",
+    _FLAGS,
+)
+_PREVIEW_OPENING = re.compile(
+    r"\bplanned changes for\b|\bmay change before the (?:actual )?release\b", _FLAGS
+)
+_ANNOUNCEMENT_OPENING = re.compile(
+    r"\brelease (?:consists|comprises|is comprised|includes|contains)\b.{0,20}\b\d+ enhancements"
+    r"|\bannounc\w+ (?:the (?:release|delivery|availability) of )?Kubernetes v?1\.\d+\s?[,.:!](?!\d)"
+    r"|版本.{0,8}(?:包含|包括|共有|由).{0,4}\d+ ?[项个](?:改进|增强)",
+    _FLAGS,
+)
+_ANNOUNCEMENT_HEADING = re.compile(
+    r"release (?:theme|logo|team)|major themes|project velocity|availability$|发布(?:主题|团队)|主要主题",
+    _FLAGS,
+)
+_INTERVIEW = re.compile(r"\binterview\b|采访|访谈", _FLAGS)
+_THEME = re.compile(r"""(?:[Tt]heme(?: for [^.]{0,30})? is|主题[是为])[:： ]*["“「]([^"”」{}]{2,60})["”」]""")
+_OPENING_PASSAGES = 8
+_LONGEST_NAME = 6  # words
+_FIRST_NAMED = Version(1, 17)  # earlier titles list features after the colon
+
+
+def release_in(title: str) -> Version | None:
+    """The Kubernetes release that a title names. Gateway API's v1.4 is none."""
+    match = _RELEASE.search(title) or _RELEASE_APART.search(title)
+    return Version.parse(match[1]) if match else None
+
+
+def kind_of(title: str, sections: Sequence[Section]) -> PostKind:
+    """The kind of a post whose title names a release."""
+    match = _RELEASE.search(title)
+    if _INTERVIEW.search(title) or (match and match[2]):
+        return PostKind.POST
+    opening = " ".join([passage.text for part in sections[:3] for passage in part.body][:_OPENING_PASSAGES])
+    if _PREVIEW.search(title) or _PREVIEW_OPENING.search(opening):
+        return PostKind.PREVIEW
+    headings = sum(bool(_ANNOUNCEMENT_HEADING.match(section.heading.text)) for section in sections)
+    if headings > 1 or _ANNOUNCEMENT_OPENING.search(opening):
+        return PostKind.ANNOUNCEMENT
+    # A post on one area's progress is also laid out by stage, but its title says more than a name.
+    subject = _RELEASE.sub("", title)
+    named = len(subject.split()) <= _LONGEST_NAME and not maturities(subject) and not retirements(subject)
+    by_stage = any(section.is_group and section.maturity and _has_features(section) for section in sections)
+    return PostKind.ANNOUNCEMENT if named and by_stage else PostKind.POST
+
+
+def _has_features(section: Section) -> bool:
+    heading = section.heading.text
+    return (section.has_children or any(passage.tag == "li" for passage in section.body)) and " " in heading
+
+
+def release_name(title: str, release: Version, sections: Sequence[Section]) -> str:
+    match = _RELEASE.search(title)
+    rest = title[match.end() :].strip() if match else ""
+    if release < _FIRST_NAMED:
+        return ""
+    if rest.startswith((":", "：", "-", "–", "—")):
+        name = rest[1:].strip(' "“”')
+        short = re.sub(r"\s*[(（].*", "", name)
+        # The brackets hold a nickname, or the Latin spelling of a name in another script.
+        name = short if re.search("[A-Za-z]", short) else name
+        if len(name.split()) <= _LONGEST_NAME and "{" not in name:
+            return name
+    themes = (_THEME.search(passage.text) for section in sections[:3] for passage in section.body)
+    return next((theme[1].rstrip(".") for theme in themes if theme), "")

@@ -1,0 +1,34 @@
+"""The words that a post uses most."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from bot.model.words import STOP_WORDS
+from bot.sources.document import Passage
+
+_WORD = re.compile(r"[a-z][a-z0-9]+")
+_FILLER = """
+    able across add added adding adds allow allowed allowing allows along alpha around available back based
+    become best beta better blog called case cases com come currently different done example examples existing
+    feature features find first following ga get getting give go goes going good got graduated graduates great
+    help http https important including introduce introduced introduces io know learn let look lot made make
+    makes making many means need needed needs new next part please possible post provide provided provides
+    really right see set several something specific stable support supported supports sure take thank thanks
+    thing things think two up use used uses using v1 want way ways work working works www
+"""
+_IGNORED = STOP_WORDS | frozenset(_FILLER.split())
+_KEPT = 40
+_SHORTEST = 500  # a few uses in a shorter post say little
+
+
+def commonest_words(passages: Sequence[Passage]) -> dict[str, int]:
+    """The telling words of the prose, with their uses per 1,000 words."""
+    words = _WORD.findall(" ".join(passage.text for passage in passages if passage.tag != "pre").lower())
+    counts = Counter(words)
+    for word in _IGNORED.intersection(counts):
+        del counts[word]
+    for plural in [word for word in counts if word[-1] == "s" and len(word) > 3 and word[:-1] in counts]:
+        counts[plural[:-1]] += counts.pop(plural, 0)
+    length = max(len(words), _SHORTEST)
+    return {word: max(1, 1000 * count // length) for word, count in counts.most_common(_KEPT) if count > 1}
