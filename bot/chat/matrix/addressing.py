@@ -1,0 +1,75 @@
+"""Tell a command from the rest of a room's talk."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+from urllib.parse import unquote
+
+# Element keeps a leading slash for its own commands, but other clients let it through.
+_PREFIX = re.compile(r"(`*)[!/]k8s(?:[:,]?\s+|[:,]?\1$)", re.IGNORECASE)
+_QUOTED = re.compile(r"(?:>.*\n)+\n")
+
+
+def command_in(content: Mapping[str, Any], user_id: str, display_name: str, *, direct: bool) -> str | None:
+    """The command without its prefix or mention, or None if the message is not one for the bot."""
+    body, relation = content.get("body"), _mapping(content.get("m.relates_to"))
+    # Bots speak in notices, so answering one could start a loop. An edit would run a command twice.
+    if content.get("msgtype") != "m.text" or not isinstance(body, str) or is_edit(content):
+        return None
+    if "m.in_reply_to" in relation and (quoted := _QUOTED.match(body)):
+        body = body[quoted.end() :]
+    body = body.lstrip("\ufeff\u200b").strip()
+    if (command := _after_prefix(body)) is not None:
+        return command
+    if (rest := _beside_mention(body, content, user_id, display_name)) is not None:
+        return rest if (command := _after_prefix(rest)) is None else command
+    return body if direct else None
+
+
+def is_edit(content: Mapping[str, Any]) -> bool:
+    return _mapping(content.get("m.relates_to")).get("rel_type") == "m.replace"
+
+
+def thread_of(content: Mapping[str, Any]) -> str | None:
+    relation = _mapping(content.get("m.relates_to"))
+    root = relation.get("event_id")
+    return root if relation.get("rel_type") == "m.thread" and isinstance(root, str) else None
+
+
+def _after_prefix(body: str) -> str | None:
+    found = _PREFIX.match(body)
+    return body[found.end() :].removesuffix(found[1]) if found else None
+
+
+def _beside_mention(body: str, content: Mapping[str, Any], user_id: str, display_name: str) -> str | None:
+    local_part = user_id[1:].partition(":")[0]
+    names = _any_of([local_part, display_name])
+    address = _any_of([user_id, user_id.replace("@", "%40").replace(":", "%3A")])
+    link = rf"\[[^\]\n]{{0,255}}\]\(https://matrix\.to/#/{address}\)"
+    end = r"(?![\w-]|[.:]\w)"
+    if _mentions(content, user_id):
+        found = re.search(rf"(?:{link}|(?<![\w-])(?:{address}|@?{names}){end})[:,]?", body, re.IGNORECASE)
+    else:
+        # Typed by hand, a name counts only as a form of address: "k8sbot is down" is not one.
+        found = re.match(rf"(?:{address}|@{names}){end}[:,]?|{names}[:,](?!\S)", body, re.IGNORECASE)
+    return (body[found.end() :].strip() or body[: found.start()].strip()) if found else None
+
+
+def _mentions(content: Mapping[str, Any], user_id: str) -> bool:
+    if f"matrix.to/#/{user_id}" in unquote(str(content.get("formatted_body"))).rpartition("</mx-reply>")[2]:
+        return True
+    # A reply lists the author of what it answers, whatever it says.
+    relation = _mapping(content.get("m.relates_to"))
+    is_reply = "m.in_reply_to" in relation and not relation.get("is_falling_back")
+    listed = _mapping(content.get("m.mentions")).get("user_ids")
+    return not is_reply and isinstance(listed, list) and user_id in listed
+
+
+def _any_of(names: Iterable[str]) -> str:
+    longest_first = sorted(filter(None, names), key=len, reverse=True)
+    return f"(?:{'|'.join(map(re.escape, longest_first))})"
+
+
+def _mapping(value: object) -> Mapping[str, Any]:
+    """The server does not check a message's content, so any field can hold anything."""
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,67 @@
+"""What `k8sbot doctor` finds. It changes neither the key folder nor the device of a running bot."""
+
+import sqlite3
+
+from bot.chat.matrix.cross_signing import Identity, is_signed, remedy
+from bot.chat.matrix.folder import REPLACE_IDENTITY, KeyFolder
+from bot.chat.matrix.homeserver import Homeserver, MatrixError
+from bot.chat.matrix.login import (
+    Account,
+    Device,
+    by_password,
+    by_token,
+    keys_are_lost,
+    published,
+    saved_device,
+)
+from bot.model.exchange import Finding, SetupError
+
+
+async def examine(account: Account, folder: KeyFolder) -> list[Finding]:
+    server = Homeserver(account.homeserver)
+    try:
+        return await _examine(server, account, folder)
+    except SetupError as error:
+        problem, _, advice = str(error).partition(". ")
+        return [Finding("Matrix login", False, problem, advice)]
+    except MatrixError as error:
+        advice = "Check that MATRIX_HOMESERVER is the address of the client API, and that the server is up."
+        if error.status == 429:
+            advice = f"The server limits logins. Try again in {error.retry_after:g} s."
+        return [Finding("Matrix homeserver", False, f"{account.homeserver}: {error}", advice)]
+    except (OSError, sqlite3.Error) as error:
+        advice = "Run this as the user who runs the bot, and see that the folder is theirs."
+        return [Finding("Matrix keys", False, f"cannot read {folder.path}: {error}", advice)]
+    finally:
+        await server.close()
+
+
+async def _examine(server: Homeserver, account: Account, folder: KeyFolder) -> list[Finding]:
+    if account.access_token:
+        device = await by_token(server, account, folder)
+    elif saved := await saved_device(server, account, folder):
+        device = saved
+    else:
+        trial = await by_password(server, account)
+        try:
+            login = Finding("Matrix login", True, f"the password of {trial.user_id} works")
+            return [login, await _cross_signing(server, trial, folder)]
+        finally:
+            await server.call("POST", "logout", body={})
+    findings = [Finding("Matrix login", True, f"{device.user_id}, device {device.id}")]
+    if await keys_are_lost(server, device, folder):
+        advice = "Restore it, or restart the bot to let it sign in as a new device."
+        findings.append(
+            Finding("Matrix keys", False, f"{folder.store(device.id)} is lost or damaged", advice)
+        )
+    return [*findings, await _cross_signing(server, device, folder)]
+
+
+async def _cross_signing(server: Homeserver, device: Device, folder: KeyFolder) -> Finding:
+    subject, keys = "Matrix cross-signing", await published(server, device)
+    if is_signed(device, keys):
+        return Finding(subject, True, "the bot's device is signed")
+    identity = Identity.load(device.user_id, folder)
+    if not keys.master or (identity and identity.matches(keys)) or (folder.path / REPLACE_IDENTITY).exists():
+        return Finding(subject, True, "the bot will sign its device when it starts")
+    return Finding(subject, False, "the account has keys that the bot does not hold", remedy(folder))

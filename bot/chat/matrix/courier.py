@@ -1,0 +1,163 @@
+"""Post messages: the outbox's, one attempt at a time, and replies, which go first."""
+
+import asyncio
+from hashlib import sha256
+from time import monotonic
+
+from bot.chat.matrix.directs import Directs, NoRoom
+from bot.chat.matrix.encryption import Encryption
+from bot.chat.matrix.homeserver import Homeserver, Json, MatrixError
+from bot.chat.matrix.render import content, fits
+from bot.chat.matrix.room import Room
+from bot.message import Message
+from bot.message.split import split
+from bot.model.exchange import Delivery, Outcome, Result
+from bot.model.subscription import Destination
+
+ATTEMPT_SECONDS = 6.0
+# The transaction ID, outside the encryption, where any of the bot's devices can read it at any later time.
+MARK = "k8s_release_bot.transaction"
+_CLOCK_SLACK_MS = 3_600_000
+_REPLY_PATIENCE_SECONDS = 300
+_ACCOUNT_BLOCKED = ("M_CONSENT_NOT_GIVEN", "M_RESOURCE_LIMIT_EXCEEDED", "M_USER_SUSPENDED")
+
+
+def transaction_id(key: str) -> str:
+    return sha256(key.encode()).hexdigest()[:32]
+
+
+def outcome_of(error: MatrixError, *, posting: bool) -> Outcome:
+    """`posting` tells the request that carries the message from those that prepare for it."""
+    if error.status == 429:
+        result = Result.THROTTLED
+    elif error.signed_out or error.code in _ACCOUNT_BLOCKED:
+        result = Result.UNAUTHORISED
+    elif posting and error.status == 413:
+        result = Result.REJECTED
+    elif error.passing:
+        result = Result.UNCERTAIN if posting and error.may_have_arrived else Result.RETRY
+    elif error.status in (403, 404):
+        result = Result.UNREACHABLE
+    else:
+        result = Result.REJECTED if posting else Result.RETRY
+    return Outcome(result, retry_after=error.retry_after, reason=str(error))
+
+
+class Courier:
+    def __init__(
+        self, server: Homeserver, encryption: Encryption, rooms: dict[str, Room], directs: Directs
+    ) -> None:
+        self._server = server
+        self._encryption = encryption
+        self._rooms = rooms
+        self._directs = directs
+        self._kept_for_replies_until = 0.0
+
+    async def deliver(self, delivery: Delivery) -> Outcome:
+        if (wait := self._kept_for_replies_until - monotonic()) > 0:
+            return Outcome(Result.THROTTLED, retry_after=wait, reason="replies to commands go first")
+        posting = False
+        try:
+            async with asyncio.timeout(ATTEMPT_SECONDS):
+                if earlier := await self._posted_before(delivery):
+                    return Outcome(Result.SENT, earlier)
+                # Opening a DM or sharing keys can outlast an attempt. It goes on, for the next one to use.
+                room, event = await asyncio.shield(self._prepare(delivery))
+                posting = True
+                return Outcome(Result.SENT, await self._put(room, event, delivery.key))
+        except NoRoom as refusal:
+            return refusal.outcome
+        except MatrixError as error:
+            return outcome_of(error, posting=posting)
+        except TimeoutError:
+            return Outcome(Result.UNCERTAIN if posting else Result.RETRY, reason="the homeserver is slow")
+
+    async def reply(self, room: Room, message: Message, key: str, thread: str | None = None) -> None:
+        """Post all of a message, waiting out rate limits and short outages."""
+        first = None
+        for number, part in enumerate(split(message, fits) if message.blocks else ()):
+            posted = await self._insist(room, content(part, room.prefix, thread=thread), f"{key}/{number}")
+            first = first or posted
+        for number, follower in enumerate(message.thread):
+            await self.reply(room, follower, f"{key}/thread/{number}", thread or first)
+
+    async def _insist(self, room: Room, clear: Json, key: str) -> str:
+        deadline, pause = monotonic() + _REPLY_PATIENCE_SECONDS, 0.5
+        while True:
+            try:
+                return await self._put(room, await self._seal(room, clear), key)
+            except MatrixError as error:
+                if not error.passing or monotonic() > deadline:
+                    raise
+                pause = error.retry_after or min(pause * 2, 30)
+                if error.status == 429:
+                    # The limit is for the whole account. A fan-out would take each send as it came free.
+                    self._kept_for_replies_until = max(self._kept_for_replies_until, monotonic() + pause + 2)
+            await asyncio.sleep(pause)
+
+    async def _prepare(self, delivery: Delivery) -> tuple[Room, Json]:
+        room = await self._room(delivery.destination)
+        thread = delivery.thread if delivery.thread and await self._holds(room, delivery.thread) else None
+        clear = content(delivery.message, room.prefix, notify=delivery.destination.direct, thread=thread)
+        return room, await self._seal(room, clear)
+
+    async def _room(self, destination: Destination) -> Room:
+        if destination.direct:
+            return await self._directs.find(destination.id)
+        if not (room := self._rooms.get(destination.id)):
+            raise NoRoom(Result.UNREACHABLE, "the bot is not in the room")
+        if room.successor:
+            raise NoRoom(Result.UNREACHABLE, "the room was upgraded; invite the bot to the new one")
+        return room
+
+    async def _holds(self, room: Room, event_id: str) -> bool:
+        """A thread's first message stays behind when its room is replaced."""
+        return await self._exists("rooms", room.id, "event", event_id)
+
+    async def _seal(self, room: Room, clear: Json) -> Json:
+        # The server takes plaintext in any room, and the sync may not have told yet of encryption turned on.
+        if not room.encrypted and await self._exists("rooms", room.id, "state", "m.room.encryption", ""):
+            room.encrypted = True
+        return await self._encryption.encrypt(room, clear) if room.encrypted else clear
+
+    async def _exists(self, *path: str) -> bool:
+        try:
+            await self._server.call("GET", *path)
+        except MatrixError as error:
+            if error.code == "M_NOT_FOUND":
+                return False
+            raise
+        return True
+
+    async def _put(self, room: Room, event: Json, key: str) -> str:
+        kind = "m.room.encrypted" if "ciphertext" in event else "m.room.message"
+        transaction = transaction_id(key)
+        body = event | {MARK: transaction}
+        answer = await self._server.call("PUT", "rooms", room.id, "send", kind, transaction, body=body)
+        return str(answer["event_id"])
+
+    async def _posted_before(self, delivery: Delivery) -> str | None:
+        """Look for a doubtful attempt. The server knows its ID only for one device, one room and one day."""
+        if not delivery.doubtful_since:
+            return None
+        target = delivery.destination
+        if target.direct:
+            rooms = self._directs.rooms_with(target.id)
+        else:
+            rooms = [self._rooms[target.id]] if target.id in self._rooms else []
+        since_ms = delivery.doubtful_since.timestamp() * 1000 - _CLOCK_SLACK_MS
+        for room in rooms:
+            for room_id in filter(None, (room.id, room.predecessor)):
+                if found := await self._search(room_id, room.me, transaction_id(delivery.key), since_ms):
+                    return found
+        return None
+
+    async def _search(self, room_id: str, me: str, transaction: str, since_ms: float) -> str | None:
+        try:
+            async for event in self._server.history(room_id, {"senders": [me]}, since_ms=since_ms):
+                if event["content"].get(MARK) == transaction:
+                    return str(event["event_id"])
+        except MatrixError as error:
+            if error.passing or error.signed_out:
+                raise
+        return None

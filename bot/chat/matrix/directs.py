@@ -1,0 +1,134 @@
+"""Each person's DM. Matrix has no such thing of its own: the bot must note which room it is."""
+
+import asyncio
+from collections import defaultdict
+from time import monotonic
+
+from bot.chat.matrix.encryption import Encryption
+from bot.chat.matrix.homeserver import Homeserver, Json, MatrixError
+from bot.chat.matrix.room import Room, person
+from bot.model.exchange import Desk, Outcome, Result
+
+_CLOSED = "closed"  # in place of a room, from when a person leaves their DM until their next command
+_ENCRYPTION = {"type": "m.room.encryption", "state_key": "", "content": {"algorithm": "m.megolm.v1.aes-sha2"}}
+
+
+class NoRoom(Exception):
+    """There is nowhere to post, for now or for good."""
+
+    def __init__(self, result: Result, reason: str, retry_after: float | None = None) -> None:
+        super().__init__(reason)
+        self.outcome = Outcome(result, retry_after=retry_after, reason=reason)
+
+
+def _room_of(user: str) -> str:
+    return f"matrix:dm:{user}"
+
+
+def _person_in(room_id: str) -> str:
+    return f"matrix:direct:{room_id}"
+
+
+class Directs:
+    """The plain methods use the database, so they belong off the event loop."""
+
+    def __init__(
+        self, desk: Desk, server: Homeserver, encryption: Encryption, rooms: dict[str, Room]
+    ) -> None:
+        self._desk = desk
+        self._server = server
+        self._encryption = encryption
+        self._rooms = rooms
+        self._finding: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._no_new_rooms_until = 0.0
+        self.opening: set[str] = set()  # people whose new DM is on its way
+
+    def note(self, room_id: str, user: str) -> None:
+        """A room's state forgets that its invitation was to a DM."""
+        self._desk.remember(_person_in(room_id), user)
+
+    def review(self, room: Room) -> None:
+        noted = self._desk.recall(_person_in(room.id))
+        room.direct = room.direct or noted is not None
+        if room.partner and not noted:
+            self.note(room.id, room.partner)
+        elif noted and len(room.others) > 1:
+            self._forget(room.id, noted, None)
+
+    def heard_from(self, user: str, room: Room) -> None:
+        """News goes to the DM that a person last wrote in."""
+        current = self._desk.recall(_room_of(user))
+        if room.partner == user:
+            if current != room.id:
+                self._desk.remember(_room_of(user), room.id)
+            self._desk.resume(person(user))
+        elif current == _CLOSED:
+            self._desk.remember(_room_of(user), None)
+
+    def replaced(self, old: Room, new: Room) -> None:
+        if user := old.partner:
+            new.direct = True
+            self.note(new.id, user)
+            self._forget(old.id, user, new.id)
+
+    def ended(self, room_id: str) -> None:
+        if user := self._desk.recall(_person_in(room_id)):
+            if self._desk.recall(_room_of(user)) == room_id:
+                self._desk.stop(person(user))
+            self._forget(room_id, user, _CLOSED)
+
+    def _forget(self, room_id: str, user: str, instead: str | None) -> None:
+        if self._desk.recall(_room_of(user)) == room_id:
+            self._desk.remember(_room_of(user), instead)
+        self._desk.remember(_person_in(room_id), None)
+
+    def rooms_with(self, user: str) -> list[Room]:
+        """Their DMs, and rooms that once were."""
+        return [room for room in self._rooms.values() if room.direct and user in room.others]
+
+    async def find(self, user: str) -> Room:
+        """Their DM, opened now if they have none."""
+        async with self._finding[user]:
+            current = await asyncio.to_thread(self._desk.recall, _room_of(user))
+            room = self._rooms.get(current or "")
+            if current == _CLOSED or (room and room.partner == user and room.deserted):
+                raise NoRoom(Result.UNREACHABLE, "they left the DM")
+            if not (room and _serves(room, user)):
+                room = next((each for each in self.rooms_with(user) if _serves(each, user)), None)
+                room = room or await self._open(user)
+                await asyncio.to_thread(self._desk.remember, _room_of(user), room.id)
+            return room
+
+    async def _open(self, user: str) -> Room:
+        # New rooms have a far lower rate limit than messages, and must not hold those up.
+        if (wait := self._no_new_rooms_until - monotonic()) > 0:
+            raise NoRoom(Result.RETRY, "the homeserver limits new rooms", wait)
+        body: Json = {"preset": "trusted_private_chat", "is_direct": True, "invite": [user]}
+        if await self._encryption.can_encrypt(user):
+            body["initial_state"] = [_ENCRYPTION]
+        self.opening.add(user)
+        try:
+            room_id = (await self._server.call("POST", "createRoom", body=body, seconds=60))["room_id"]
+            await asyncio.to_thread(self.note, room_id, user)
+            await asyncio.to_thread(self._desk.remember, _room_of(user), room_id)
+            return await self._synced(room_id, user)
+        except MatrixError as error:
+            if error.status == 429:
+                self._no_new_rooms_until = monotonic() + (error.retry_after or 0)
+                raise NoRoom(Result.RETRY, "the homeserver limits new rooms", error.retry_after) from None
+            if error.passing or error.signed_out:
+                raise
+            raise NoRoom(Result.UNREACHABLE, f"cannot open a DM: {error}") from None
+        finally:
+            self.opening.discard(user)
+
+    async def _synced(self, room_id: str, user: str) -> Room:
+        """The invitation is a new room's last event, so once it is here the rest of the state is too."""
+        async with asyncio.timeout(60):
+            while not ((room := self._rooms.get(room_id)) and user in room.others):
+                await asyncio.sleep(0.05)
+        return room
+
+
+def _serves(room: Room, user: str) -> bool:
+    return room.partner == user and not room.deserted and not room.successor

@@ -1,0 +1,124 @@
+"""Single requests to the client-server API.
+
+nio does the cryptography, but not the transport: its client waits out rate limits and outages by itself,
+and counts a room key as shared when the request failed. Here each failure is raised, for the caller to judge.
+"""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Mapping
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from bot import __version__
+
+Json = dict[str, Any]
+
+_LONGEST_WAIT = 3600.0
+_PAGE = 100
+_MOST_PAGES = 10
+
+
+class MatrixError(Exception):
+    """A failed request. `status` is 0 when no answer came."""
+
+    def __init__(
+        self,
+        text: str,
+        status: int = 0,
+        body: Json | None = None,
+        *,
+        retry_after: float | None = None,
+        connected: bool = True,
+    ) -> None:
+        super().__init__(text)
+        self.status = status
+        self.body = body or {}
+        self.code = str(self.body.get("errcode", ""))
+        self.retry_after = retry_after
+        self.may_have_arrived = connected and not 300 <= status < 500
+
+    @property
+    def passing(self) -> bool:
+        """Whether to try again. Without a Matrix error code, the answer came from a proxy."""
+        return self.status == 429 or self.status >= 500 or not self.code or self.code == "M_UNRECOGNIZED"
+
+    @property
+    def signed_out(self) -> bool:
+        return self.status == 401 and not self.passing
+
+
+class Homeserver:
+    def __init__(self, url: str) -> None:
+        self.token = ""
+        self._http = httpx.AsyncClient(
+            base_url=f"{url.rstrip('/')}/_matrix/client/v3/",
+            headers={"User-Agent": f"k8s-release-bot/{__version__}"},
+            timeout=httpx.Timeout(None, connect=5),
+        )
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def call(
+        self,
+        method: str,
+        *path: str,
+        body: Json | None = None,
+        query: Mapping[str, str | int] | None = None,
+        seconds: float = 30,
+    ) -> Json:
+        headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        address = "/".join(quote(part, safe="") for part in path)
+        try:
+            async with asyncio.timeout(seconds):
+                response = await self._http.request(method, address, json=body, params=query, headers=headers)
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            raise MatrixError(f"cannot connect ({str(error) or 'timed out'})", connected=False) from None
+        except httpx.HTTPError as error:
+            # The error's own text can quote a header, and so the token.
+            raise MatrixError(f"the connection broke ({type(error).__name__})") from None
+        except TimeoutError:
+            raise MatrixError(f"no answer in {seconds:g} s") from None
+        return _read(response)
+
+    async def history(
+        self, room_id: str, only: Json, *, since_ms: float, start: str | None = None
+    ) -> AsyncIterator[Json]:
+        """A room's events that pass the filter `only`, from the newest back to a moment."""
+        query: dict[str, str | int] = {"dir": "b", "limit": _PAGE, "filter": json.dumps(only)}
+        for _ in range(_MOST_PAGES):
+            if start:
+                query["from"] = start
+            page = await self.call("GET", "rooms", room_id, "messages", query=query)
+            for event in page.get("chunk", []):
+                if event["origin_server_ts"] < since_ms:
+                    return
+                yield event
+            if not (start := page.get("end")):
+                return
+
+
+def _read(response: httpx.Response) -> Json:
+    try:
+        body = response.json()
+    except ValueError:
+        body = None
+    status = response.status_code
+    if not isinstance(body, dict):
+        text = f"HTTP {status}, not a Matrix answer"
+        raise MatrixError(text, status, retry_after=_retry_after(response, {}))
+    if not response.is_success:
+        text = " ".join(f"HTTP {status} {body.get('errcode', '')} {body.get('error', '')}".split())[:200]
+        raise MatrixError(text, status, body, retry_after=_retry_after(response, body))
+    return body
+
+
+def _retry_after(response: httpx.Response, body: Json) -> float | None:
+    if (header := response.headers.get("Retry-After", "")).isdecimal():
+        return min(float(header), _LONGEST_WAIT)
+    if isinstance(milliseconds := body.get("retry_after_ms"), int):
+        return min(milliseconds / 1000, _LONGEST_WAIT)
+    return 5.0 if response.status_code == 429 else None
