@@ -1,0 +1,1 @@
+"""Slack: Block Kit rendering, and Bolt over Socket Mode or HTTP."""

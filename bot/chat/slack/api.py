@@ -1,0 +1,149 @@
+"""Calls to Slack: one bounded attempt each, with every failure sorted by what to do about it."""
+
+import logging
+import re
+import ssl
+from collections.abc import Mapping
+from typing import Any
+from urllib.error import URLError
+
+from slack_sdk import WebClient, WebhookClient
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web import SlackResponse
+
+from bot.chat.slack.spans import Json
+from bot.model.exchange import Outcome, Result
+
+# A send is a post, sometimes after a look-up or two, and shutdown waits for it.
+_POST_SECONDS = 5
+_LOOKUP_SECONDS = 2
+_DEFAULT_RETRY_AFTER = 30.0
+_LONGEST_RETRY_AFTER = 3600.0
+
+BAD_TOKEN = ("invalid_auth", "not_authed", "account_inactive", "token_revoked", "token_expired")
+# Each is a prefix of Slack's error codes.
+_RESULTS = {
+    Result.RETRY: ("service_unavailable", "request_timeout"),
+    Result.THROTTLED: (
+        "ratelimited",
+        "rate_limited",
+        "message_limit_exceeded",
+        "team_added_to_org",
+        "org_login_required",
+    ),
+    Result.UNCERTAIN: ("internal_error", "fatal_error"),
+    Result.UNREACHABLE: (
+        "channel_not_found",
+        "not_in_channel",
+        "is_archived",
+        "restricted_action",
+        "ekm_access_denied",
+        "user_not_found",
+        "user_disabled",
+        "user_not_visible",
+        "cannot_dm_bot",
+        "team_access_not_granted",
+    ),
+    Result.UNAUTHORISED: (*BAD_TOKEN, "missing_scope", "messages_tab_disabled", "not_allowed_token_type"),
+    Result.REJECTED: (
+        "invalid_blocks",
+        "msg_blocks_too_long",
+        "msg_too_long",
+        "no_text",
+        "metadata_",
+        "invalid_metadata",
+    ),
+}
+_CODE = re.compile(r"[a-z_]{1,60}")
+
+
+class Failure(Exception):
+    """A call that did not succeed. Its text is Slack's error code or a short cause, and holds no secret."""
+
+    def __init__(self, code: str, result: Result, retry_after: float | None = None) -> None:
+        super().__init__(code)
+        self.code = code
+        self.result = result
+        self.retry_after = retry_after
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(self.result, retry_after=self.retry_after, reason=self.code)
+
+
+class Api:
+    def __init__(self, token: str, url: str | None) -> None:
+        self._ssl = ssl.create_default_context()  # loading the certificates is too slow to do for each call
+        self.url = url.rstrip("/") + "/" if url else WebClient.BASE_URL
+        # Bolt and the SDK log whole requests, response URLs included. We report their failures ourselves.
+        self.library_log = logging.getLogger(f"{__name__}.library")
+        self.library_log.setLevel(logging.CRITICAL)
+        self.client = self._client(token, _POST_SECONDS)
+        self._quick = self._client(token, _LOOKUP_SECONDS)
+
+    def post(self, method: str, **fields: Any) -> SlackResponse:
+        """Call a method that takes JSON. Fields that are None are left out."""
+        return self._call(self.client, method, json=_present(fields))
+
+    def ask(self, method: str, **fields: Any) -> SlackResponse:
+        """Call a method that takes a form, and that is safe to repeat."""
+        return self._call(self._quick, method, params=_present(fields))
+
+    def respond(self, url: str, body: Json) -> None:
+        """Post to a response URL."""
+        hook = WebhookClient(url, _POST_SECONDS, self._ssl, logger=self.library_log, retry_handlers=[])
+        try:
+            response = hook.send_dict(body)
+        except Exception as error:
+            raise _broken(error) from None
+        if response.status_code != 200:
+            raise _refused(response.status_code, response.body, response.headers)
+
+    def _client(self, token: str, timeout: int) -> WebClient:
+        # By default the SDK repeats a request whose connection dropped, which can post twice.
+        return WebClient(token, self.url, timeout, self._ssl, logger=self.library_log, retry_handlers=[])
+
+    def _call(self, client: WebClient, method: str, **request: Any) -> SlackResponse:
+        try:
+            return client.api_call(method, **request)
+        except SlackApiError as error:
+            response = error.response
+            code = response.data.get("error") if isinstance(response.data, dict) else None
+            raise _refused(response.status_code, code, response.headers) from None
+        except Exception as error:  # the SDK passes on whatever urllib, http.client or ssl raises
+            raise _broken(error) from None
+
+
+def header(headers: Mapping[str, Any], name: str) -> str | None:
+    return next((str(value) for key, value in headers.items() if key.lower() == name), None)
+
+
+def _present(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _refused(status: int, code: object, headers: Mapping[str, Any]) -> Failure:
+    delay = header(headers, "retry-after") or ""
+    retry_after = min(float(delay), _LONGEST_RETRY_AFTER) if re.fullmatch(r"\d+(\.\d+)?", delay) else None
+    if status == 429:
+        code = "ratelimited"
+    if not isinstance(code, str) or not _CODE.fullmatch(code):
+        # Not Slack's own answer, so a proxy's. Only a 4xx shows that the request went no further.
+        return Failure(
+            f"HTTP {status}", Result.RETRY if 400 <= status < 500 else Result.UNCERTAIN, retry_after
+        )
+    # Slack adds codes over time, and an unknown one is no reason to give up on the news.
+    result = next((result for result, codes in _RESULTS.items() if code.startswith(codes)), Result.RETRY)
+    if status >= 500:
+        result = Result.UNCERTAIN
+    elif result is Result.THROTTLED and retry_after is None:
+        retry_after = _DEFAULT_RETRY_AFTER
+    return Failure(code, result, retry_after)
+
+
+def _broken(error: Exception) -> Failure:
+    # urllib wraps only what goes wrong before the whole request is out.
+    if isinstance(error, URLError):
+        cause = getattr(error.reason, "strerror", None) or type(error.reason).__name__
+        return Failure(f"cannot connect ({cause})", Result.RETRY)
+    return Failure(f"no answer ({type(error).__name__})", Result.UNCERTAIN)

@@ -1,0 +1,86 @@
+"""The person behind a command, a message or a click."""
+
+import logging
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from bot.chat.slack.api import Api, Failure
+from bot.chat.slack.connection import Connection
+from bot.chat.slack.send import post_message
+from bot.chat.slack.spans import Json
+from bot.message import Message
+from bot.model.exchange import Desk, Outcome, Result
+from bot.model.subscription import Destination
+
+log = logging.getLogger(__name__)
+
+PLATFORM = "slack"
+
+
+@dataclass(frozen=True, slots=True)
+class Bot:
+    """What every handler needs."""
+
+    desk: Desk
+    api: Api
+    connection: Connection
+    command: str
+    admins_only: bool
+
+    @property
+    def prefix(self) -> str:
+        return self.command + " "
+
+
+class SlackCaller:
+    def __init__(self, bot: Bot, workspace: str, user: str, channel: str | None = None) -> None:
+        self._bot = bot
+        self.user = Destination(PLATFORM, workspace, user, direct=True)
+        self.place: Destination | None = None
+        if channel and not channel.startswith("D"):
+            self.place = Destination(PLATFORM, workspace, channel)
+
+    def time_zone(self) -> str | None:
+        return self._profile.get("tz") or None
+
+    def may_manage(self) -> bool:
+        if not self._bot.admins_only:
+            return True
+        profile, workspace = self._profile, self.user.workspace
+        # In a shared channel, the caller may be an admin of some other organisation.
+        teams = (profile.get("team_id", workspace), *profile.get("enterprise_user", {}).get("teams", ()))
+        return workspace in teams and bool(profile.get("is_admin") or profile.get("is_owner"))
+
+    def announce(self, message: Message) -> Outcome:
+        if self.place is None:
+            return Outcome(Result.SENT)
+        bot = self._bot
+        try:
+            reference = post_message(
+                bot.api, message, bot.prefix, "chat.postMessage", {"channel": self.place.id}
+            )
+        except Failure as failure:
+            if failure.result is Result.UNREACHABLE:
+                return replace(failure.outcome, reason=self._advice(failure.code))
+            return failure.outcome
+        try:
+            bot.desk.resume(self.place)
+        except Exception:  # it was posted, and saying otherwise would post it twice
+            log.exception("Could not resume %s", self.place.id)
+        return Outcome(Result.SENT, reference)
+
+    def _advice(self, code: str) -> str:
+        # A private channel that the bot is not in is "not found".
+        if code in ("not_in_channel", "channel_not_found"):
+            name = self._bot.connection.identity.name or "k8sbot"
+            return f"I am not in this channel yet. Type /invite @{name} here to add me."
+        return f"Slack does not let me post in this channel ({code}). A workspace admin can change that."
+
+    @cached_property
+    def _profile(self) -> Json:
+        """Empty when Slack will not say, which makes nobody an admin."""
+        try:
+            return dict(self._bot.api.ask("users.info", user=self.user.id).get("user", {}))
+        except Failure as failure:
+            log.warning("Could not look up %s's time zone and role: %s", self.user.id, failure)
+            return {}

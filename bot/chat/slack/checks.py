@@ -1,0 +1,72 @@
+"""What `k8sbot doctor` says about Slack."""
+
+from bot.chat.slack.api import Api, Failure
+from bot.chat.slack.connection import BadToken, identify, socket_url
+from bot.model.exchange import Finding
+
+# Each scope, and what is lost without it.
+NEEDED = {
+    "commands": "the slash command",
+    "chat:write": "digests and replies",
+}
+RECOMMENDED = {
+    "app_mentions:read": "answers to @-mentions",
+    "im:history": "answers to DMs",
+    "im:write": "checking for a DM before repeating it",
+    "users:read": "members' time zones",
+    "channels:read": "noticing invitations to, and removal from, public channels",
+    "groups:read": "noticing invitations to, and removal from, private channels",
+}
+OPTIONAL = ("channels:history", "groups:history")
+
+_ADD_SCOPES = "add {} under OAuth & Permissions, then reinstall the app"
+
+
+def check(api: Api, app_token: str | None, *, admins_only: bool) -> list[Finding]:
+    try:
+        identity = identify(api)
+    except (BadToken, Failure) as error:
+        return [_failed("SLACK_BOT_TOKEN", error), _transport(api, app_token)]
+    found = Finding("SLACK_BOT_TOKEN", True, f"@{identity.name} in {identity.workspace_name}")
+    return [found, _transport(api, app_token), *_scopes(identity.scopes, admins_only)]
+
+
+def _transport(api: Api, app_token: str | None) -> Finding:
+    if not app_token:
+        return Finding(
+            "SLACK_SIGNING_SECRET", True, "set; only a request from Slack can show that it is right"
+        )
+    try:
+        socket_url(api, app_token)
+    except (BadToken, Failure) as error:
+        return _failed("SLACK_APP_TOKEN", error)
+    return Finding("SLACK_APP_TOKEN", True, "can open Socket Mode connections")
+
+
+def _failed(setting: str, error: BadToken | Failure) -> Finding:
+    if isinstance(error, BadToken):
+        return Finding(setting, False, error.problem, error.remedy)
+    remedy = "check the network, any proxy, and K8SBOT_SLACK_API_URL"
+    return Finding(setting, False, f"could not be tested, as Slack is out of reach: {error}", remedy)
+
+
+def _scopes(granted: frozenset[str] | None, admins_only: bool) -> list[Finding]:
+    if granted is None:
+        return [Finding("Slack scopes", True, "not checked: Slack did not list them")]
+    needed = NEEDED | ({"users:read": "telling who is an admin"} if admins_only else {})
+    findings = [
+        Finding(
+            f"Slack scope {scope}",
+            scope not in needed,
+            f"missing; it is for {use}",
+            _ADD_SCOPES.format(scope),
+        )
+        for scope, use in (RECOMMENDED | needed).items()
+        if scope not in granted
+    ]
+    if not findings:
+        findings.append(Finding("Slack scopes", True, "all that the manifest asks for are granted"))
+    if missing := [scope for scope in OPTIONAL if scope not in granted]:
+        detail = f"without {' and '.join(missing)}, a channel's message in flight at a crash may repeat"
+        findings.append(Finding("Slack history scopes (optional)", True, detail))
+    return findings

@@ -1,0 +1,117 @@
+"""What the Events API tells the bot: DMs, mentions, and where it is no longer wanted."""
+
+import logging
+from collections.abc import Callable
+
+from bot.chat.slack.caller import PLATFORM, Bot, SlackCaller
+from bot.chat.slack.interactions import Interactions
+from bot.chat.slack.replies import Replies
+from bot.chat.slack.spans import Json
+from bot.chat.slack.typed import command_text, first_mention
+from bot.model.subscription import Destination
+
+log = logging.getLogger(__name__)
+
+# Other subtypes are edits, deletions, joins and the like.
+_TYPED_BY_A_PERSON = (None, "file_share", "thread_broadcast")
+
+
+class Events:
+    def __init__(self, bot: Bot, replies: Replies, interactions: Interactions) -> None:
+        self._bot = bot
+        self._replies = replies
+        self._interactions = interactions
+        self._handlers: dict[str, Callable[[Json, str], None]] = {
+            "app_home_opened": self._home_opened,
+            "app_mention": self._mentioned,
+            "message": self._messaged,
+            "member_joined_channel": self._joined,
+            "channel_unarchive": self._unarchived,
+            "group_unarchive": self._unarchived,
+            "channel_left": self._removed,
+            "group_left": self._removed,
+            "app_uninstalled": self._uninstalled,
+            "tokens_revoked": self._revoked,
+        }
+
+    def handle(self, body: Json, workspace: str) -> None:
+        event = body["event"]
+        handler = self._handlers.get(event["type"])
+        if handler and self._concerns_us(event) and self._is_new(body):
+            handler(event, workspace)
+
+    def _concerns_us(self, event: Json) -> bool:
+        """Decided before the database is asked, since most events are of no interest."""
+        me = self._bot.connection.identity.user
+        match event["type"]:
+            case "message" if not event.get("channel", "").startswith("D"):
+                return False
+            case "message" | "app_mention":
+                fresh = event.get("subtype") in _TYPED_BY_A_PERSON and "edited" not in event
+                return fresh and not event.get("bot_id") and event.get("user") not in (None, me, "USLACKBOT")
+            case "member_joined_channel":
+                return not me or event.get("user") == me
+            case "app_home_opened":
+                return event.get("tab") == "home"
+        return True
+
+    def _is_new(self, body: Json) -> bool:
+        if body["event"]["type"] == "app_home_opened" or "event_id" not in body:
+            return True  # publishing twice does no harm
+        try:
+            return self._bot.desk.first_time(f"slack:{body['event_id']}")
+        except Exception:  # with the database down, a rare double reply is better than silence
+            log.exception("Could not record a Slack event")
+            return True
+
+    def _home_opened(self, event: Json, workspace: str) -> None:
+        self._interactions.show_home(SlackCaller(self._bot, workspace, event["user"]))
+
+    def _messaged(self, event: Json, workspace: str) -> None:
+        caller = SlackCaller(self._bot, workspace, event["user"])
+        reply = self._bot.desk.answer(self._command(event), caller)
+        if self._replies.direct(self._replies.parts(reply.message), event["channel"], event.get("thread_ts")):
+            self._bot.desk.resume(caller.user)
+
+    def _mentioned(self, event: Json, workspace: str) -> None:
+        caller = SlackCaller(self._bot, workspace, event["user"], event["channel"])
+        if caller.place is None:
+            return  # it also arrives as a message
+        command = self._command(event)
+        reply = self._bot.desk.answer(command, caller)
+        addressed = first_mention(event.get("text", "")) == self._me(event)
+        thread = event.get("thread_ts")
+        # A question put in public gets its answer in a thread. Refusals and personal matters stay private.
+        if addressed and reply.ok and reply.shareable:
+            self._replies.in_channel(
+                self._replies.parts(reply.message), caller, thread or event["ts"], private=False
+            )
+        else:
+            parts = self._replies.private_parts(reply, command, caller)
+            self._replies.in_channel(parts, caller, thread, private=True)
+        self._bot.desk.resume(caller.place)
+
+    def _me(self, event: Json) -> str:
+        """Until auth.test has answered, the best guess is whoever the message addresses."""
+        return self._bot.connection.identity.user or first_mention(event.get("text", "")) or ""
+
+    def _command(self, event: Json) -> str:
+        return command_text(event.get("text", ""), command=self._bot.command, bot_user=self._me(event))
+
+    def _joined(self, event: Json, workspace: str) -> None:
+        self._bot.desk.resume(Destination(PLATFORM, workspace, event["channel"]))
+
+    _unarchived = _joined
+
+    def _removed(self, event: Json, workspace: str) -> None:
+        log.info("Removed from %s; its subscription ends", event["channel"])
+        self._bot.desk.stop(Destination(PLATFORM, workspace, event["channel"]))
+
+    def _revoked(self, event: Json, workspace: str) -> None:
+        if event.get("tokens", {}).get("bot"):  # a member's own token is no concern of ours
+            self._uninstalled(event, workspace)
+
+    def _uninstalled(self, event: Json, workspace: str) -> None:
+        log.warning("The app was removed from workspace %s; its subscriptions end", workspace)
+        self._bot.connection.doubt_token()
+        self._bot.desk.stop_workspace(PLATFORM, workspace)

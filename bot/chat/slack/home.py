@@ -1,0 +1,123 @@
+"""The App Home tab: its view, and the commands that its pickers stand for."""
+
+from collections.abc import Iterable, Mapping
+from uuid import uuid4
+
+from bot.chat.slack.buttons import label
+from bot.chat.slack.render import blocks, fits
+from bot.chat.slack.spans import Json
+from bot.message import Message
+from bot.message.split import split
+from bot.model.exchange import Home
+from bot.model.subscription import ALL, Cadence, Schedule, Subscription
+
+PICKER = "pick:"
+
+_SIGS, _CADENCE, _DAY, _TIME = (PICKER + name for name in ("sigs", "cadence", "day", "time"))
+_MOST_BLOCKS = 100
+_MOST_OPTIONS = 100
+_CADENCES = {
+    Cadence.WEEKLY.value: "Weekly",
+    Cadence.DAILY.value: "Daily",
+    Cadence.INSTANT.value: "As it happens",
+}
+_DAYS = {
+    name[:3].lower(): name
+    for name in ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+}
+
+
+def home_view(home: Home, prefix: str, notice: Message | None = None) -> Json:
+    """`notice` is the answer to the last thing done here, and stands beside the pickers."""
+    controls = [*_blocks(notice, prefix)[:10], *_pickers(home)] if notice else _pickers(home)
+    overview = _blocks(home.message, prefix)[: _MOST_BLOCKS - len(controls) - 1]
+    return {"type": "home", "blocks": [*overview, {"type": "divider"}, *controls]}
+
+
+def picker_commands(action: Json, subscription: Subscription) -> list[str]:
+    """What the person would have typed to make the same change."""
+    if action["action_id"] == _SIGS:
+        return _sig_commands({option["value"] for option in action["selected_options"]}, subscription)
+    choice = action.get("selected_time") or (action.get("selected_option") or {}).get("value")
+    if not choice:
+        return []  # the picker was cleared
+    if action["action_id"] == _CADENCE:
+        return [f"subscribe {choice}"]
+    schedule = subscription.schedule
+    if action["action_id"] == _DAY:
+        return [f"subscribe weekly {choice} {schedule.at:%H:%M}"]
+    day = f"weekly {_day(schedule)}" if schedule.cadence is Cadence.WEEKLY else "daily"
+    return [f"subscribe {day} {choice}"]
+
+
+def _sig_commands(chosen: set[str], subscription: Subscription) -> list[str]:
+    added, removed = chosen - subscription.sigs, subscription.sigs - chosen
+    if ALL in added:
+        return [f"subscribe {ALL}"]
+    # Add first: a subscription that is left empty for a moment loses its schedule.
+    steps = [("subscribe", added), ("unsubscribe", removed)]
+    if ALL in removed:
+        steps.reverse()
+    return [f"{verb} {' '.join(sorted(sigs))}" for verb, sigs in steps if sigs]
+
+
+def _blocks(message: Message, prefix: str) -> list[Json]:
+    return [block for part in split(message, fits) for block in blocks(part, prefix)]
+
+
+def _pickers(home: Home) -> list[Json]:
+    subscription = home.subscription
+    rows = [_section("*SIGs you follow*") | {"accessory": _sig_picker(home.sigs, subscription.sigs)}]
+    if subscription.sigs or subscription.watches:
+        rows.append(_section("*When your digest comes*"))
+        rows.append({"type": "actions", "elements": _schedule_pickers(subscription.schedule)})
+    # Under an unchanged block ID, Slack goes on showing what was picked, even if it was refused.
+    return [row | {"block_id": uuid4().hex} for row in rows]
+
+
+def _section(text: str) -> Json:
+    return {"type": "section", "text": {"type": "mrkdwn", "text": text, "verbatim": True}}
+
+
+def _sig_picker(names: Mapping[str, str], followed: frozenset[str]) -> Json:
+    # Every followed SIG needs an option, even one that has since been dissolved.
+    known = {ALL: "All SIGs"} | {sig: sig for sig in sorted(followed - {ALL})} | dict(names)
+    offered = sorted(known, key=lambda sig: sig != ALL and sig not in followed)[:_MOST_OPTIONS]
+    offered.sort(key=lambda sig: (sig != ALL, known[sig].casefold()))
+    picker = {
+        "type": "multi_static_select",
+        "action_id": _SIGS,
+        "placeholder": label("Choose SIGs"),
+        "options": _options(known, offered),
+    }
+    initial = _options(known, (sig for sig in offered if sig in followed))
+    return picker | {"initial_options": initial} if initial else picker
+
+
+def _schedule_pickers(schedule: Schedule) -> list[Json]:
+    pickers = [_select(_CADENCE, _CADENCES, schedule.cadence.value)]
+    if schedule.cadence is Cadence.WEEKLY:
+        pickers.append(_select(_DAY, _DAYS, _day(schedule)))
+    if schedule.cadence is not Cadence.INSTANT:
+        at = f"{schedule.at:%H:%M}"
+        pickers.append(
+            {"type": "timepicker", "action_id": _TIME, "initial_time": at, "timezone": schedule.zone}
+        )
+    return pickers
+
+
+def _select(action: str, names: Mapping[str, str], current: str) -> Json:
+    return {
+        "type": "static_select",
+        "action_id": action,
+        "options": _options(names, names),
+        "initial_option": _options(names, [current])[0],
+    }
+
+
+def _options(names: Mapping[str, str], values: Iterable[str]) -> list[Json]:
+    return [{"text": label(names[value]), "value": value} for value in values]
+
+
+def _day(schedule: Schedule) -> str:
+    return list(_DAYS)[schedule.weekday]

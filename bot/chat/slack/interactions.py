@@ -1,0 +1,105 @@
+"""Slash commands, clicks and the Home tab."""
+
+import logging
+from threading import Lock
+
+from bot.chat.slack.api import Failure
+from bot.chat.slack.buttons import SHARE
+from bot.chat.slack.caller import Bot, SlackCaller
+from bot.chat.slack.home import PICKER, home_view, picker_commands
+from bot.chat.slack.replies import Replies, ResponseUrl, remark
+from bot.chat.slack.spans import Json
+from bot.chat.slack.typed import command_text
+from bot.chat.slack.workers import Workers
+from bot.message import Message
+
+log = logging.getLogger(__name__)
+
+_EXPIRED = "That button has expired. Please send the command again."
+_SEE_MESSAGES = "The answer is in the Messages tab."
+
+
+class Interactions:
+    def __init__(self, bot: Bot, replies: Replies, workers: Workers) -> None:
+        self._bot = bot
+        self._replies = replies
+        self._workers = workers
+        self._home_locks = [Lock() for _ in range(32)]
+
+    def command(self, body: Json, workspace: str) -> Json | None:
+        """Returns the reply if it can ride on the acknowledgement, which saves a round trip to Slack."""
+        bot, replies = self._bot, self._replies
+        caller = SlackCaller(bot, workspace, body["user_id"], body.get("channel_id"))
+
+        def answer() -> list[Message]:
+            text = command_text(
+                body.get("text", ""), command=bot.command, bot_user=bot.connection.identity.user
+            )
+            return replies.page(replies.private_parts(bot.desk.answer(text, caller), text, caller), text)
+
+        answered = self._workers.submit(answer)
+        parts = self._workers.promptly(answered)
+        if parts and len(parts) == 1:
+            return replies.body(parts[0])
+        self._workers.submit(
+            lambda: replies.respond(answered.result(), ResponseUrl(body["response_url"]), caller)
+        )
+        return None
+
+    def click(self, body: Json, workspace: str) -> None:
+        action, container = body["actions"][0], body.get("container", {})
+        channel = (body.get("channel") or {}).get("id") or container.get("channel_id")
+        caller = SlackCaller(self._bot, workspace, body["user"]["id"], channel)
+        if body.get("view"):
+            self.show_home(caller, action)
+            return
+        message = body.get("message", {})
+        thread = container.get("thread_ts") or message.get("thread_ts")
+        # The first message of a thread has a thread_ts too, but is read in the channel.
+        to = ResponseUrl(body["response_url"], None if thread == message.get("ts") else thread)
+        self._click_in_message(action, to, caller)
+
+    def show_home(self, caller: SlackCaller, action: Json | None = None) -> None:
+        bot = self._bot
+        # A picker's change is worked out from the stored subscription, so one person's must not overlap.
+        with self._home_locks[hash(caller.user) % len(self._home_locks)]:
+            notice = self._act_on_home(action, caller) if action else None
+            view = home_view(bot.desk.home(caller), bot.prefix, notice)
+            try:
+                bot.api.post("views.publish", user_id=caller.user.id, view=view)
+            except Failure as failure:
+                log.warning("Could not publish %s's Home tab: %s", caller.user.id, failure)
+
+    def _click_in_message(self, action: Json, to: ResponseUrl, caller: SlackCaller) -> None:
+        replies = self._replies
+        click = replies.shelf.click(action)
+        if click.command is None:
+            replies.respond([remark(_EXPIRED)], to, caller)
+            return
+        reply = self._bot.desk.answer(click.command, caller)
+        share = click.action == SHARE and reply.shareable and reply.ok
+        parts = (
+            replies.shared_parts(reply, caller)
+            if share
+            else replies.private_parts(reply, click.command, caller)
+        )
+        replies.respond(replies.page(parts, click.command, click.skip), to, caller, share=share)
+
+    def _act_on_home(self, action: Json, caller: SlackCaller) -> Message | None:
+        """Returns what the tab should say about it. A change that worked speaks for itself."""
+        desk = self._bot.desk
+        if action["action_id"].startswith(PICKER):
+            commands = picker_commands(action, desk.home(caller).subscription)
+        elif (command := self._replies.shelf.click(action).command) is not None:
+            commands = [command]
+        else:
+            return remark(_EXPIRED)
+        for command in commands:
+            before = desk.home(caller).subscription
+            reply = desk.answer(command, caller)
+            if not reply.ok:
+                return reply.message
+            if not action["action_id"].startswith(PICKER) and desk.home(caller).subscription == before:
+                sent = self._replies.direct(self._replies.parts(reply.message), caller.user.id)
+                return remark(_SEE_MESSAGES) if sent else reply.message
+        return None

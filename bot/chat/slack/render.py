@@ -1,0 +1,180 @@
+"""A Message as Block Kit."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from bot.chat.slack.buttons import button_row
+from bot.chat.slack.spans import Json, escape, mrkdwn, rich_text, shown
+from bot.message import Block, Kind, Message, Span, Style
+from bot.message.plain import plain
+
+_MOST_BLOCKS = 50
+_MOST_IN_ROW = 25
+_LONGEST_TEXT = 3000
+_LONGEST_HEADER = 150
+_LONGEST_NOTIFICATION = 250
+# Slack does not publish its cap on all blocks together. It has been met near 13,200 characters.
+_LARGEST_JSON = 12_000
+_LONGEST_PREFIX = "/" + "x" * 31 + " "
+_BROADCAST = re.compile(r"@(?=here|channel|everyone)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class _Line:
+    spans: tuple[Span, ...]
+    mrkdwn: str | None
+    size: int
+
+
+def render(message: Message, prefix: str) -> Json:
+    """The fields of a Slack message. `prefix` goes before each command, as in "/k8s "."""
+    return {"text": _notification(message, prefix), "blocks": blocks(message, prefix)}
+
+
+def render_bare(message: Message, prefix: str) -> Json:
+    """The whole message without blocks, for when Slack refuses them."""
+    return {"text": _inert(plain(message, prefix)), "mrkdwn": False}
+
+
+def fits(message: Message) -> bool:
+    """Whether Slack takes it as one message, whatever the slash command is called."""
+    if any(len(block.text) > _LONGEST_TEXT for block in message.blocks):
+        return False
+    rendered = blocks(message, _LONGEST_PREFIX)
+    texts = (text for block in rendered for text in (block.get("text"), *block.get("elements", ())) if text)
+    return (
+        len(rendered) <= _MOST_BLOCKS
+        and all(len(text.get("text", "")) <= _LONGEST_TEXT for text in texts)
+        and len(json.dumps(rendered)) <= _LARGEST_JSON
+    )
+
+
+def blocks(message: Message, prefix: str) -> list[Json]:
+    rendered: list[Json] = []
+    for group in _groups(message.blocks):
+        first = group[0]
+        if first.kind is Kind.BUTTON:
+            rendered.append(button_row(group))
+        elif first.kind is Kind.NOTE:
+            rendered.append(_note(first, prefix))
+        elif first.kind is Kind.TITLE and _is_plain(first) and _length(first.text) <= _LONGEST_HEADER:
+            rendered.append({"type": "header", "text": plain_text(first.text)})
+        else:
+            rendered.extend(_sections([_line(block, prefix) for block in group], prefix))
+    return rendered
+
+
+def plain_text(text: str) -> Json:
+    return {"type": "plain_text", "text": text, "emoji": False}
+
+
+def _groups(source: Sequence[Block]) -> list[list[Block]]:
+    """Slack pads each block, so a list stays in one block with the line that introduces it."""
+    groups: list[list[Block]] = []
+    for block in source:
+        if groups and _continues(groups[-1], block):
+            groups[-1].append(block)
+        else:
+            groups.append([block])
+    return groups
+
+
+def _continues(group: Sequence[Block], block: Block) -> bool:
+    last = group[-1].kind
+    if block.kind is Kind.BUTTON:
+        return last is Kind.BUTTON and len(group) < _MOST_IN_ROW
+    if block.kind is Kind.ITEM:
+        return last in (Kind.HEADING, Kind.PARAGRAPH, Kind.ITEM)
+    return block.kind is Kind.PARAGRAPH and last is Kind.HEADING
+
+
+def _line(block: Block, prefix: str) -> _Line:
+    spans = block.spans
+    if block.kind is Kind.ITEM:
+        indented = (replace(span, text="\n    ") if span.text == "\n" else span for span in spans)
+        spans = (Span("• "), *indented)
+    elif block.kind in (Kind.TITLE, Kind.HEADING):
+        spans = tuple(replace(span, bold=True) for span in spans)
+    text = mrkdwn(spans, prefix)
+    return _Line(spans, text, len(text or block.text))
+
+
+def _sections(lines: Sequence[_Line], prefix: str) -> Iterator[Json]:
+    for batch in _batches(lines):
+        texts = [line.mrkdwn for line in batch if line.mrkdwn is not None]
+        if len(texts) == len(batch):
+            # Without `expand`, Slack folds a long section behind "see more".
+            yield {"type": "section", "text": _mrkdwn_text("\n".join(texts)), "expand": True}
+        else:
+            yield _rich_block([span for line in batch for span in (Span("\n"), *line.spans)][1:], prefix)
+
+
+def _batches(lines: Sequence[_Line]) -> Iterator[list[_Line]]:
+    batch: list[_Line] = []
+    size = 0
+    for line in lines:
+        if batch and size + line.size > _LONGEST_TEXT:
+            yield batch
+            batch, size = [], 0
+        batch.append(line)
+        size += line.size + 1
+    yield batch
+
+
+def _note(block: Block, prefix: str) -> Json:
+    if text := mrkdwn(block.spans, prefix):
+        return {"type": "context", "elements": [_mrkdwn_text(text)]}
+    if _is_plain(block):
+        return {"type": "context", "elements": [plain_text(block.text)]}
+    return _rich_block(block.spans, prefix)  # a context cannot hold rich text
+
+
+def _rich_block(spans: Sequence[Span], prefix: str) -> Json:
+    merged: list[Span] = []  # each element costs some 30 characters of the message's allowance
+    for ordinary, run in groupby(spans, lambda span: span == Span(span.text)):
+        alike = list(run)
+        merged += [Span("".join(span.text for span in alike))] if ordinary else alike
+    section = {"type": "rich_text_section", "elements": rich_text(merged, prefix)}
+    return {"type": "rich_text", "elements": [section]}
+
+
+def _mrkdwn_text(text: str) -> Json:
+    # Unless it is verbatim, Slack turns a bare "@here" into a mention.
+    return {"type": "mrkdwn", "text": text, "verbatim": True}
+
+
+def _is_plain(block: Block) -> bool:
+    """Slack does not say whether it decodes entities in plain_text, so what needs them goes elsewhere."""
+    text = block.text
+    return (
+        all(span.style is Style.TEXT and not span.url for span in block.spans)
+        and "\n" not in text
+        and escape(text) == text
+    )
+
+
+def _length(text: str) -> int:
+    """The stricter way to count: an emoji is two units."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _notification(message: Message, prefix: str) -> str:
+    """The opening lines, which a phone shows on its lock screen."""
+    text = ""
+    for block in [block for block in message.blocks if block.kind is not Kind.BUTTON] or message.blocks:
+        words = ("Someone" if span.style is Style.PERSON else shown(span, prefix) for span in block.spans)
+        line = "".join(words)
+        if text and len(text) + len(line) >= _LONGEST_NOTIFICATION:
+            break
+        text += "\n" + line if text else line
+    if len(text) > _LONGEST_NOTIFICATION:
+        text = text[:_LONGEST_NOTIFICATION].rsplit(" ", 1)[0] + "…"
+    return _inert(text)
+
+
+def _inert(text: str) -> str:
+    # Top-level text has no `verbatim` switch. A word joiner is invisible, and spoils the mention.
+    return _BROADCAST.sub("@\u2060", escape(text))

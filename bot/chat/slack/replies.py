@@ -1,0 +1,134 @@
+"""Get a reply to the person who asked, whole, by whichever route is open."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from threading import Event
+
+from bot.chat.slack.api import Failure
+from bot.chat.slack.buttons import Shelf, more_button, share_button
+from bot.chat.slack.caller import Bot, SlackCaller
+from bot.chat.slack.render import fits, render, render_bare
+from bot.chat.slack.send import NO_UNFURLS, post_message
+from bot.chat.slack.spans import Json
+from bot.message import Block, Kind, Message, Span, Style
+from bot.message.split import split
+from bot.model.exchange import Reply, Result
+
+log = logging.getLogger(__name__)
+
+_POSTS_TO_A_URL = 5
+_ATTEMPTS = 3
+_LONGEST_WAIT = 10.0
+
+
+@dataclass(frozen=True, slots=True)
+class ResponseUrl:
+    url: str
+    thread: str | None = None
+
+
+def remark(text: str, kind: Kind = Kind.PARAGRAPH) -> Message:
+    return Message((Block(kind, (Span(text),)),))
+
+
+class Replies:
+    def __init__(self, bot: Bot, stopping: Event) -> None:
+        self.shelf = Shelf()
+        self._bot = bot
+        self._stopping = stopping
+
+    def parts(
+        self, message: Message, *, before: Sequence[Block] = (), after: Sequence[Block] = ()
+    ) -> list[Message]:
+        """A private reply cannot have a thread, so what would go there follows it."""
+        thread = (block for reply in message.thread for block in reply.blocks)
+        whole = Message((*before, *message.blocks, *thread, *after))
+        self.shelf.keep(whole)
+        return split(whole, fits)
+
+    def private_parts(self, reply: Reply, command: str, caller: SlackCaller) -> list[Message]:
+        offer = reply.shareable and reply.ok and caller.place is not None
+        return self.parts(reply.message, after=[share_button(command)] if offer else [])
+
+    def shared_parts(self, reply: Reply, caller: SlackCaller) -> list[Message]:
+        credit = Block(Kind.NOTE, (Span("Shared by "), Span(caller.user.id, Style.PERSON)))
+        return self.parts(reply.message, after=[credit])
+
+    def page(self, parts: Sequence[Message], command: str, skip: int = 0) -> list[Message]:
+        """As many parts as one response URL takes. A click on the last brings a fresh URL for the rest."""
+        rest = parts[skip:] or parts  # the reply may have shrunk since the button was made
+        if len(rest) <= _POSTS_TO_A_URL:
+            return list(rest)
+        count = _POSTS_TO_A_URL - 1
+        note = remark(f"That was part {skip + count} of {len(parts)}.", Kind.NOTE)
+        return [*rest[:count], *self.parts(note, after=[more_button(command, skip + count)])]
+
+    def body(self, part: Message) -> Json:
+        """A private reply, as an acknowledgement or a response URL takes it."""
+        return render(part, self._bot.prefix) | NO_UNFURLS | {"response_type": "ephemeral"}
+
+    def respond(
+        self, parts: Sequence[Message], to: ResponseUrl, caller: SlackCaller, *, share: bool = False
+    ) -> None:
+        def send(part: Message) -> None:
+            # Unless told otherwise, the answer to a click overwrites the message that was clicked.
+            fields: Json = NO_UNFURLS | {"replace_original": False}
+            fields["response_type"] = "in_channel" if share else "ephemeral"
+            if share and part is parts[0]:
+                fields["delete_original"] = True  # the private copy, so that it is not shared twice
+            if to.thread:
+                fields["thread_ts"] = to.thread
+            try:
+                self._bot.api.respond(to.url, render(part, self._bot.prefix) | fields)
+            except Failure as failure:
+                if failure.result is not Result.REJECTED:
+                    raise
+                self._bot.api.respond(to.url, render_bare(part, self._bot.prefix) | fields)
+
+        self._or_direct(self._send(parts, send), caller)
+
+    def in_channel(
+        self, parts: Sequence[Message], caller: SlackCaller, thread: str | None, *, private: bool
+    ) -> None:
+        fields = {"channel": caller.place.id if caller.place else caller.user.id, "thread_ts": thread}
+        if private:
+            fields["user"] = caller.user.id
+        method = "chat.postEphemeral" if private else "chat.postMessage"
+        self._or_direct(self._send(parts, self._poster(method, self._bot.prefix, fields)), caller)
+
+    def direct(self, parts: Sequence[Message], channel: str, thread: str | None = None) -> bool:
+        """Whether all of it was sent. Commands need no prefix in a DM, so its hints show none."""
+        return not self._send(
+            parts, self._poster("chat.postMessage", "", {"channel": channel, "thread_ts": thread})
+        )
+
+    def _or_direct(self, unsent: Sequence[Message], caller: SlackCaller) -> None:
+        if unsent:
+            self.direct(unsent, caller.user.id)
+
+    def _poster(self, method: str, prefix: str, fields: Json) -> Callable[[Message], object]:
+        return partial(post_message, self._bot.api, prefix=prefix, method=method, fields=fields)
+
+    def _send(self, parts: Sequence[Message], send: Callable[[Message], object]) -> Sequence[Message]:
+        """Returns the parts that could not be sent."""
+        for index, part in enumerate(parts):
+            try:
+                self._persist(partial(send, part))
+            except Failure as failure:
+                log.warning("Could not send part %d of a reply: %s", index + 1, failure)
+                return parts[index:]
+        return ()
+
+    def _persist(self, attempt: Callable[[], object]) -> None:
+        """Someone is waiting, so sit out a short rate limit. Slack allows about one post a second."""
+        for _ in range(_ATTEMPTS - 1):
+            try:
+                attempt()
+                return
+            except Failure as failure:
+                wait = failure.retry_after
+                if wait is None or wait > _LONGEST_WAIT or self._stopping.wait(wait):
+                    raise
+        attempt()

@@ -1,0 +1,113 @@
+"""Post messages, and find out whether a doubtful one arrived."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from bot.chat.slack.api import Api, Failure
+from bot.chat.slack.render import render, render_bare
+from bot.chat.slack.spans import Json
+from bot.message import Message
+from bot.model.exchange import Delivery, Outcome, Result
+
+log = logging.getLogger(__name__)
+
+NO_UNFURLS = {"unfurl_links": False, "unfurl_media": False}
+
+_EVENT_TYPE = "k8sbot_delivery"
+# Slack may still be working on a request that we gave up on, so an early look proves nothing.
+_SETTLING = timedelta(seconds=10)
+# If history stays unreadable for this long, a possible repeat is better than no news.
+_PATIENCE = timedelta(hours=1)
+_CLOCK_SKEW = timedelta(minutes=5)
+_HISTORY_PAGES = 3
+_PASSING = (Result.RETRY, Result.THROTTLED, Result.UNCERTAIN)
+
+
+def post_message(api: Api, message: Message, prefix: str, method: str, fields: Json) -> str:
+    """Returns the message's reference. If Slack refuses its form, it goes out in a simpler one."""
+    try:
+        sent = api.post(method, **render(message, prefix), **NO_UNFURLS, **fields)
+    except Failure as failure:
+        if failure.result is not Result.REJECTED:
+            raise
+        log.warning("Slack refused a message (%s); sending it in a simpler form", failure)
+        if "metadata" in failure.code:
+            simpler = render(message, prefix) | fields | {"metadata": None}
+        else:
+            simpler = render_bare(message, prefix) | fields
+        sent = api.post(method, **simpler, **NO_UNFURLS)
+    return f"{sent.get('channel', fields['channel'])}/{sent.get('ts', '')}"
+
+
+class Courier:
+    """Sends the outbox's rows. A reference is "conversation/timestamp"."""
+
+    def __init__(self, api: Api, prefix: str, clock: Callable[[], datetime]) -> None:
+        self._api = api
+        self._prefix = prefix
+        self._clock = clock
+        self._last_destination = ""
+
+    def send(self, delivery: Delivery) -> Outcome:
+        if delivery.doubtful_since and (settled := self._settle(delivery, delivery.doubtful_since)):
+            return settled
+        channel, thread = _address(delivery)
+        metadata = {"event_type": _EVENT_TYPE, "event_payload": {"key": delivery.key}}
+        fields = {"channel": channel, "thread_ts": thread, "metadata": metadata}
+        previous, self._last_destination = self._last_destination, delivery.destination.id
+        try:
+            reference = post_message(self._api, delivery.message, self._prefix, "chat.postMessage", fields)
+        except Failure as failure:
+            # A 429 does not say which limit was met. Straight after a try at the same place, take it for
+            # the channel's. If it was the workspace's, the next destination shows that.
+            if failure.code in ("ratelimited", "rate_limited") and previous == delivery.destination.id:
+                return replace(failure.outcome, result=Result.RETRY)
+            return failure.outcome
+        return Outcome(Result.SENT, reference)
+
+    def _settle(self, delivery: Delivery, since: datetime) -> Outcome | None:
+        """None means that the message should be sent again."""
+        age = self._clock() - since
+        try:
+            if reference := self._find(delivery, since):
+                return Outcome(Result.SENT, reference)
+        except Failure as failure:
+            if failure.result not in _PASSING or age > _PATIENCE:
+                return None  # most often, the history scopes were not granted
+            return Outcome(
+                Result.RETRY, retry_after=failure.retry_after, reason=f"reading history: {failure}"
+            )
+        if timedelta(0) <= age < _SETTLING:
+            wait = (_SETTLING - age).total_seconds()
+            return Outcome(Result.RETRY, retry_after=wait, reason="the last attempt may yet arrive")
+        return None
+
+    def _find(self, delivery: Delivery, since: datetime) -> str | None:
+        channel, thread = _address(delivery)
+        if delivery.destination.direct and not thread:
+            channel = self._api.ask("conversations.open", users=channel).get("channel", {}).get("id", channel)
+        cursor = None
+        for _ in range(_HISTORY_PAGES):
+            page = self._api.ask(
+                "conversations.replies" if thread else "conversations.history",
+                channel=channel,
+                ts=thread,
+                oldest=f"{(since - _CLOCK_SKEW).timestamp():.6f}",
+                include_all_metadata=True,
+                limit=500,
+                cursor=cursor,
+            )
+            for message in page.get("messages", ()):
+                if message.get("metadata", {}).get("event_payload", {}).get("key") == delivery.key:
+                    return f"{channel}/{message['ts']}"
+            if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
+                break
+        return None
+
+
+def _address(delivery: Delivery) -> tuple[str, str | None]:
+    """A user's ID serves as a channel, which spares a fan-out the low rate limit of conversations.open."""
+    channel, _, thread = (delivery.thread or "").rpartition("/")
+    return channel or delivery.destination.id, thread or None

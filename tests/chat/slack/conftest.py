@@ -1,0 +1,105 @@
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from threading import Thread
+
+import pytest
+from waitress import create_server, wasyncore
+
+from bot.chat.slack.platform import SlackPlatform
+from bot.message.markup import parse
+from bot.model.exchange import Home, Reply
+from bot.model.subscription import Subscription
+from tests.slack_standin import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET, Slack
+
+
+@dataclass
+class FakeDesk:
+    """Echoes commands, unless `script` has a Reply, or a function of the caller, for one."""
+
+    script: dict = field(default_factory=dict)
+    asked: list = field(default_factory=list)
+    told: list = field(default_factory=list)
+    seen: set = field(default_factory=set)
+    subscription: Subscription | None = None
+
+    def answer(self, text, caller):
+        self.asked.append((text, caller))
+        reply = self.script.get(text) or Reply(parse("<p>Done. Try <cmd>help</cmd></p>"))
+        return reply(caller) if callable(reply) else reply
+
+    def home(self, caller):
+        message = parse("<h1>Your news</h1><button command='release'>Latest release</button>")
+        sigs = {"apps": "SIG Apps", "node": "SIG Node", "storage": "SIG Storage"}
+        return Home(message, sigs, self.subscription or Subscription(caller.user))
+
+    def first_time(self, key):
+        new = key not in self.seen
+        self.seen.add(key)
+        return new
+
+    def stop(self, destination):
+        self.told.append(("stop", destination.id))
+
+    def stop_workspace(self, platform, workspace):
+        self.told.append(("stop_workspace", platform, workspace))
+
+    def resume(self, destination):
+        self.told.append(("resume", destination.id))
+
+    @property
+    def commands(self):
+        return [text for text, _ in self.asked]
+
+
+@pytest.fixture
+def desk():
+    return FakeDesk()
+
+
+@pytest.fixture
+def slack():
+    with Slack() as slack:
+        yield slack
+    assert slack.violations == []
+
+
+@pytest.fixture
+def connect(slack, desk):
+    """Makes a platform that talks to the stand-in, and stops it afterwards."""
+    with ExitStack() as stack:
+
+        def connect(transport="http", *, desk=desk, start=True, **options):
+            settings = {
+                "bot_token": BOT_TOKEN,
+                "app_token": APP_TOKEN if transport == "socket" else None,
+                "signing_secret": SIGNING_SECRET if transport == "http" else None,
+                "api_url": slack.api_url,
+                "clock": lambda: datetime.now(UTC),
+            }
+            platform = SlackPlatform(desk, **settings | options)
+            stack.callback(platform.stop)
+            if start:
+                platform.start()
+            if start and platform.wsgi:
+                slack.events_url = _serve(platform.wsgi, stack)
+            return platform
+
+        yield connect
+
+
+def _serve(app, stack):
+    sockets = {}
+    server = create_server(app, map=sockets, host="127.0.0.1", port=0)
+    thread = Thread(target=server.run, daemon=True)
+    thread.start()
+    stack.callback(thread.join)
+    stack.callback(server.trigger.pull_trigger, lambda: wasyncore.close_all(sockets))
+    stack.callback(server.task_dispatcher.shutdown)
+    return f"http://127.0.0.1:{server.effective_port}/slack/events"
+
+
+@pytest.fixture
+def idle():
+    """Waits until a platform has finished with all that it acknowledged."""
+    return lambda platform: platform._workers.drain(30)

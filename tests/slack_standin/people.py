@@ -1,0 +1,173 @@
+"""What people do in the workspace, delivered to the bot as Slack would deliver it."""
+
+import hashlib
+import hmac
+import json
+import time
+from dataclasses import dataclass, field
+from urllib.error import HTTPError
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, Request, build_opener
+from uuid import uuid4
+
+from tests.slack_standin.reading import read
+from tests.slack_standin.server import Server
+from tests.slack_standin.workspace import BOT_USER, MANIFEST, SIGNING_SECRET, TEAM
+
+# The scope without which Slack would not send an event.
+EVENT_SCOPES = {
+    "app_mention": "app_mentions:read",
+    "message.im": "im:history",
+    "member_joined_channel": "channels:read",
+    "channel_left": "channels:read",
+    "channel_unarchive": "channels:read",
+    "group_left": "groups:read",
+    "group_unarchive": "groups:read",
+}
+_LOOPBACK = build_opener(ProxyHandler({}))
+
+
+@dataclass
+class Exchange:
+    """The replies to one command or click, whether they came with the acknowledgement or later."""
+
+    replies: list = field(default_factory=list)
+    ack_seconds: float = 0.0
+
+    @property
+    def text(self):
+        return "\n".join(reply.text for reply in self.replies)
+
+
+class Slack(Server):
+    """Reaches the bot by Socket Mode, or by signed HTTP once `events_url` is set."""
+
+    events_url = None
+
+    def command(self, text, user="U1", channel="C1", *, name="/k8s", replies=1):
+        """Type a slash command, and wait for that many replies."""
+        exchange, respond = self._exchange(user, channel)
+        payload = {
+            "command": name,
+            "text": text,
+            "team_id": TEAM,
+            "user_id": user,
+            "channel_id": channel,
+            "response_url": self.response_url(respond),
+            "trigger_id": uuid4().hex,
+        }
+        started = time.monotonic()
+        ack = self._deliver("slash_commands", payload)
+        exchange.ack_seconds = time.monotonic() - started
+        if ack:
+            respond(ack)
+        self.wait_for(lambda: len(exchange.replies) >= replies)
+        return exchange
+
+    def click(self, message, label, user="U1", *, replies=1):
+        exchange, respond = self._exchange(user, message.channel, clicked=message)
+        container = {"type": "message", "channel_id": message.channel, "message_ts": message.ts}
+        where = {"channel": {"id": message.channel}, "response_url": self.response_url(respond)}
+        if message.thread_ts:
+            container["thread_ts"] = message.thread_ts
+        if not message.only_for:  # Slack keeps no copy of an ephemeral message
+            where["message"] = message.body | {"ts": message.ts}
+        self._act(user, message.buttons[label], where | {"container": container})
+        self.wait_for(lambda: len(exchange.replies) >= replies)
+        return exchange
+
+    def open_home(self, user="U1"):
+        """Returns the tab, as read."""
+        event = {"type": "app_home_opened", "user": user, "channel": "D" + user, "tab": "home"}
+        return self._republished(user, lambda: self.event(event))
+
+    def use_home(self, control, user="U1", **choice):
+        """Click a button on the Home tab, or give a picker `selected_options` and the like."""
+        where = {"container": {"type": "view"}, "view": self.homes[user]}
+        return self._republished(user, lambda: self._act(user, control | choice, where))
+
+    def dm(self, text, user="U1", **more):
+        event = {"type": "message", "channel_type": "im", "channel": "D" + user, "user": user, "text": text}
+        return self.event(event | {"ts": f"{self.now():.6f}"} | more)
+
+    def mention(self, text, user="U1", channel="C1", **more):
+        """Mentions the bot first, unless the text does so itself."""
+        text = text if f"<@{BOT_USER}" in text else f"<@{BOT_USER}> {text}"
+        event = {"type": "app_mention", "channel": channel, "user": user, "text": text}
+        return self.event(event | {"ts": f"{self.now():.6f}"} | more)
+
+    def invite(self, channel):
+        self.unjoined.discard(channel)
+        return self.event({"type": "member_joined_channel", "user": BOT_USER, "channel": channel})
+
+    def kick(self, channel):
+        self.unjoined.add(channel)
+        return self.event({"type": "group_left" if channel[0] == "G" else "channel_left", "channel": channel})
+
+    def event(self, event):
+        """Returns the envelope, for `redeliver`."""
+        name = "message.im" if event["type"] == "message" else event["type"]
+        assert name in MANIFEST["settings"]["event_subscriptions"]["bot_events"], f"not subscribed to {name}"
+        assert name not in EVENT_SCOPES or EVENT_SCOPES[name] in self.scopes, f"no scope for {name}"
+        payload = {
+            "type": "event_callback",
+            "team_id": TEAM,
+            "event_id": "Ev" + uuid4().hex,
+            "event": event,
+            "authorizations": [{"team_id": TEAM, "user_id": BOT_USER, "is_bot": True}],
+        }
+        self._deliver("events_api", payload)
+        return payload
+
+    def redeliver(self, payload):
+        self._deliver("events_api", payload, retry=1)
+
+    def post_signed(self, body, content_type, *, secret=SIGNING_SECRET, age=0, retry=0):
+        """Returns the status and the body of the bot's answer."""
+        timestamp = str(int(time.time() - age))
+        digest = hmac.new(secret.encode(), f"v0:{timestamp}:".encode() + body, hashlib.sha256).hexdigest()
+        headers = {
+            "Content-Type": content_type,
+            "X-Slack-Request-Timestamp": timestamp,
+            "X-Slack-Signature": f"v0={digest}",
+        } | ({"X-Slack-Retry-Num": str(retry)} if retry else {})
+        try:
+            with _LOOPBACK.open(Request(self.events_url, body, headers), timeout=30) as response:
+                return response.status, response.read()
+        except HTTPError as error:
+            with error:
+                return error.code, error.read()
+
+    def _deliver(self, kind, payload, retry=0):
+        if not self.events_url:
+            return self.over_socket(kind, payload, retry)
+        if kind == "events_api":
+            body, content_type = json.dumps(payload), "application/json"
+        else:
+            form = payload if kind == "slash_commands" else {"payload": json.dumps(payload)}
+            body, content_type = urlencode(form), "application/x-www-form-urlencoded"
+        status, answer = self.post_signed(body.encode(), content_type, retry=retry)
+        assert status == 200, f"the bot answered {status}"
+        return json.loads(answer) if answer else None
+
+    def _act(self, user, action, where):
+        who = {"type": "block_actions", "team": {"id": TEAM}, "user": {"id": user, "team_id": TEAM}}
+        self._deliver("interactive", who | where | {"actions": [{"block_id": "b"} | action]})
+
+    def _republished(self, user, act):
+        before = self.homes.get(user)
+        act()
+        self.wait_for(lambda: self.homes.get(user) is not before)
+        return read(self.homes[user])
+
+    def _exchange(self, user, channel, clicked=None):
+        exchange = Exchange()
+
+        def respond(body):
+            public = body.get("response_type") == "in_channel"
+            message = self.accept(channel, body, None if public else user)
+            if clicked in self.posted and (body.get("replace_original", True) or body.get("delete_original")):
+                self.posted.remove(clicked)
+            exchange.replies.append(message)
+
+        return exchange, respond
