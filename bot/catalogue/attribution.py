@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.catalogue.attribution_index import GroupIndex, KepIndex
+from bot.catalogue.attribution_keps import subject_keps
 from bot.catalogue.attribution_mentions import resolve_claims
+from bot.catalogue.attribution_sigs import post_sigs
+from bot.catalogue.attribution_topics import Topics
 from bot.model.facts import Group, Kep
 from bot.model.post import Article, Post, PostKind
 
@@ -13,14 +16,17 @@ from bot.model.post import Article, Post, PostKind
 def attribute(articles: Sequence[Article], keps: Sequence[Kep], groups: Sequence[Group]) -> list[Post]:
     """Each article's post, in the same order, with its mentions, KEPs, SIGs and search terms."""
     kep_index, group_index = KepIndex(keps), GroupIndex(groups, keps)
-    return [_attributed(article, kep_index, group_index) for article in articles]
+    topics = Topics(group_index.subprojects)
+    return [_attributed(article, kep_index, group_index, topics) for article in articles]
 
 
-def _attributed(article: Article, keps: KepIndex, groups: GroupIndex) -> Post:
+def _attributed(article: Article, keps: KepIndex, groups: GroupIndex, topics: Topics) -> Post:
     words = article.words
     post = replace(article.post, terms=tuple(sorted(words, key=lambda word: (-words[word], word))))
     if post.kind is PostKind.POST or post.release is None:
-        return post
+        numbers = subject_keps(article, keps)
+        subjects = [keps.by_number[number] for number in numbers if number in keps.by_number]
+        return replace(post, keps=numbers, sigs=post_sigs(article, subjects, groups, topics))
     mentions = resolve_claims(article.claims, post.release, keps, groups)
     sigs = Counter(sig for mention in mentions for sig in mention.sigs)
     return replace(

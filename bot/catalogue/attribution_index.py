@@ -16,6 +16,17 @@ _FRAMING = """
 _IGNORED = STOP_WORDS | frozenset(_FRAMING.split())
 _VERSION = re.compile(r"\bv?1\.\d+")
 _NICKNAMES = {"contribex": "contributor-experience", "arch": "architecture", "networking": "network"}
+_EVERYONES_REPOS = (
+    "kubernetes/enhancements",
+    "kubernetes/examples",
+    "kubernetes/org",
+    "kubernetes/test-infra",
+)
+# Repositories whose names mean something else in most titles.
+_PLAIN_NAMES = """
+    application bom c controller-manager csharp gen go haskell java javascript json kind livenessprobe maintainers
+    perl python release ruby streaming utils yaml
+"""
 _README_TERMS = 12
 
 
@@ -93,6 +104,11 @@ class GroupIndex:
                 for repo in (repo for subproject in group.subprojects for repo in subproject.repos):
                     owners[repo.lower()].add(group.label)
         self.repo_owners = {repo: sigs.pop() for repo, sigs in owners.items() if len(sigs) == 1}
+        for repo in _EVERYONES_REPOS:
+            self.repo_owners.pop(repo, None)
+        # The names that stand for a project in a title, such as "Kueue" or "Agent Sandbox".
+        names = {repo.rpartition("/")[2]: sig for repo, sig in self.repo_owners.items()}
+        self.subprojects = {name: sig for name, sig in names.items() if name not in _PLAIN_NAMES.split()}
 
     def named(self, name: str) -> tuple[str, ...]:
         """The SIG in "sig node", or the SIGs behind "wg batch". A word too many does no harm."""

@@ -1,6 +1,8 @@
 """Checks a release post's claims against the KEPs, and finds the KEP where the post gives only a title."""
 
+import heapq
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,12 +11,13 @@ from bot.model.facts import Kep, Milestone
 from bot.model.post import Claim, Mention
 from bot.model.version import Stage, Version
 
+_Numbered = set[tuple[int, Stage | None]]  # the KEPs that a post gives by number, with their stages
+
 _RETIRED = (Stage.DEPRECATED, Stage.REMOVED)
 _RETIRING_TITLE = re.compile(r"deprecat|remov", re.I)
-# A title match needs this score, and this lead over the next KEP. The score is the likeness plus support.
-_ENOUGH = 0.8
+# A title match needs this score, and this lead over the next KEP. Support multiplies the likeness.
+_ENOUGH = 0.72
 _LEAD = 0.15
-_LEAST_LIKENESS = 0.2
 _ALIKE = 0.6
 
 
@@ -23,6 +26,7 @@ def resolve_claims(
 ) -> tuple[Mention, ...]:
     """One mention for each KEP, in the post's order, and those that no KEP fits."""
     numbered = {(claim.keps[0], claim.stage) for claim in claims if claim.keps}
+    uses = Counter(title for title, _ in {(claim.title, claim.keps) for claim in claims if claim.keps})
     mentions: dict[int | str, Mention] = {}
     for claim in claims:
         credited = _credited(claim, groups)
@@ -34,7 +38,9 @@ def resolve_claims(
         owner = (kep.sig,) if kep and kep.sig in groups.sigs else ()
         behind = () if owner or credited else [sig for name in claim.groups for sig in groups.named(name)]
         sigs = tuple(dict.fromkeys((*owner, *credited, *behind)))
-        mention = Mention(claim.title or (kep.title if kep else ""), number, _stage(claim, kep), sigs)
+        # A heading such as "DRA features in beta" is the title of none of them.
+        title = kep.title if kep and (not claim.title or uses[claim.title] > 1) else claim.title
+        mention = Mention(title, number, _stage(claim, kep), sigs)
         key = number or claim.title
         mentions[key] = _merged(mentions[key], mention) if key in mentions else mention
     return tuple(mentions.values())
@@ -44,7 +50,7 @@ def _credited(claim: Claim, groups: GroupIndex) -> list[str]:
     return [sig for name in claim.groups if name.startswith("sig") for sig in groups.named(name)]
 
 
-def _checked(claim: Claim, numbered: set[tuple[int, Stage | None]], release: Version, keps: KepIndex) -> int:
+def _checked(claim: Claim, numbered: _Numbered, release: Version, keps: KepIndex) -> int:
     """The claim's number, unless it is cut short or its link leads to the wrong KEP."""
     words = title_stems(claim.title)
 
@@ -64,41 +70,34 @@ def _checked(claim: Claim, numbered: set[tuple[int, Stage | None]], release: Ver
 
 
 def _by_title(
-    claim: Claim,
-    credited: Sequence[str],
-    numbered: set[tuple[int, Stage | None]],
-    release: Version,
-    keps: KepIndex,
+    claim: Claim, credited: Sequence[str], numbered: _Numbered, release: Version, keps: KepIndex
 ) -> int | None:
     words = title_stems(claim.title)
     gated = keps.with_gates([*claim.gates, *claim.title.split()])
-    scores: list[tuple[float, int]] = []
+    scores = [(0.0, 0), (0.0, 0)]
     for number in keps.sharing(words) | gated:
         kep, likeness = keps.by_number[number], keps.likeness(words, number)
         if claim.stage in _RETIRED and not (_is_retirement(kep) and likeness >= _ALIKE):
             continue
-        if likeness < _LEAST_LIKENESS and number not in gated:
-            continue
-        score = likeness + _support(kep, claim.stage, release) + 0.35 * (number in gated)
-        score += 0.25 * ((number, claim.stage) in numbered)
+        support = _support(kep, claim.stage, release) + 0.4 * ((number, claim.stage) in numbered)
         if credited:
-            score += 0.1 if kep.sig in credited else -0.3
-        scores.append((score, number))
-    (best, number), (second, _) = [*sorted(scores, reverse=True), (0.0, 0), (0.0, 0)][:2]
+            support += 0.2 if kep.sig in credited else -0.3
+        scores.append(((likeness + 0.4 * (number in gated)) * (1 + support), number))
+    (best, number), (second, _) = heapq.nlargest(2, scores)
     return number if best >= _ENOUGH and best - second >= _LEAD else None
 
 
 def _support(kep: Kep, stage: Stage | None, release: Version) -> float:
     """How well a KEP's own milestones bear out that it is in this release."""
     if stage and Milestone(stage, release) in kep.milestones:
-        return 0.35
+        return 0.7
     versions = [milestone.version for milestone in kep.milestones]
     if release in versions or kep.latest_milestone == release:
-        return 0.15
+        return 0.3
     if stage in _RETIRED or not versions:
         return 0.0
     # Milestones slip by a release or two, but not by years.
-    return 0.0 if min(versions).plus(-2) <= release <= max(versions).plus(2) else -0.4
+    return 0.0 if min(versions).plus(-2) <= release <= max(versions).plus(2) else -0.5
 
 
 def _stage(claim: Claim, kep: Kep | None) -> Stage | None:

@@ -21,6 +21,7 @@ _CREDIT = re.compile(
 _POINTER = re.compile(
     r"\b(?:more|details?|detailed|refer to|tracked as|see)\b|更多|详情|详细|参阅|参见", re.I
 )
+_POLICY = re.compile(r"(?:deprecation|removal) (?:process|policy)|(?:弃用|移除|删除)(?:流程|策略)", re.I)
 _STAGE_LABEL = re.compile(r"^(?:alpha|beta|stable|GA)\s*[:：]\s*", re.I)
 _SIG_LABEL = re.compile(r"\s*[(（](?:SIG|WG)[ -][^()]*[)）]?$")
 _EMPTY_BRACKETS = re.compile(r"[(（\[]\s*[)）\]]")
@@ -30,12 +31,10 @@ _LONGEST_TITLE = 120
 def read_claims(sections: Sequence[Section], release: Version) -> tuple[Claim, ...]:
     claims: list[Claim] = []
     for section in sections:
-        if section.is_group:
+        if section.is_group or _is_list_of_keps(section):
             claims += _listed(section, release)
-        elif not _is_list_of_keps(section):
+        elif not _POLICY.search(section.heading.text):
             claims += _described(section, release)
-        else:
-            claims += _listed(section, release)
     return tuple(dict.fromkeys(claims))
 
 
@@ -62,10 +61,11 @@ def _listed(section: Section, release: Version) -> Iterator[Claim]:
         elif section.maturity:
             stage = section.maturity
         elif retiring:
-            stage = _retirement(title, [item], retiring)
+            stage = _retirement(title, retiring)
         else:
             stage = _own_stage(item.text) or stage_in_prose([item.text], release)
-        if references or (stage and (section.maturity or retiring) and len(item.text) <= _LONGEST_TITLE):
+        is_name = len(item.text) <= _LONGEST_TITLE and (section.maturity or (retiring and not title[:1].islower()))
+        if references or (stage and is_name):
             yield from _claims(title, stage, references[:1], group_names(item.text), [item])
 
 
@@ -79,23 +79,33 @@ def _described(section: Section, release: Version) -> Iterator[Claim]:
     heading = section.heading
     prose = [passage for passage in section.body if passage.tag != "pre"]
     credits = [passage for passage in prose if _CREDIT.search(passage.text)]
-    references = kep_references(heading) or _all_references(credits) or _pointed_at(prose)
     stage = _section_stage(section, prose, release)
+    references = kep_references(heading) or _all_references(credits)
     if not references:
-        # A heading above other features, or below one, or prose that happens to name a stage.
-        nested = section.parent and not section.parent.is_group and not section.parent.has_children
-        if section.has_children or nested or not stage or not _is_staged(section, prose):
+        if section.has_children:
             return
-    elif section.has_children and not credits and not kep_references(heading):
-        return
+        references = _pointed_at(prose)
+        if not references and not (stage and _is_staged(section, prose)):
+            return
+        if _is_medley(heading, prose, references):
+            stage = None
     credit_lines = [line for credit in credits for line in sentences(credit.text) if _CREDIT.search(line)]
     groups = [name for text in (heading.text, *credit_lines) for name in group_names(text)]
     yield from _claims(_title(heading.text), stage, references, groups, prose)
 
 
 def _is_staged(section: Section, prose: Sequence[Passage]) -> bool:
+    """Whether a section without a KEP is a feature's, and not just prose that happens to name a stage."""
     text = section.heading.text
     return bool(section.maturity or maturities(text) or retirements(text) or any(map(gate_names, prose)))
+
+
+def _is_medley(heading: Passage, prose: Sequence[Passage], references: Sequence[KepReference]) -> bool:
+    """Whether a section runs through features that may each be at another stage."""
+    if len(references) != 2:
+        return len(references) > 2
+    stated = maturities(heading.text)
+    return bool(stated) and any(set(maturities(passage.text)) - set(stated) for passage in prose)
 
 
 def _all_references(passages: Iterable[Passage]) -> list[KepReference]:
@@ -104,12 +114,11 @@ def _all_references(passages: Iterable[Passage]) -> list[KepReference]:
 
 def _pointed_at(prose: Sequence[Passage]) -> list[KepReference]:
     """Without a credit: the KEPs that a closing "find more in" names, or else those named most."""
-    naming = [passage for passage in prose if kep_references(passage)]
+    naming = [passage for passage in prose if passage.tag == "p" and kep_references(passage)]
     if naming and _POINTER.search(naming[-1].text) and len(naming[-1].text) < 200:
         return kep_references(naming[-1])
     counts = Counter(found for passage in naming for found in kep_references(passage))
-    most = [found for found, count in counts.items() if count == max(counts.values())]
-    return most
+    return [found for found, count in counts.items() if count == max(counts.values())]
 
 
 def _section_stage(section: Section, prose: Sequence[Passage], release: Version) -> Stage | None:
@@ -119,7 +128,7 @@ def _section_stage(section: Section, prose: Sequence[Passage], release: Version)
     if section.maturity:
         return (None if retirements(heading) else _own_stage(heading)) or section.maturity
     if section.retirements and (retirements(heading) or not maturities(heading)):
-        return _retirement(heading, prose, section.retirements)
+        return _retirement(heading, section.retirements)
     return _own_stage(heading) or stage_in_prose((passage.text for passage in prose), release)
 
 
@@ -131,7 +140,7 @@ def _own_stage(text: str) -> Stage | None:
     return matured[0] if len(matured) == 1 else None
 
 
-def _retirement(title: str, prose: Sequence[Passage], allowed: Sequence[Stage]) -> Stage | None:
+def _retirement(title: str, allowed: Sequence[Stage]) -> Stage | None:
     """Under "Deprecations and removals" only the title tells which: the prose speaks of both."""
     return next(iter(retirements(title)), allowed[0] if len(allowed) == 1 else None)
 

@@ -21,6 +21,7 @@ _CREDIT = re.compile(
     re.I,
 )
 _CREDIT_WEIGHT = 3
+_TITLE_WEIGHT = 50
 _CLUES_KEPT = 12
 
 
@@ -44,14 +45,14 @@ def read_article(post: Post, passages: Sequence[Passage], description: str = "")
         post,
         gates=tuple(name for name, _ in gates.most_common(2 * _CLUES_KEPT)),
         keps=dict(keps.most_common(2 * _CLUES_KEPT)),
-        groups=dict(_groups(passages).most_common(_CLUES_KEPT)),
+        groups=dict(_groups(post.title, passages).most_common(_CLUES_KEPT)),
         repos=dict(repos.most_common(_CLUES_KEPT)),
         words=commonest_words(passages),
     )
 
 
-def _groups(passages: Sequence[Passage]) -> Counter[str]:
-    groups: Counter[str] = Counter()
+def _groups(title: str, passages: Sequence[Passage]) -> Counter[str]:
+    groups = Counter(dict.fromkeys(group_names(title), _TITLE_WEIGHT))
     for passage in passages:
         # A link to a KEP holds a SIG's name too, but that is the KEP's to tell.
         urls = [link.url for link in passage.links if "/keps/" not in link.url]

@@ -37,6 +37,7 @@ _INTERVIEW = re.compile(r"\binterview\b|采访|访谈", _FLAGS)
 _THEME = re.compile(r"""(?:[Tt]heme(?: for [^.]{0,30})? is|主题[是为])[:： ]*["“「]([^"”」{}]{2,60})["”」]""")
 _OPENING_PASSAGES = 8
 _LONGEST_NAME = 6  # words
+_LONGEST_LEAD_IN = 4  # words before the version, as in "What is new in Kubernetes 1.32"
 _FIRST_NAMED = Version(1, 17)  # earlier titles list features after the colon
 
 
@@ -54,6 +55,8 @@ def kind_of(title: str, sections: Sequence[Section]) -> PostKind:
     opening = " ".join([passage.text for part in sections[:3] for passage in part.body][:_OPENING_PASSAGES])
     if _PREVIEW.search(title) or _PREVIEW_OPENING.search(opening):
         return PostKind.PREVIEW
+    if match and len(title[: match.start()].split()) > _LONGEST_LEAD_IN:
+        return PostKind.POST
     headings = sum(bool(_ANNOUNCEMENT_HEADING.match(section.heading.text)) for section in sections)
     if headings > 1 or _ANNOUNCEMENT_OPENING.search(opening):
         return PostKind.ANNOUNCEMENT

@@ -10,14 +10,14 @@ from bot.model.version import Stage, Version
 _FLAGS = re.I | re.ASCII
 _MATURITY = {
     Stage.ALPHA: re.compile(r"(?<!kubectl )\balpha\b", _FLAGS),
-    Stage.BETA: re.compile(r"\bbeta\b(?! APIs)", _FLAGS),
+    Stage.BETA: re.compile(r"\bbeta\b(?! APIs?\b)", _FLAGS),
     Stage.STABLE: re.compile(
         r"\b(?:stable|(?-i:GA)|general(?:ly)? availab(?:le|ility))\b|稳定(?!性)|正式(?:发布|可用)", _FLAGS
     ),
 }
 _RETIREMENT = {
     Stage.REMOVED: re.compile(r"\b(?:remov(?:als?|ed|es|ing)|withdraw\w*)\b|移除|删除|撤回", _FLAGS),
-    Stage.DEPRECATED: re.compile(r"\bdeprecat\w+|弃用|废弃", _FLAGS),
+    Stage.DEPRECATED: re.compile(r"(?<!\ba )(?<!\bthe )\bdeprecated\b|\bdeprecat(?:es?|ing|ions?)\b|弃用|废弃", _FLAGS),
 }
 _FORMER_STAGE = re.compile(r"\b(?:from|out of|leaves) (?:alpha|beta)\b|从 ?(?:alpha|beta)", _FLAGS)
 _VERSION = re.compile(r"(?<![\w.])v?(1\.\d{1,2})(?!\d)", _FLAGS)
@@ -69,13 +69,14 @@ def stage_in_prose(texts: Iterable[str], release: Version) -> Stage | None:
     for sentence in (sentence for text in texts if maturities(text) for sentence in sentences(text)):
         # "In v1.36, it reaches beta": a version holds for the clauses after it.
         versions: list[str] = []
+        named = set(_VERSION.findall(sentence))
         for clause in _CLAUSE.split(sentence):
             versions = _VERSION.findall(clause) or ([str(release)] if "this release" in clause else versions)
             if _NOT_NOW.search(clause):
                 continue
             if versions == [str(release)]:
                 dated.update(maturities(clause))
-            elif not _VERSION.search(sentence) and _ARRIVAL.search(clause):
+            elif named <= {str(release)} and _ARRIVAL.search(clause):
                 undated.update(maturities(clause))
     stages = dated or undated
     return stages.pop() if len(stages) == 1 else None
