@@ -17,12 +17,14 @@ _SHORTEST_SECRET = 4  # Hiding every "a" would ruin the log, and give the secret
 _SHAPES = [
     r"()(?:xox[a-z](?:\.xox[a-z])?|xapp)-(?=[\w-]{4})[\w-]+",
     r"()\b(?:syt|syr|mct|mat|mar)_[\w-]{16,}",
-    r"()https?(?::|%3A)[^\s\"'&]*(?:hooks\.slack|(?:/|%2F)(?:commands|actions)\\?(?:/|%2F)T)[^\s\"'&]*",
+    r"(hooks\.slack[\w.-]*+)[^\s\"'&]+",
     r"(\bBearer\s+)[\w.~+/=-]+",
     r"(://[^\s:/@]*:)[^\s/\"']*(?=@)",
     r"""((?:token|secret|password|response_url|signature)\\?["']: *\\?["'])(?:\\.|[^"'\\])+""",
     r"((?:token|secret|password|response_url|ticket|[?&](?:api_?)?key)=)[^\s&\"']+",
 ]
+# These report each tick, each event that they cannot validate, and each request.
+_CHATTY = {"apscheduler": logging.ERROR, "nio": logging.ERROR, "httpx": logging.WARNING}
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 
@@ -112,7 +114,8 @@ def configure(settings: Settings, default_level: str = "warning") -> None:
     libraries = logging.INFO if level == logging.DEBUG else max(level, logging.WARNING)
     logging.basicConfig(level=libraries, handlers=[handler], force=True)
     logging.getLogger("bot").setLevel(level)
-    logging.getLogger("apscheduler").setLevel(logging.ERROR)  # It reports each tick, and each one skipped.
+    for name, least in _CHATTY.items():
+        logging.getLogger(name).setLevel(max(libraries, least))
     logging.captureWarnings(True)
     sys.excepthook = _log_uncaught
     threading.excepthook = lambda died: _log_uncaught(died.exc_type, died.exc_value, died.exc_traceback)

@@ -1,5 +1,6 @@
 """`k8sbot serve`: the parts wired together, watched, and stopped in good order."""
 
+import logging
 import os
 import signal
 from queue import SimpleQueue
@@ -29,8 +30,9 @@ def serve(settings: Settings) -> int:
     with running(settings, endings):
         error = endings.get()
         _exit_soon(2 if error else 0)
-    if error:
-        raise error
+        if error:
+            raise error
+        logging.getLogger(__name__).info("Stopping")
     return 0
 
 

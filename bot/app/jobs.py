@@ -11,7 +11,7 @@ from bot.model.exchange import Health
 
 
 class Jobs:
-    """A job runs at once and then at each interval. It never overlaps itself, and survives its errors."""
+    """A job never overlaps itself, and survives its errors."""
 
     def __init__(self) -> None:
         self._scheduler = BackgroundScheduler(
@@ -22,7 +22,9 @@ class Jobs:
         self._pulses: dict[str, Pulse] = {}
         self.add("scheduler", lambda: None, every=1, patience=30)
 
-    def add(self, name: str, work: Callable[[], object], *, every: float, patience: float) -> None:
+    def add(
+        self, name: str, work: Callable[[], object], *, every: float, patience: float, at_once: bool = True
+    ) -> None:
         """A run that takes `patience` seconds, or is that late, counts as stuck."""
         pulse = self._pulses[name] = Pulse(f"The {name} job", every + patience)
 
@@ -30,23 +32,27 @@ class Jobs:
             with pulse.attempt():
                 work()
 
-        self._scheduler.add_job(run, "interval", seconds=every, id=name, next_run_time=datetime.now(UTC))
+        first = _after(0 if at_once else every)
+        self._scheduler.add_job(run, "interval", seconds=every, id=name, next_run_time=first)
 
     def bring_forward(self, name: str, seconds: float = 0) -> None:
-        moment = datetime.now(UTC) + timedelta(seconds=seconds)
+        moment = _after(seconds)
         if (job := self._scheduler.get_job(name)) and moment < job.next_run_time:
             job.modify(next_run_time=moment)
 
     def start(self) -> None:
         self._scheduler.start()
 
-    def stop(self) -> bool:
-        """Waits for the runs that have begun. False if it never started."""
-        if running := bool(self._scheduler.running):
+    def stop(self) -> None:
+        """Waits for the runs that have begun."""
+        if self._scheduler.running:
             # Shutting down holds the job store's lock while it waits, and a run may yet need that lock.
             self._scheduler.remove_all_jobs()
             self._scheduler.shutdown()
-        return running
 
     def health(self) -> dict[str, Health]:
         return {name: pulse.health() for name, pulse in self._pulses.items()}
+
+
+def _after(seconds: float) -> datetime:
+    return datetime.now(UTC) + timedelta(seconds=seconds)

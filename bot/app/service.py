@@ -103,7 +103,9 @@ class Service:
 
         self._jobs = Jobs()
         self._jobs.add("database", self._renew_roles, every=1, patience=300)
-        self._jobs.add("poll", self._poll, every=settings.poll_interval, patience=LONGEST_POLL + 60)
+        self._jobs.add(
+            "poll", self._poll, every=settings.poll_interval, patience=LONGEST_POLL + 60, at_once=False
+        )
         self._jobs.add("catalogue", self._warm, every=1, patience=300)
         self._jobs.add("digests", self._queue_digests, every=1, patience=900)
         self._jobs.add("prune", lambda: store.prune(_now()), every=3600, patience=900)
@@ -116,7 +118,8 @@ class Service:
         deadline = time.monotonic() + _SECONDS_TO_LOG_IN
         self._warm()
         self._web.start()
-        # Nothing is logged until now, so that a refused token is the only line that the operator sees.
+        self._jobs.start()
+        # The first poll waits a moment, so that a refused token is not buried in its progress.
         for runner in self._runners:
             runner.tried.wait(max(0, deadline - time.monotonic()))
         if self._endings.empty():
@@ -124,7 +127,7 @@ class Service:
             log.info("Serving", extra={"platforms": ",".join(self._fits), "host": host, "port": port})
             for warning in misspellings(self._settings):
                 log.warning("%s", warning)
-            self._jobs.start()
+            self._jobs.bring_forward("poll")
 
     def stop(self) -> None:
         self._stopping = True
@@ -135,8 +138,7 @@ class Service:
         for runner in self._runners:
             if not runner.join(max(0, deadline - time.monotonic())):
                 log.warning("%s did not finish in time; the outbox keeps what it was sending", runner.name)
-        if self._jobs.stop():
-            log.info("Stopped")
+        self._jobs.stop()
 
     def _sender(self, platform: Platform) -> SendDue:
         return Sender(self._store, platform, _now, self._metrics.sent).send_due
