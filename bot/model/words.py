@@ -13,7 +13,7 @@ STOP_WORDS = frozenset(
     e each eg either else etc even ever every for from further g had has have having he her here his how
     however i ie if in instead into is isn it its itself just k8s kep keps kubernetes like ll may me might
     more most much must my no nor not now of on once one only or other others otherwise our out over own
-    rather re s same shall she should since so some still such t than that the their them then there
+    per rather re s same shall she should since so some still such t than that the their them then there
     therefore these they this those though through thus to too under until upon us ve very via vs was we
     well were what when where whether which while who whose why will with within without won would yet you
     your

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -13,8 +14,8 @@ from bot.model.readme import Readme
 from bot.model.words import STOP_WORDS, split_words, stems
 from bot.sources.document import markdown_to_html
 
-_MOST_TERMS = 110
-_MOST_NAMES = 40
+_MOST_TERMS = 150
+_MOST_NAMES = 50
 _MOST_GIST = 45
 
 
@@ -22,6 +23,7 @@ class _Part(Enum):
     SUMMARY = auto()
     PURPOSE = auto()
     DESIGN = auto()
+    CODE = auto()
     ROLLOUT = auto()  # the template's prose, but this is where gates are named
     ASIDE = auto()  # the template's prose, or what the KEP chose not to do
 
@@ -43,21 +45,22 @@ _BLOCKS = {*_HEADINGS, "p", "ul", "ol", "pre", "table", "blockquote"}
 # Words that any proposal uses, whatever it proposes.
 _COMMONPLACE = frozenset(
     """
-    able add added adding additional allow allowed allows alpha based beta bool case cases change changes
-    com current currently described design details different err example examples existing feature
-    following func ga github given go goals http https implement implementation implemented int io json
-    make means motivation need needed needs new nil non note omitempty opt optional org possible proposal
-    propose proposed proposes protobuf provide provided provides return risks mitigations see set specific
-    specified stories story string struct summary support supported two use used user users uses using
-    want way work
+    able add added adding additional additionally aims allow allowed allowing allows alpha based beta case
+    cases current currently described design details different document enhancement example examples
+    existing feature following future ga given goals implement implementation implemented make means
+    mitigations motivation need needed needs new note possible proposal propose proposed proposes provide
+    provided provides risks see specific specified stories story summary support supported two use used uses
+    using want way work foo bar baz
     """.split()  # noqa: SIM905
 )
 _NOT_TERMS = STOP_WORDS | _COMMONPLACE
 
 _URL = re.compile(r"https?://\S+")
-_SEPARATORS = str.maketrans(dict.fromkeys(string.punctuation + "“”‘’—–…", " "))
-_CAMEL_CASE = re.compile(r"[A-Za-z][A-Za-z\d]*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})[A-Za-z\d]*")
-_FLAG = re.compile(r"--[a-z]+(?:-[a-z\d]+)+")
+_SEPARATORS = str.maketrans(dict.fromkeys(string.punctuation.replace("-", ""), " "))
+_IDENTIFIER = re.compile(
+    r"[A-Za-z][A-Za-z\d]*(?:[a-z]\d*[A-Z]|[A-Z]{2}[a-z]{2}|[A-Z]{2}v\d)[A-Za-z\d]*"  # hostUsers, HPAScale
+    r"|(?:--)?[a-z]+(?:-[a-z\d]+){2,}|--[a-z]+(?:-[a-z\d]+)?"  # full-pcpus-only, --dry-run
+)
 _GATE_TALK = re.compile(r"[Ff]eature[- ]?(?:[Gg]ate|[Ff]lag)")
 _KEP_LINK = re.compile(
     r"enhancements/issues/(\d{1,5})\b|(?:kep|features)\.k8s\.io/(\d{1,5})\b"
@@ -83,7 +86,7 @@ def read_readme(text: str, number: int | None) -> Readme:
     tree = LexborHTMLParser(markdown_to_html(text.removeprefix("\ufeff")))
     document = _sort_into_parts(tree)
     texts = {part: "\n".join(blocks) for part, blocks in document.texts.items()}
-    tokens = {part: _tokens(texts[part]) for part in (*_WEIGHTS, _Part.ROLLOUT)}
+    tokens = {part: _tokens(texts[part]) for part in _Part if part is not _Part.ASIDE}
     return Readme(
         terms=_terms(tokens),
         names=_names(tokens, document),
@@ -111,7 +114,8 @@ def _sort_into_parts(tree: LexborHTMLParser) -> _Document:
             continue
         elif block.tag in ("p", "blockquote") and _REPLACED.search(text):
             document.successors += _successor(block, text)
-        document.texts[sections[-1][1] if sections else _Part.DESIGN].append(text)
+        part = sections[-1][1] if sections else _Part.DESIGN
+        document.texts[_Part.CODE if block.tag == "pre" and part in _WEIGHTS else part].append(text)
     return document
 
 
@@ -156,15 +160,20 @@ def _terms(tokens: dict[_Part, Counter[str]]) -> tuple[str, ...]:
     weights: dict[str, int] = {}
     for part, weight in _WEIGHTS.items():
         for token, count in tokens[part].items():
-            word = token.lower()
-            weights[word] = weights.get(word, 0) + weight * count
-    words = [word for word in sorted(weights, key=weights.__getitem__, reverse=True) if _is_term(word)]
-    words = words[: 3 * _MOST_TERMS]
+            for word in _words(token):
+                weights[word] = weights.get(word, 0) + weight * count
+    words = sorted(weights, key=weights.__getitem__, reverse=True)[: 3 * _MOST_TERMS]
     totals: Counter[str] = Counter()
     spelling: dict[str, str] = {}
     for word, stem in zip(words, stems(words), strict=True):
         totals[spelling.setdefault(stem, word)] += weights[word]
     return tuple(word for word, total in totals.most_common(_MOST_TERMS) if total > 1)
+
+
+@lru_cache(maxsize=20_000)
+def _words(token: str) -> tuple[str, ...]:
+    """The words in a token that are worth a search. An identifier counts by its parts."""
+    return tuple(filter(_is_term, split_words(token)))
 
 
 def _is_term(word: str) -> bool:
@@ -181,11 +190,9 @@ def _names(tokens: dict[_Part, Counter[str]], document: _Document) -> tuple[str,
     gates: set[str] = set()
     for part, found in tokens.items():
         for token, count in found.items():
-            if not token[1:].islower() and len(token) < 70 and _CAMEL_CASE.fullmatch(token):
+            if ("-" in token or not token[1:].islower()) and len(token) < 70 and _IDENTIFIER.fullmatch(token):
                 counts[token] += count
         for block in document.texts[part]:
-            if "--" in block:
-                counts.update(_FLAG.findall(block))
             if "eature" in block and _GATE_TALK.search(block):
                 gates.update(token for token in _tokens(block) if token[0].isupper())
     del counts["--feature-gates"]

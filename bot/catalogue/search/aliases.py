@@ -20,7 +20,12 @@ ALIASES: tuple[tuple[str, str], ...] = (
     ("sc", "storage class"),
     ("sts", "stateful set"),
     ("svc", "service"),
+    # Nicknames
+    ("classic dra", "dra control plane controller"),
     # Clipped words
+    ("0", "zero"),
+    ("auth", "authentication"),
+    ("auth", "authorization"),
     ("authn", "authentication"),
     ("authz", "authorization"),
     ("cert", "certificate"),
@@ -33,6 +38,7 @@ ALIASES: tuple[tuple[str, str], ...] = (
     ("max", "maximum"),
     ("min", "minimum"),
     ("otel", "open telemetry"),
+    ("tz", "time zone"),
     ("userns", "user namespace"),
     ("var", "variable"),
 )

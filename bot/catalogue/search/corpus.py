@@ -1,47 +1,134 @@
 """Which features a word points to, and how much that says.
 
-A word's postings are gathered when it is first asked for. A one-shot command thus pays for the few
+Most look-ups are worked out when they are first asked for. A one-shot command thus pays for the few
 words of its query, and not for an index of them all.
 """
 
 import math
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from bot.catalogue.search.entry import Entry
 from bot.model.words import STOP_WORDS, stems
 
+_IN_GIST = 0.4
+
+
+class _Lines:
+    """Many short strings as one, which is far quicker to scan."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._text = "\n".join(lines)
+        self._starts = [0, *accumulate(len(line) + 1 for line in lines)]
+
+    def holding(self, part: str) -> Iterator[tuple[int, int]]:
+        """The line and the column of each occurrence."""
+        at = self._text.find(part)
+        while at >= 0:
+            line = bisect_right(self._starts, at) - 1
+            yield line, at - self._starts[line]
+            at = self._text.find(part, at + 1)
+
 
 class Corpus:
+    """Entries and names are known by their places in `entries` and `names`."""
+
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
-        self.named: dict[str, dict[int, float]] = defaultdict(dict)
-        for place, entry in enumerate(entries):
-            for name in sorted(entry.names, key=lambda name: name.weight):
-                for word in name.words:
-                    self.named[word][place] = name.weight
-        self.words = sorted(set(self.named).union(*(entry.text for entry in entries)) - STOP_WORDS)
-        self.stem = dict(zip(self.words, stems(self.words), strict=True))
-        self.forms: dict[str, list[str]] = {}
-        for word, stem in self.stem.items():
-            self.forms.setdefault(stem, []).append(word)
-        self.postings = lru_cache(maxsize=2048)(self._postings)
-        self.name_rarity = lru_cache(maxsize=None)(self._name_rarity)
+        self.names = [(place, name) for place, entry in enumerate(entries) for name in entry.names]
+        self._first_names = [0, *accumulate(len(entry.names) for entry in entries)]
+        places: dict[str, list[int]] = defaultdict(list)
+        for place, (_, name) in enumerate(self.names):
+            for word in name.words:
+                places[word].append(place)
+        self.name_words = sorted(places)
+        self._stem = dict(zip(self.name_words, stems(self.name_words), strict=True))
+        self._names_with: dict[str, set[int]] = {}
+        for word, stem in self._stem.items():
+            self._names_with.setdefault(stem, set()).update(places[word])
+        self._joined = _Lines(["".join(name.words) for _, name in self.names])
+        self._texts = [entry.text for entry in entries]
+        self._gists = [entry.gist for entry in entries]
+        self.words = sorted(set(places).union(*self._texts, *self._gists))
+        self.written = lru_cache(maxsize=4096)(self._written)
+        self.shares = lru_cache(maxsize=None)(self._shares)
+        self._name_rarity = lru_cache(maxsize=None)(self._rarity_in_names)
 
-    def _postings(self, stem: str) -> dict[int, float]:
-        """How much each entry, by its place, is about a word."""
-        found: dict[int, float] = {}
-        for form in self.forms.get(stem, ()):
-            written = [(at, entry.text[form]) for at, entry in enumerate(self.entries) if form in entry.text]
-            for place, strength in (*written, *self.named.get(form, {}).items()):
-                if strength > found.get(place, 0):
-                    found[place] = strength
-        return found
+    def names_of(self, entry: int) -> range:
+        return range(self._first_names[entry], self._first_names[entry + 1])
+
+    def names_with(self, stem: str) -> set[int]:
+        return self._names_with.get(stem, set())
+
+    def users(self, stem: str) -> set[int]:
+        """The entries that have a word in a name or in their text."""
+        return self._owners(self.names_with(stem)).union(self.written(stem))
+
+    def knows(self, stem: str) -> bool:
+        return stem in self._names_with or bool(self.written(stem))
 
     def rarity(self, spread: float) -> float:
         """The inverse document frequency of something that `spread` entries are about."""
-        return math.log(1 + (len(self.entries) + 1) / (spread + 2))
+        return math.log(1 + (len(self.entries) + 1) / (spread + 3))
 
-    def _name_rarity(self, stem: str) -> float:
-        return self.rarity(sum(len(self.named.get(form, ())) for form in self.forms[stem]))
+    def runs_like(self, word: str) -> list[tuple[str, ...]]:
+        """The runs of words in a name that begin with `word`, less any plural, when they are joined up."""
+        root = word.removesuffix("s")
+        runs = []
+        for place, column in self._joined.holding(root):
+            words = self.names[place][1].words
+            edges = [0, *accumulate(map(len, words))]
+            if column in edges:
+                runs.append(words[edges.index(column) : bisect_left(edges, column + len(root))])
+        return [run for run in dict.fromkeys(runs) if len(run) > 1]
+
+    def runs_abbreviated(self, letters: str) -> Iterator[tuple[int, Sequence[str], bool]]:
+        """The runs of words with these initials: the entry, the words, and whether they are a whole name."""
+        spellings, initials = self._initials
+        for line, column in initials.holding(letters):
+            entry, words = spellings[line]
+            yield entry, words[column : column + len(letters)], len(words) == len(letters)
+
+    @cached_property
+    def _initials(self) -> tuple[list[tuple[int, Sequence[str]]], _Lines]:
+        # Small words count in some acronyms (IPPR) and not in others (APF).
+        spellings: list[tuple[int, Sequence[str]]] = [(entry, name.words) for entry, name in self.names]
+        spellings += [
+            (entry, [word for word in words if word not in STOP_WORDS])
+            for entry, words in spellings
+            if not STOP_WORDS.isdisjoint(words)
+        ]
+        return spellings, _Lines(["".join([word[0] for word in words]) for _, words in spellings])
+
+    def _written(self, stem: str) -> dict[int, float]:
+        """How much the text of each entry is about a word."""
+        # Stemming may change the last letter that it keeps: "policy" gives "polici".
+        root = stem[:-1] if len(stem) > 3 else stem
+        near = self.words[bisect_left(self.words, root) : bisect_left(self.words, root + "~")]
+        forms = [word for word, cut in zip(near, stems(near), strict=True) if cut == stem]
+        found: dict[int, float] = {}
+        in_gist: set[int] = set()
+        for form in forms:
+            in_gist.update([at for at, gist in enumerate(self._gists) if form in gist])
+            for at, strength in [(at, text[form]) for at, text in enumerate(self._texts) if form in text]:
+                if strength > found.get(at, 0):
+                    found[at] = strength
+        for at in in_gist:
+            found[at] = _IN_GIST + (1 - _IN_GIST) * found.get(at, 0)
+        return found
+
+    def _shares(self, place: int) -> dict[str, float]:
+        """The stems of a name, each with its share in the name's meaning."""
+        own = [self._stem[word] for word in self.names[place][1].words if word not in STOP_WORDS]
+        rarities = {stem: self._name_rarity(stem) for stem in own}
+        total = sum(rarities.values())
+        return {stem: rarity / total for stem, rarity in rarities.items()}
+
+    def _rarity_in_names(self, stem: str) -> float:
+        return self.rarity(len(self._owners(self._names_with[stem])))
+
+    def _owners(self, names: Iterable[int]) -> set[int]:
+        return {self.names[place][0] for place in names}

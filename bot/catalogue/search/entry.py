@@ -19,8 +19,7 @@ _OTHER_GATE = 0.8
 _MENTION = 0.92
 _POST = 0.85
 _SHARED_POST = 0.6
-_GIST = 0.5
-_BY_RANK = [0.3 + 0.5 / (1 + rank / 12) for rank in range(200)]
+_BY_RANK = [0.25 + 0.75 / (1 + rank / 12) for rank in range(200)]
 _BY_POST_RANK = [0.8 * strength for strength in _BY_RANK]
 
 # Words of process, which a title may carry but which name no feature.
@@ -45,7 +44,9 @@ class Entry:
     feature: Feature
     names: tuple[Name, ...]
     text: dict[str, float]  # a word or identifier in lower case, and how much the feature is about it
-    standing: float  # from 0 to 1: how likely it is to be meant, whatever the query
+    gist: frozenset[str]
+    fame: float  # from 0 to 1, by the KEPs and posts that refer to it
+    seniority: float  # from 0 for the newest KEP to 1 for the oldest
 
 
 def entries(catalogue: Catalogue) -> list[Entry]:
@@ -59,12 +60,15 @@ def entries(catalogue: Catalogue) -> list[Entry]:
                 mentions[mention.kep].append(mention.title)
     citations = Counter(kep for feature in catalogue.features for kep in feature.readme.keps)
     owners = {gate.name: gate.features[0] for gate in catalogue.gates if gate.features}
+    newest = max((feature.kep or 1 for feature in catalogue.features), default=1)
     return [
         Entry(
             feature,
             _distinct(_names(feature, owners, mentions[feature.kep], posts[feature.kep])),
             _text(feature, posts[feature.kep]),
-            _standing(feature, citations[feature.kep or 0] + len(posts[feature.kep])),
+            frozenset(feature.readme.gist),
+            _fame(citations[feature.kep or 0] + len(posts[feature.kep]) + len(mentions[feature.kep])),
+            1 - feature.kep / newest if feature.kep else 0.5,
         )
         for feature in catalogue.features
     ]
@@ -102,15 +106,10 @@ def _text(feature: Feature, posts: Sequence[Post]) -> dict[str, float]:
         if post.keps[0] == feature.kep:
             text.update(zip(post.terms, _BY_POST_RANK, strict=False))
     text.update(zip(readme.terms, _BY_RANK, strict=False))
-    text.update(dict.fromkeys(readme.gist, _GIST))
     identifiers = " ".join(readme.names).lower().replace("-", "").split()
     text.update(reversed(list(zip(identifiers, _BY_RANK, strict=False))))
-    text.update(zip(readme.terms[:18], _BY_RANK, strict=False))
     return text
 
 
-def _standing(feature: Feature, citations: int) -> float:
-    if feature.withdrawn:
-        return 0.0
-    fame = min(1.0, math.log1p(citations) / math.log(25))
-    return 0.3 + 0.15 * (feature.kep is not None) + 0.2 * (feature.current is not None) + 0.35 * fame
+def _fame(references: int) -> float:
+    return min(1.0, math.log1p(references) / math.log(30))

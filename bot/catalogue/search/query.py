@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,100 +16,142 @@ from bot.catalogue.search.entry import PROCESS_WORDS
 from bot.model.words import STOP_WORDS, split_words, stems
 
 _MOST_WORDS = 16
+_LONGEST_RUN = 7  # words in one identifier
+_CORRECTED = 0.9
+_GUESSED = 0.8
+_SPACED = 0.6  # "topology hints" is less surely the field topologyHints than "topologyHints" is
+_DOUBTFUL_USES = 4  # READMEs have typos of their own, so a few uses do not make a word right
+_ORDINARY_USES = 40  # a word that so many entries use is no acronym
 _FILLER = re.compile(
-    r"\b(?:(?:what|which)(?:'s| is)?(?: the)? (?:stage|status|state|version|release)|(?:status|stage|state) of"
-    r"|tell me|show me|feature[- ]?(?:gate|flag)|generally available|available(?= yet|\W*$| in)|please"
-    r"|v?1\.\d+(?:\.\d+)?)\b",
-    re.IGNORECASE,
+    r"""\b(?:
+        (?:what|which)(?:'s|\ is|\ are)?(?:\ the)?(?:\ current)?\ (?:stage|status|state|version|release)
+        | (?:status|stage|state)\ of | (?:tell|show)\ me | can\ i\ use | info(?=\ on|\ about)
+        | feature[-\ ]?(?:gate|flag)s?(?=\ for|\W*$) | generally\ available
+        | (?<=\w\ )(?:available|released|enabled(?:\ by\ default)?|on\ by\ default)(?=\ yet|\ in\ |\W*$)
+        | (?:go|goes|going|went|become|became|reach|reached|hit)(?=\ (?:stable|alpha|beta|ga)\b)
+        | v?1\.\d+(?:\.\d+)? | please | thanks | hello | hey
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
 )
+
+_Meaning = tuple[Sequence[str], float]  # words, and the trust in them
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """The query's words from `start` up to `end` may stand for these stems."""
+    """Some of a query's words may stand for these stems."""
 
-    start: int
-    end: int
+    places: range
     stems: tuple[str, ...]
-    trust: float = 1.0
+    trust: float
+    identifier: float  # how surely those words are the parts of one, such as an API field
 
 
-def query_words(query: str) -> list[str]:
-    text = unicodedata.normalize("NFKC", query)
-    return split_words(_FILLER.sub(" ", text))[:_MOST_WORDS]
-
-
-def is_telling(word: str) -> bool:
-    return word not in STOP_WORDS and word not in PROCESS_WORDS
+@dataclass(frozen=True, slots=True)
+class Query:
+    telling: tuple[int, ...]  # the places of the words that say something
+    readings: tuple[Reading, ...]
 
 
 class Reader:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._names = [(entry, name.words) for entry in corpus.entries for name in entry.names]
-        self._joined = ["".join(words) for _, words in self._names]
-        self._aliases: dict[str, list[Sequence[str]]] = {}
+        self._aliases: dict[str, list[Sequence[str]]] = defaultdict(list)
         for short, long in ALIASES:
-            self._aliases.setdefault(_key([short]), []).extend((long.split(), [long.replace(" ", "")]))
-            self._aliases.setdefault(_key(long.split()), []).append([short])
+            self._aliases[_key(short.split())] += [long.split(), [long.replace(" ", "")]]
+            self._aliases[_key(long.split())].append(short.split())
 
-    def readings(self, words: Sequence[str]) -> list[Reading]:
-        found: dict[tuple[int, int, tuple[str, ...]], float] = {}
+    def read(self, text: str) -> Query:
+        text = _FILLER.sub(" ", _unaccented(text))
+        words = split_words(text)[:_MOST_WORDS]
+        readings: list[Reading] = []
         for start in range(len(words)):
-            for end in range(start + 1, min(start + 6, len(words)) + 1):
-                span = words[start:end]
-                if not any(map(is_telling, span)):
-                    continue
-                for meant, trust in self._meanings(span):
-                    cut = tuple(stems([word for word in meant if is_telling(word)]))
-                    if cut and all(stem in self._corpus.forms for stem in cut):
-                        found[start, end, cut] = max(trust, found.get((start, end, cut), 0))
-        return [Reading(*reading, trust) for reading, trust in found.items()]
+            for end in range(start + 1, min(start + _LONGEST_RUN, len(words)) + 1):
+                run = words[start:end]
+                if any(map(_is_telling, run)):
+                    readings += self._readings(run, range(start, end), text)
+        return Query(tuple(place for place, word in enumerate(words) if _is_telling(word)), tuple(readings))
 
-    def _meanings(self, span: Sequence[str]) -> Iterator[tuple[Sequence[str], float]]:
-        word = "".join(span)
-        yield [word], 1.0
-        for alias in self._aliases.get(_key(span), ()):
-            yield alias, 1.0
-        if len(span) > 1:
+    def _readings(self, run: Sequence[str], places: range, typed: str) -> Iterator[Reading]:
+        trusts: dict[tuple[str, ...], float] = {}
+        for words, trust in self._meanings(run, typed):
+            cut = tuple(stems(words))
+            trusts[cut] = max(trust, trusts.get(cut, 0))
+        as_one = 1 if "".join(run) in typed.lower().replace("-", "") else _SPACED
+        for cut, trust in trusts.items():
+            if all(map(self._corpus.knows, cut)):
+                yield Reading(places, cut, trust, as_one if len(run) > 1 and len(cut) == 1 else 0)
+
+    def _meanings(self, run: Sequence[str], typed: str) -> Iterator[_Meaning]:
+        word = "".join(run)
+        spellings = self._spellings(word)
+        yield from ((words, 1.0) for words in spellings)
+        if len(run) > 1:
+            yield from self._abbreviations(run)
+        elif word.isdigit():
+            yield [f"v{word}"], 1.0
+        else:
+            yield from self._expansions(word, word.upper() in typed)
+            if len(spellings) == 1 and not self._corpus.names_with(_key(run)):
+                yield from self._repairs(word)
+
+    def _spellings(self, word: str) -> list[Sequence[str]]:
+        """The word, its aliases, and the runs of words in a name that spell it when they are joined up."""
+        key = _key([word])
+        runs = self._corpus.runs_like(word) if len(word) >= 5 else ()
+        return [[word], *self._aliases.get(key, ()), *(run for run in runs if _key(run) == key)]
+
+    def _expansions(self, word: str, in_capitals: bool) -> Iterator[_Meaning]:
+        """The runs of words in a name that have `word` as their initials."""
+        if not 3 <= len(word) <= 6:
             return
-        parts = list(self._split(word))
-        yield from ((words, 1.0) for words in parts)
-        yield from self._spell_out(word)
-        if not parts and _key(span) not in self._corpus.forms:
-            for meant in self._correct(word):
-                yield [meant], 0.9
-                yield from ((words, 0.9) for words in self._split(meant))
+        users = self._corpus.users(_key([word]))
+        if len(users) > _ORDINARY_USES:
+            users = set()
+        for letters in dict.fromkeys([word, word.removesuffix("s") if len(word) > 3 else word]):
+            for entry, run, whole in self._corpus.runs_abbreviated(letters):
+                # Most short strings are the initials of some words, so a part of a name needs a witness.
+                if whole or entry in users:
+                    trust = 1.0 if entry in users or in_capitals else _GUESSED
+                    yield from ((run, trust), (["".join(run)], trust))
 
-    def _split(self, word: str) -> Iterator[Sequence[str]]:
-        """The runs of words in a name that spell `word` when they are written together."""
-        if len(word) < 5:
+    def _abbreviations(self, run: Sequence[str]) -> Iterator[_Meaning]:
+        """The initials of a whole name, where other names use them."""
+        letters = "".join(word[0] for word in run)
+        if len(letters) >= 3 and self._corpus.names_with(letters):
+            known = self._corpus.runs_abbreviated(letters)
+            if any(whole and _key(words) == _key(run) for _, words, whole in known):
+                yield [letters], 1.0
+
+    def _repairs(self, word: str) -> Iterator[_Meaning]:
+        """What a word that no name holds may have been meant as."""
+        uses = len(self._corpus.written(_key([word])))
+        if len(word) < 5 or uses >= _DOUBTFUL_USES:
             return
-        stem = _key([word])
-        root = word.rstrip("s")
-        for place in [place for place, joined in enumerate(self._joined) if root in joined]:
-            words = self._names[place][1]
-            for start, first in enumerate(words):
-                if word.startswith(first):
-                    for end in range(start + 2, len(words) + 1):
-                        if _key(words[start:end]) == stem:
-                            yield words[start:end]
+        for meant in _nearest(word, self._corpus.name_words if uses else self._corpus.words):
+            yield from ((words, _GUESSED if uses else _CORRECTED) for words in self._spellings(meant))
+        for cut in range(3, len(word) - 1) if not uses else ():
+            halves = (word[:cut], word[cut:])
+            if all(map(self._corpus.names_with, stems(halves))):
+                yield halves, _CORRECTED
 
-    def _spell_out(self, word: str) -> Iterator[tuple[Sequence[str], float]]:
-        if not 3 <= len(word) <= 5:
-            return
-        for entry, words in self._names:
-            if word in entry.text and word in (initials := "".join(each[0] for each in words)):
-                start = initials.index(word)
-                yield words[start : start + len(word)], 0.95
 
-    def _correct(self, word: str) -> list[str]:
-        if len(word) < 5:
-            return []
-        near = process.extract(
-            word, self._corpus.words, scorer=OSA.distance, score_cutoff=1 if len(word) < 9 else 2, limit=4
-        )
-        return [meant for meant, distance, _ in near if distance == near[0][1] and meant[0] == word[0]]
+def _nearest(word: str, known: Sequence[str]) -> list[str]:
+    """People seldom mistype a first letter, and allowing for it would turn "swarm" into "warm"."""
+    alike = known[bisect_left(known, word[0]) : bisect_left(known, word[0] + "~")]
+    near = process.extract(word, alike, scorer=OSA.distance, score_cutoff=1 if len(word) < 9 else 2)
+    others = [(distance, meant) for meant, distance, _ in near if distance]
+    return [meant for distance, meant in others if distance == others[0][0]]
+
+
+def _unaccented(text: str) -> str:
+    """Also without invisible characters, which pasted text carries."""
+    letters = unicodedata.normalize("NFKD", text.replace("’", "'"))
+    return "".join(each for each in letters if unicodedata.category(each) not in ("Mn", "Cf"))
+
+
+def _is_telling(word: str) -> bool:
+    return word not in STOP_WORDS and word not in PROCESS_WORDS
 
 
 def _key(words: Sequence[str]) -> str:
