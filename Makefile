@@ -3,7 +3,7 @@ BIN := $(VENV)/bin
 PYTHON ?= python3
 MIRROR ?= ../shared/upstream/2026-08-21
 
-.PHONY: run test lint
+.PHONY: run test lint test-matrix
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
@@ -21,3 +21,11 @@ lint: $(VENV)/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+.venv-synapse/installed: tests/synapse-requirements.txt
+	$(PYTHON) -m venv .venv-synapse
+	.venv-synapse/bin/python -m pip install --quiet -r $<
+	touch $@
+
+test-matrix: $(VENV)/installed .venv-synapse/installed
+	$(BIN)/pytest -m matrix tests/chat/matrix

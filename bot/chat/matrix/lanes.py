@@ -48,7 +48,8 @@ class Lanes:
                 return
             pause: float = min(2**attempt, 60)
             try:
-                return await job()
+                await job()
+                return
             except MatrixError as error:
                 log.warning("A request for %s failed: %s", room_id, error)
                 if not error.passing:

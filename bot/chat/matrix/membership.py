@@ -91,7 +91,8 @@ class Membership:
         awaited = any(room.successor == room_id for room in self._rooms.values())
         if not awaited and not is_allowed(inviter, self._allowed):
             log.info("Declined an invitation to %s from %s, who is not on the allow-list", room_id, inviter)
-            return await self._leave(room_id)
+            await self._leave(room_id)
+            return
 
         def prepare() -> None:
             if invitation["content"].get("is_direct"):
