@@ -1,7 +1,7 @@
 """Pick the one or two sentences of a post or a KEP that say what changed and why it matters."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -11,11 +11,13 @@ from bot.sources.document import Passage, read_markdown
 from bot.sources.summary_cues import Sentence
 
 _SENTENCES_READ = 22
-_COST_OF_DEPTH = 0.2  # for each sentence that comes before
 _README_WINDOW = 5000
+_GOOD_SEQUEL = 0.7
 _SUMMARY_HEADING = re.compile(r"# +(?:summary|abstract) *\n", re.I)
-_OPENING_SECTIONS = ("summary", "abstract", "motivation", "overview", "introduction", "background", "goals")
-_RELEASE_TALLY = re.compile(r"release (?:consists of|includes|has) (?:a total of )?\d+ enhancements")
+_OPENING_SECTIONS = ("summary", "abstract", "overview", "goals", "motivation", "introduction", "background")
+_RELEASE_TALLY = re.compile(r"\b(?:consists of|includes|has|with) (?:a total of )?\d+ enhancements")
+_NON_GOAL = re.compile(r"(?:KEP|proposal|enhancement|[Ww]e) (?:does|do|will|is) not|of scope|non-goal")
+_PREVIEW = re.compile(r"sneak peek|upcoming changes|removals.* changes", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,35 +26,35 @@ class _Candidate:
     paragraph: int
 
 
-Worth = Callable[[Sentence], float]
-
-
 def summarise_post(title: str, passages: Sequence[Passage], description: str = "") -> str:
     """`description` is the author's own teaser, if there is one. Empty when the post has no prose."""
     paragraphs = (passage.text for passage in passages if passage.tag == "p" and not passage.aside)
     candidates = _candidates([" ".join(description.split()), *islice(paragraphs, _SENTENCES_READ)])
-    topic = cues.topic_of(title)
-    return _summary(candidates, lambda sentence: _worth_in_post(sentence, topic), lambda _: True)
+    topic, versions = cues.topic_of(title), cues.versions_in(title)
+    if _PREVIEW.search(title):
+        # Its opening tells of the whole release. What follows is single features, and the deprecation policy.
+        candidates = candidates[:4]
+    worths = [_worth_in_post(candidate.sentence, topic, versions) for candidate in candidates]
+    return _summary(candidates, worths, topic)
 
 
 def summarise_kep(title: str, readme: str) -> str:
-    """Avoids stages and versions: a README's are often stale, and the card gives the real ones."""
+    """Leaves out stages and versions: a README's are often stale, and the card gives the real ones."""
     topic = cues.topic_of(title)
-
-    def timeless(sentence: Sentence) -> bool:
-        return not sentence.names_a_version and not (sentence.words & cues.STAGES) - topic_words
-
-    def worth(sentence: Sentence) -> float:
-        return _worth_in_kep(sentence, topic) - (0 if timeless(sentence) else 4)
-
-    topic_words = cues.words_of(title.lower())
-    return next(
-        filter(None, (_summary(_candidates(part), worth, timeless) for part in _openings(readme))), ""
-    )
+    for paragraphs in _openings(readme):
+        candidates = [
+            candidate
+            for candidate in _candidates(paragraphs)
+            if not candidate.sentence.versions and not candidate.sentence.words & cues.STAGES
+        ]
+        worths = [_worth_in_kep(candidate.sentence, topic) for candidate in candidates]
+        if summary := _summary(candidates, worths, topic):
+            return summary
+    return ""
 
 
 def _openings(readme: str) -> Iterator[list[str]]:
-    """The text of each opening section, best first. The whole file is parsed only if need be."""
+    """The text of each opening section, best first. More of the file is parsed only if need be."""
     if heading := _SUMMARY_HEADING.search(readme):
         window = readme[heading.start() : heading.start() + _README_WINDOW]
         head = window.rpartition("\n\n")[0] if len(window) == _README_WINDOW else window
@@ -60,19 +62,21 @@ def _openings(readme: str) -> Iterator[list[str]]:
     passages = read_markdown(readme[: _README_WINDOW * 6])
     for name in _OPENING_SECTIONS:
         yield _section(passages, name)
+    yield [passage.text for passage in passages[:4] if passage.tag == "p" and not passage.aside]
 
 
 def _section(passages: Sequence[Passage], *names: str) -> list[str]:
-    texts: list[str] = []
+    """Its paragraphs, then its list items, which mostly lean on the line that introduces them."""
+    found: list[Passage] = []
     level = 0
     for passage in passages:
         if not level:
             level = passage.level if passage.text.lower() in names else 0
-        elif 0 < passage.level <= level:
+        elif 0 < passage.level <= level or passage.text.lower() == "non-goals":
             break
         elif passage.tag in ("p", "li") and not passage.aside:
-            texts.append(passage.text)
-    return texts
+            found.append(passage)
+    return [passage.text for passage in sorted(found, key=lambda passage: passage.tag == "li")]
 
 
 def _candidates(paragraphs: Iterable[str]) -> list[_Candidate]:
@@ -85,60 +89,91 @@ def _candidates(paragraphs: Iterable[str]) -> list[_Candidate]:
     return list(islice(found, _SENTENCES_READ))
 
 
-def _worth_in_post(sentence: Sentence, topic: frozenset[str]) -> float:
-    if _RELEASE_TALLY.search(sentence.text):
+def _worth_in_post(sentence: Sentence, topic: frozenset[str], versions: frozenset[str]) -> float:
+    if "enhancements" in sentence.words and _RELEASE_TALLY.search(sentence.text):
         return 10
     news = bool(sentence.words & cues.NEWS)
+    history = bool(versions and sentence.versions and not versions & sentence.versions)
     return (
         _worth(sentence, topic)
-        + 2.0 * news
-        + 1.0 * (news and sentence.names_a_version)
-        + 1.0 * (sentence.is_about_the_post and not news)
-        - 1.0 * sentence.names_its_subject * (not sentence.is_about_the_post)
+        + (-1.0 if history else 1.5 * news)
+        + 2.0 * bool(versions & sentence.versions)
+        + (1.0 if news else 2.0) * (not versions and sentence.is_about_the_post)
     )
 
 
 def _worth_in_kep(sentence: Sentence, topic: frozenset[str]) -> float:
-    return _worth(sentence, topic) + 2.0 * bool(sentence.words & cues.PROPOSAL) + sentence.names_its_subject
+    own = sentence.names_its_subject or "propose" in sentence.words or "proposes" in sentence.words
+    return (
+        _worth(sentence, topic)
+        + 1.5 * bool(sentence.words & cues.PROPOSAL)
+        + 1.5 * own
+        - 4.0 * bool(_NON_GOAL.search(sentence.text))
+    )
 
 
 def _worth(sentence: Sentence, topic: frozenset[str]) -> float:
     return (
-        3.0 * len(cues.stems(sentence.words) & topic) / max(len(topic), 3)
-        + 0.5 * bool(sentence.words & cues.BENEFIT)
-        - 1.0 * min(len(sentence.words & cues.FILLER), 2)
-        - 1.0 * (len(sentence.text) > cues.LONGEST)
+        2.5 * sentence.covers(topic)
+        + 1.0 * bool(sentence.words & cues.BENEFIT)
+        - 1.5 * min(len(sentence.words & cues.FILLER), 2)
+        - 1.0 * sentence.is_background
+        - 0.5 * (len(sentence.text) > cues.LONGEST)
         - 1.0 * (len(sentence.words) < 9)
     )
 
 
-def _summary(candidates: Sequence[_Candidate], worth: Worth, may_follow: Callable[[Sentence], bool]) -> str:
-    ranked = sorted(
-        (index * _COST_OF_DEPTH - worth(candidate.sentence), index)
-        for index, candidate in enumerate(candidates)
-    )
-    statements = (index for _, index in ranked if candidates[index].sentence.is_statement)
-    if (best := next(statements, None)) is None:
+def _summary(candidates: Sequence[_Candidate], worths: Sequence[float], topic: frozenset[str]) -> str:
+    best = _opening(candidates, worths)
+    if best is None:
         return ""
-    if not candidates[best].sentence.stands_alone:
-        best = next((index for index in statements if candidates[index].sentence.stands_alone), best)
-    first = cues.finished(candidates[best].sentence.text)
+    text = candidates[best].sentence.text
+    room = cues.room_for(text)
+    first = cues.fitted(text, room) or text[: room - 1].rsplit(" ", 1)[0].rstrip(",;:") + "…"
     gap = "" if cues.is_chinese(first) else " "
-    for second in _sequels(candidates[best], candidates[best + 1 : best + 4]):
-        text = cues.finished(second.original)
-        if may_follow(second) and len(first + gap + text) <= cues.room_for(first):
-            return first + gap + text
-    return first
+    seconds = (cues.fitted(text, room - len(first + gap)) for text in _sequels(candidates[best:], topic))
+    return (first + gap + next(filter(None, seconds), "")).strip()
 
 
-def _sequels(first: _Candidate, following: Sequence[_Candidate]) -> Iterator[Sentence]:
-    """The sentences that could come second: the very next one, or a near one that says what it is good for."""
-    for distance, candidate in enumerate(following):
+def _opening(candidates: Sequence[_Candidate], worths: Sequence[float]) -> int | None:
+    """The best sentence that can stand alone. Authors come to the point early, so depth costs."""
+    best, best_score = None, float("-inf")
+    for score, index in sorted(((worth - 0.22 * i, i) for i, worth in enumerate(worths)), reverse=True):
+        if score <= best_score:
+            break
+        sentence = candidates[index].sentence
+        if sentence.is_statement and (score := score - _dependence(sentence)) > best_score:
+            best, best_score = index, score
+    return best
+
+
+def _dependence(sentence: Sentence) -> float:
+    return 6.0 if sentence.continues else 1.75 * sentence.refers_back
+
+
+def _sequels(candidates: Sequence[_Candidate], topic: frozenset[str]) -> list[str]:
+    """What could follow the first candidate, best first: the next sentence, or one on what it is good for."""
+    first, scored = candidates[0], []
+    for distance, candidate in enumerate(candidates[1:10]):
         sentence = candidate.sentence
-        if not sentence.is_statement or sentence.is_about_the_post or sentence.words & cues.FILLER:
+        same_paragraph = candidate.paragraph == first.paragraph
+        # As in "It dates from v1.10. ... It is now mutable in v1.35."
+        update = same_paragraph and "now" in sentence.words and bool(sentence.versions)
+        score = (
+            _worth(sentence, topic) * 0.6
+            + 1.4 * bool(sentence.words & cues.BENEFIT)
+            + 1.0 * (distance == 0 and same_paragraph)
+            + 0.5 * same_paragraph
+            + 0.5 * sentence.names_its_subject
+            + 2.0 * update
+            - 2.5 * sentence.repeats(first.sentence)
+            - 0.5 * sentence.text.endswith("!")
+            - 0.2 * distance
+        )
+        if score < _GOOD_SEQUEL or not sentence.is_statement or sentence.is_about_the_post:
             continue
-        useful = bool(sentence.words & cues.BENEFIT)
-        if distance == 0 and (useful or candidate.paragraph == first.paragraph):
-            yield sentence
-        elif useful and sentence.names_its_subject:
-            yield sentence
+        if distance == 0 or update:
+            scored.append((score, sentence.original))
+        elif sentence.words & cues.BENEFIT and (same_paragraph or sentence.words & cues.SUBJECTS):
+            scored.append((score - _dependence(sentence) * 0.6, sentence.text))
+    return [text for score, text in sorted(scored, reverse=True) if score >= _GOOD_SEQUEL]
