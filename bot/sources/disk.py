@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from fnmatch import translate
 from functools import partial
 from pathlib import Path
 
 from bot.sources.source import Folder
-from bot.sources.transport import MAX_FILE_BYTES, MAX_FILES, TOO_LARGE, SourceError
+from bot.sources.transport import MAX_FILE_BYTES, MAX_FILES, MAX_FOLDER_BYTES, TOO_LARGE, SourceError
 
 _MAX_DEPTH = 12  # also ends a loop of symbolic links
 
@@ -40,6 +41,20 @@ def list_folder(root: Path, place: Folder) -> dict[str, str]:
 
 def readers(paths: Mapping[str, str]) -> dict[str, Callable[[], bytes]]:
     return {_printable(name): partial(_read, path) for name, path in paths.items()}
+
+
+def preloaded(paths: Mapping[str, str]) -> dict[str, Callable[[], bytes]]:
+    """Readers that no longer depend on the disk. A file that is too large still says so when it is read."""
+    files = readers(paths)
+    total = 0
+    for name, read in files.items():
+        with suppress(ValueError):
+            data = read()
+            files[name] = partial(bytes, data)
+            total += len(data)
+        if total > MAX_FOLDER_BYTES:
+            raise SourceError(f"the folder is larger than {MAX_FOLDER_BYTES // 1_000_000} MB")
+    return files
 
 
 def _printable(name: str) -> str:

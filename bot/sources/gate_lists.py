@@ -35,7 +35,7 @@ def parse_gate_list(release: Version, data: bytes) -> GateList:
     if not isinstance(entries, list) or not entries:
         raise ValueError("the file is not a list of feature gates")
     gates = tuple(_gate(mapping(entry)) for entry in entries)
-    # YAML has no end mark, but the list is alphabetical, and a whole one reaches the Volume and Windows gates.
+    # YAML has no end mark, but the list is alphabetical, and a whole one reaches the Volume gates.
     if len(gates) >= 10 and gates[0].name < "B" and gates[-1].name < "V":
         raise ValueError(f"the list is cut short after {gates[-1].name}")
     return GateList(release, gates)

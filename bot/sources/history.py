@@ -38,6 +38,6 @@ def read_api_removals(file: File[ApiRemoval]) -> list[ApiRemoval]:
 
 
 def refuse_cut(earlier: Sequence[object], now: Sequence[object]) -> None:
-    """YAML and Markdown that are cut short still parse. What shows it is a list that has lost just its end."""
+    """YAML and Markdown that are cut short still parse. The sign is a list that has lost just its end."""
     if len(now) < len(earlier) - 1 and earlier[: len(now)] == now:
         raise ValueError(f"the file is cut short: it ends after {len(now)} of its {len(earlier)} entries")

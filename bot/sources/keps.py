@@ -9,7 +9,6 @@ from rapidfuzz import fuzz, process
 
 from bot.model.facts import Kep, KepGate, Milestone
 from bot.model.version import Stage, Version
-from bot.sources.document import read_markdown
 from bot.sources.readme import read_readme
 from bot.sources.source import File
 from bot.sources.summary import summarise_kep
@@ -75,7 +74,8 @@ def parse_kep(folder: str, kep_yaml: bytes, readme: bytes = b"") -> Kep:
             raise ValueError(f"kep.yaml has no {required}")
     text = decode(readme)
     number = _number(folder, scalar(fields.get("kep-number")))
-    title = _title(scalar(fields["title"]), text, folder)
+    read = read_readme(text, number)
+    title = _title(scalar(fields["title"]), read.heading, folder)
     sig = _sig(scalar(fields.get("owning-sig"))) or _sig(folder.partition("/")[0])
     others = (_sig(scalar(name)) for name in sequence(fields.get("participating-sigs")))
     return Kep(
@@ -93,7 +93,7 @@ def parse_kep(folder: str, kep_yaml: bytes, readme: bytes = b"") -> Kep:
         replaces=_references(fields.get("replaces"), number),
         superseded_by=_references(fields.get("superseded-by"), number),
         summary=summarise_kep(title, text),
-        readme=read_readme(text, number),
+        readme=read,
     )
 
 
@@ -115,10 +115,9 @@ def _number(folder: str, declared: str) -> int | None:
     return _split_name(folder)[0] or (int(declared) if re.fullmatch(r"[0-9]{1,5}", declared) else 0) or None
 
 
-def _title(declared: str, readme: str, folder: str) -> str:
+def _title(declared: str, heading: str, folder: str) -> str:
     if not _TEMPLATE_TITLE.fullmatch(declared):
         return _TITLE_PREFIX.sub("", declared) or declared
-    heading = next((passage.text for passage in read_markdown(readme) if passage.level == 1), "")
     heading = _TITLE_PREFIX.sub("", heading).rstrip(".")
     if not _TEMPLATE_TITLE.fullmatch(heading):
         return heading

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -27,7 +27,7 @@ class Entry:
     """What one file said when it was last read whole."""
 
     digest: str = ""
-    records: Raw = field(default_factory=lambda: Raw(b"[]"))  # still encoded, as their shape may be outdated
+    records: Raw = field(default_factory=lambda: Raw(b"[]"))  # left encoded until they are needed
     error: str = ""  # why the file as it now is was passed over
     # The file is old, but its records are missing: it was bad from the start, or it has vanished.
     # So reading it at last is no news.
@@ -45,6 +45,16 @@ class Records:
         errors = [f"{name}: {entry.error}" for name, entry in self.entries.items() if entry.error]
         more = f"; and {len(errors) - _NAMED_FILES} more" if len(errors) > _NAMED_FILES else ""
         return f"passed over {'; '.join(errors[:_NAMED_FILES])}{more}" if errors else ""
+
+
+def restore(source: Source[Any], payload: bytes | None) -> Records:
+    """The stored records, or none if they are missing, damaged or of an older shape."""
+    try:
+        records = decode(payload or b"", Records)
+        unpack(source, records)
+    except ValueError:
+        return Records()
+    return records
 
 
 def update(
@@ -83,7 +93,6 @@ def baseline(source: Source[Any], old: Records, new: Records) -> Records:
 
 
 def unpack(source: Source[Any], records: Records) -> tuple[Any, ...]:
-    """Raises ValueError if the records no longer have the shape of the source's."""
     each = (record for entry in records.entries.values() for record in _decode(source, entry))
     return tuple(source.combine(each))
 
@@ -97,15 +106,14 @@ def gather(unpacked: Iterable[tuple[Source[Any], tuple[Any, ...]]]) -> Facts:
 
 def _read(source: Source[Any], old: Records, name: str, files: Readers) -> Entry:
     outdated = old.version != source.version
-    entry = old.entries.get(name, Entry(overdue=outdated))
+    entry = old.entries.get(name, Entry())
     content = "unreadable"
     try:
         data, companion = files[name](), _companion(source, name, files)
         content = digest(data, companion)
         if content == entry.digest and not outdated:
             return entry
-        entry, earlier = _usable(source, entry)
-        parsed = source.parse(File(name, data, companion, earlier, outdated))
+        parsed = source.parse(File(name, data, companion, _decode(source, entry), outdated))
         return Entry(content, Raw(json.encode([record for record in parsed if record is not None])))
     except OSError as error:
         raise SourceError(f"cannot read {name}: {error.strerror}") from error
@@ -115,7 +123,7 @@ def _read(source: Source[Any], old: Records, name: str, files: Readers) -> Entry
         log.exception("The %s parser broke on %s", source.name, name)
         cause = f"the parser broke ({type(error).__name__})"
     cause = " ".join(cause.encode(errors="replace").decode().split())[:_LONGEST_ERROR] or "unreadable"
-    return replace(_usable(source, entry)[0], digest=content, error=cause)
+    return Entry(content, entry.records, cause, overdue=entry.overdue or outdated)
 
 
 def _companion(source: Source[Any], name: str, files: Readers) -> bytes:
@@ -123,13 +131,6 @@ def _companion(source: Source[Any], name: str, files: Readers) -> bytes:
         return b""
     folder, slash, _ = name.rpartition("/")
     return files.get(folder + slash + source.place.companion, bytes)()
-
-
-def _usable(source: Source[Any], entry: Entry) -> tuple[Entry, list[Any]]:
-    try:
-        return entry, _decode(source, entry)
-    except ValueError:
-        return Entry(overdue=True), []
 
 
 def _decode(source: Source[Any], entry: Entry) -> list[Any]:

@@ -12,7 +12,7 @@ from bot.sources.yamlfile import load_yaml, mapping, scalar, sequence
 
 
 def read_releases(file: File[Release]) -> list[Release]:
-    """Keeps the versions that have left the file, since eol.yaml has neither their dates nor their patches."""
+    """Keeps the versions that have left the file: eol.yaml has neither their dates nor their patches."""
     releases = parse_end_of_life(file.data) if file.name == "eol.yaml" else parse_schedule(file.data)
     retired = [old for old in file.earlier if releases and old.version < releases[0].version]
     return [replace(old, next_patch=None) for old in retired] + releases

@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
 
+from bot import __version__
 from bot.model.version import Version
 from bot.sources.source import Place
 
+USER_AGENT = f"k8s-release-bot/{__version__}"
 MAX_FILE_BYTES = 20_000_000
+MAX_FOLDER_BYTES = 200_000_000
 MAX_FILES = 20_000
 TOO_LARGE = f"the file is larger than {MAX_FILE_BYTES // 1_000_000} MB"
 
@@ -43,7 +46,7 @@ class Seen:
 @dataclass(frozen=True, slots=True)
 class Fetched:
     seen: Mapping[str, Seen]
-    # Readers by file name, so that a folder is never in memory all at once. Empty if nothing has changed.
+    # Readers by file name, which raise ValueError for a file that is too large. Empty if nothing has changed.
     # A folder lists all its files; other places may leave out those that are as they were.
     files: Mapping[str, Callable[[], bytes]] = field(default_factory=dict)
 

@@ -38,7 +38,7 @@ def load_yaml(data: bytes | str) -> Any:
 
 
 def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
-    """A Markdown page's YAML header, empty if it has none, and its body. Raises ValueError for a bad header."""
+    """A Markdown page's YAML header, empty if it has none, and its body. A bad header is a ValueError."""
     first, _, rest = text.lstrip("\ufeff \t\r\n").partition("\n")
     if first.rstrip() != "---":
         return {}, text

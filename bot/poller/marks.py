@@ -1,0 +1,54 @@
+"""The little that is read at every poll, which is enough to tell that nothing has changed."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, timedelta
+from typing import TypeVar
+
+from bot.model.codec import decode
+from bot.model.version import Version
+from bot.sources.transport import Seen, SourceError
+
+T = TypeVar("T")
+
+_FREE_FAILURES = 2
+_FIRST_WAIT = timedelta(minutes=5)
+_LONGEST_WAIT = timedelta(hours=2)
+_LONGEST_RETRY_AFTER = timedelta(hours=24)
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """One source's state."""
+
+    version: int = 0  # of the parser that made its records; 0 if it was never read
+    seen: dict[str, Seen] = field(default_factory=dict)
+    passed_over: str = ""
+    failures: int = 0  # in a row
+    retry_at: datetime | None = None
+
+    def failed(self, error: SourceError, now: datetime) -> "Mark":
+        doublings = self.failures - _FREE_FAILURES
+        wait = min(_FIRST_WAIT * 2 ** min(doublings, 10), _LONGEST_WAIT) if doublings >= 0 else timedelta(0)
+        asked = timedelta(seconds=min(error.retry_after, _LONGEST_RETRY_AFTER.total_seconds()))
+        return replace(self, failures=self.failures + 1, retry_at=now + max(wait, asked))
+
+    def holds_off(self, now: datetime) -> bool:
+        # A time further off than any wait comes from a clock that was wrong.
+        return self.retry_at is not None and now < self.retry_at <= now + _LONGEST_RETRY_AFTER
+
+
+@dataclass(frozen=True, slots=True)
+class Built:
+    """How the stored catalogue came about."""
+
+    recipe: str = ""  # what decides it apart from the records and the day
+    day: date | None = None
+    newest: Version | None = None
+
+
+def decode_or(data: bytes | None, default: T) -> T:
+    """What an older release stored may have another shape. All of it can be worked out again."""
+    try:
+        return decode(data, type(default)) if data else default
+    except ValueError:
+        return default

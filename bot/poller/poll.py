@@ -1,0 +1,199 @@
+"""One poll from end to end."""
+
+import logging
+import shutil
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from bot import __version__
+from bot.catalogue.build import RULES
+from bot.model.catalogue import Catalogue
+from bot.model.change import Change, SourceStatus
+from bot.model.codec import decode, encode
+from bot.model.exchange import Finding, SetupError
+from bot.poller.marks import Built, Mark, decode_or
+from bot.poller.news import Update, work_out
+from bot.poller.reader import Reader, RecordsLost
+from bot.poller.reading import Reading, Status, next_status
+from bot.sources.mirror import Mirror
+from bot.sources.records import restore
+from bot.sources.registry import SOURCES, extra_feed
+from bot.sources.source import Folder, Source
+from bot.sources.transport import Closed, NotMirrored, SourceError, Transport
+from bot.store.database import Store
+from bot.store.sources import Overtaken
+
+if TYPE_CHECKING:
+    from bot.sources.network import Network
+
+log = logging.getLogger(__name__)
+
+_BUILT = "(catalogue)"  # its mark is stored beside those of the sources
+_ATTEMPTS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class SourceReport:
+    name: str
+    status: Status
+    error: str = ""  # why it failed, or else the files that were passed over
+
+
+@dataclass(frozen=True, slots=True)
+class PollReport:
+    changes: list[Change]
+    sources: list[SourceReport]
+
+
+class Poller:
+    def __init__(
+        self,
+        store: Store,
+        clock: Callable[[], datetime],
+        *,
+        cache: Path,
+        mirror: Path | None,
+        extra_feeds: Sequence[str] = (),
+        progress: Callable[[str], None] | None = None,
+        sources: Sequence[Source[Any]] = SOURCES,
+        deadline: float = 60,
+    ) -> None:
+        """`deadline` is the seconds that one source's HTTP requests may take in all."""
+        self._store = store
+        self._clock = clock
+        self._cache = cache
+        self._mirror = mirror
+        self._progress = progress or (lambda _: None)
+        self._sources = list({each.name: each for each in (*sources, *map(extra_feed, extra_feeds))}.values())
+        self._deadline = deadline
+        self._closing = threading.Event()
+        self._network: Network | None = None
+
+    def poll(self) -> PollReport:
+        """If it is closed, or other polls keep finishing first, it stores nothing and reports nothing."""
+        mend = False
+        for _ in range(_ATTEMPTS):
+            try:
+                return self._poll(mend)
+            except Overtaken:
+                log.info("Another poll finished first, so this one starts again")
+            except RecordsLost:
+                log.warning("Some stored records cannot be used, so their sources are read afresh")
+                mend = True
+            except Closed:
+                break
+        return PollReport([], [])
+
+    def check(self) -> list[Finding]:
+        """Whether each source is within reach."""
+        try:
+            transport = self._transport()
+        except SetupError as error:
+            return [Finding("mirror", False, str(error), "Unset K8SBOT_MIRROR to read the live sources.")]
+        with ThreadPoolExecutor(len(self._sources)) as pool:
+            return list(pool.map(partial(_finding, transport), self._sources))
+
+    def close(self) -> None:
+        """Safe from any thread. No git process outlives it."""
+        self._closing.set()
+        if self._network:
+            self._network.close()
+
+    def _poll(self, mend: bool) -> PollReport:
+        stored, now, transport = self._store.sources, self._clock(), self._transport()
+        stamp, raw_marks = stored.catalogue_stamp(), stored.marks()
+        marks = {source.name: decode_or(raw_marks.get(source.name), Mark()) for source in self._sources}
+        built = decode_or(raw_marks.get(_BUILT), Built())
+        statuses = {name: SourceStatus(name) for name in marks} | {s.name: s for s in stored.statuses()}
+        if mend:
+            lost = (each for each in self._sources if not restore(each, stored.payload(each.name)).version)
+            marks |= {source.name: Mark() for source in lost}
+            built = Built()
+        reader = Reader(transport, stored.payload, marks, statuses, now, self._closing, self._progress)
+        readings = reader.read_all(self._sources, built.newest)
+
+        news = None
+        recipe = " ".join([__version__, str(RULES), *sorted(marks)])
+        outdated = (built.recipe, built.day) != (recipe, now.date())
+        if any(each.new or (outdated and each.mark.version) for each in readings):
+            updates = [_update(reader, reading) for reading in readings]
+            self._progress("Building the catalogue")
+            news = work_out(updates, self._catalogue() if built.recipe == recipe else None, now.date())
+            latest = news.catalogue.latest
+            built = Built(recipe, now.date(), latest.version if latest else None)
+        if self._closing.is_set():
+            raise Closed
+
+        day = (transport.day if isinstance(transport, Mirror) else None) or now.date()
+        changes = stored.commit(
+            now,
+            statuses=[next_status(statuses[each.source.name], each, now, day) for each in readings],
+            marks={each.source.name: encode(each.mark) for each in readings} | {_BUILT: encode(built)},
+            payloads={each.source.name: encode(each.new) for each in readings if each.new},
+            catalogue=encode(news.catalogue) if news else None,
+            changes=news.changes if news else (),
+            quiet=news.quiet if news else (),
+            based_on=stamp,
+        )
+        for reading in readings:
+            _log(marks[reading.source.name], reading)
+        return PollReport(
+            changes, [SourceReport(each.source.name, each.status, each.error) for each in readings]
+        )
+
+    def _transport(self) -> Transport:
+        if self._mirror is not None:
+            return Mirror(self._mirror)
+        from bot.sources.network import Network  # httpx is slow to import
+
+        self._network = self._network or Network(self._cache, self._clock, self._closing, self._deadline)
+        return self._network
+
+    def _catalogue(self) -> Catalogue | None:
+        try:
+            catalogue = decode(self._store.sources.catalogue() or b"", Catalogue)
+        except ValueError:
+            return None
+        # The bundled snapshot may have been another when it was built.
+        return None if catalogue.bundled_on else catalogue
+
+
+def _update(reader: Reader, reading: Reading) -> Update:
+    old = reading.old or reader.stored(reading.source)
+    return Update(reading.source, old, reading.new or old)
+
+
+def _log(before: Mark, reading: Reading) -> None:
+    """One notice when an outage begins, and one when it ends."""
+    name, after = reading.source.name, reading.mark
+    if after.failures and not before.failures:
+        log.warning("Cannot read %s: %s", name, reading.error, extra={"source": name})
+    elif before.failures and reading.status in ("ok", "unchanged"):
+        log.info("%s can be read again", name, extra={"source": name})
+    if after.passed_over and after.passed_over != before.passed_over:
+        log.warning("In %s, %s", name, after.passed_over, extra={"source": name})
+
+
+def _finding(transport: Transport, source: Source[Any]) -> Finding:
+    subject, mirrored = f"source {source.name}", isinstance(transport, Mirror)
+    try:
+        transport.probe(source.place)
+    except NotMirrored:
+        return Finding(subject, True, "not in the mirror, so it is skipped")
+    except SourceError as error:
+        if mirrored:
+            remedy = "Copy it into the mirror again, readable by this user."
+        elif source.facts == "other_feeds":
+            remedy = "Check its address in K8SBOT_EXTRA_FEEDS."
+        elif isinstance(source.place, Folder) and not shutil.which("git"):
+            remedy = "Install git."
+        else:
+            remedy = "Allow HTTPS to the hosts in docs/sources.md, or set HTTPS_PROXY."
+        return Finding(subject, False, str(error), remedy)
+    return Finding(subject, True, "in the mirror" if mirrored else "reachable")

@@ -1,0 +1,144 @@
+"""Fetches and parses the sources for one poll."""
+
+import logging
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from bot.model.change import SourceStatus
+from bot.model.facts import Facts, Release
+from bot.model.version import Version
+from bot.poller.marks import Mark
+from bot.poller.reading import Reading
+from bot.snapshot import fill
+from bot.sources.gate_lists import FIRST_LISTED
+from bot.sources.mirror import Mirror
+from bot.sources.records import Records, restore, unpack, update
+from bot.sources.source import PerRelease, Source
+from bot.sources.transport import Closed, Fetched, NotMirrored, SourceError, Transport
+
+log = logging.getLogger(__name__)
+
+_DOWNLOADS = 8
+_FILES_PER_REPORT = 200
+
+
+class RecordsLost(Exception):
+    """A source's mark says that it was read, but its records cannot be restored."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    transport: Transport
+    payload: Callable[[str], bytes | None]
+    marks: Mapping[str, Mark]
+    statuses: Mapping[str, SourceStatus]
+    now: datetime
+    closing: threading.Event
+    progress: Callable[[str], None]
+
+    def read_all(self, sources: Sequence[Source[Any]], newest: Version | None) -> list[Reading]:
+        """`newest` is the newest release in the stored catalogue."""
+        if isinstance(self.transport, Mirror):
+            return [self._parse(source, partial(self._fetch, source, FIRST_LISTED)) for source in sources]
+        # The schedule says which releases have files, so those sources go second.
+        first = [source for source in sources if not isinstance(source.place, PerRelease)]
+        second = [source for source in sources if isinstance(source.place, PerRelease)]
+        readings = self._read_together(first, FIRST_LISTED)
+        if second:
+            readings += self._read_together(second, _newest(readings, newest))
+        by_name = {reading.source.name: reading for reading in readings}
+        return [by_name[source.name] for source in sources]
+
+    def stored(self, source: Source[Any]) -> Records:
+        records = restore(source, self.payload(source.name))
+        if self.marks[source.name].version and not records.version:
+            raise RecordsLost
+        return records
+
+    def _read_together(self, sources: Sequence[Source[Any]], newest: Version) -> list[Reading]:
+        """Downloads overlap, so that a stalled server costs one deadline however many sources it has."""
+        due = [source for source in sources if not self.marks[source.name].holds_off(self.now)]
+        if unread := [source.name for source in due if not self.marks[source.name].version]:
+            self.progress(f"Downloading {', '.join(unread)}")
+        pool = ThreadPoolExecutor(_DOWNLOADS, thread_name_prefix="download")
+        try:
+            futures = {source.name: pool.submit(self._fetch, source, newest) for source in due}
+            return [
+                self._parse(source, partial(self._await, futures.pop(source.name)))
+                if source.name in futures
+                else self._held_off(source)
+                for source in sources
+            ]
+        except (KeyboardInterrupt, SystemExit):
+            self.closing.set()  # or the process would wait for its downloads
+            raise
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _fetch(self, source: Source[Any], newest: Version) -> Fetched:
+        mark = self.marks[source.name]
+        return self.transport.fetch(source.place, mark.seen if mark.version == source.version else {}, newest)
+
+    def _await(self, future: Future[Fetched]) -> Fetched:
+        while wait([future], timeout=0.1).not_done:
+            self._stop_if_closing()
+        return future.result()
+
+    def _parse(self, source: Source[Any], fetch: Callable[[], Fetched]) -> Reading:
+        mark = self.marks[source.name]
+        self._stop_if_closing()
+        try:
+            fetched = fetch()
+            seen = dict(fetched.seen)
+            if not fetched.files:
+                return Reading(
+                    source, "unchanged", Mark(mark.version, seen, mark.passed_over), mark.passed_over
+                )
+            old = self.stored(source)
+            new = update(source, old, fetched.files, partial(self._step, source, old))
+        except NotMirrored:
+            return Reading(source, "skipped", replace(mark, failures=0, retry_at=None))
+        except SourceError as error:
+            return self._failed(source, mark, error)
+        except (Closed, RecordsLost):
+            raise
+        except Exception as error:
+            log.exception("Reading %s broke", source.name)
+            return self._failed(source, mark, SourceError(f"reading it broke ({type(error).__name__})"))
+        mark = Mark(new.version, seen, new.passed_over)
+        if new == old:
+            return Reading(source, "unchanged", mark, mark.passed_over)
+        return Reading(source, "ok", mark, mark.passed_over, old, new)
+
+    def _failed(self, source: Source[Any], mark: Mark, error: SourceError) -> Reading:
+        mark = mark.failed(error, self.now)
+        if isinstance(self.transport, Mirror):
+            mark = replace(mark, retry_at=None)
+        return Reading(source, "failed", mark, str(error))
+
+    def _held_off(self, source: Source[Any]) -> Reading:
+        mark, cause = self.marks[source.name], self.statuses[source.name].error
+        error = f"{cause}; waiting until {mark.retry_at:%Y-%m-%d %H:%M} UTC to try again"
+        return Reading(source, "failed", mark, error, tried=False)
+
+    def _step(self, source: Source[Any], old: Records, done: int, count: int) -> None:
+        self._stop_if_closing()
+        if old.version != source.version and done % _FILES_PER_REPORT == 0:
+            self.progress(f"Reading {source.name}" + (f": {done} of {count} files" if done else ""))
+
+    def _stop_if_closing(self) -> None:
+        if self.closing.is_set():
+            raise Closed
+
+
+def _newest(readings: Sequence[Reading], stored: Version | None) -> Version:
+    versions = [stored] if stored else []
+    for reading in readings:
+        if reading.new and reading.source.record is Release:
+            versions += [release.version for release in unpack(reading.source, reading.new)]
+    return max(versions or [release.version for release in fill(Facts()).releases], default=FIRST_LISTED)

@@ -1,0 +1,225 @@
+"""Single files over HTTP: conditional, and bounded in time and size."""
+
+import asyncio
+import logging
+import os
+import socket
+import ssl
+import threading
+import time
+import zlib
+from collections.abc import Awaitable, Callable, Mapping
+from contextvars import ContextVar
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from functools import cached_property, partial
+from typing import TypeVar
+
+import httpx
+
+from bot.model.version import Version
+from bot.sources.source import Files, PerRelease
+from bot.sources.transport import (
+    MAX_FILE_BYTES,
+    TOO_LARGE,
+    USER_AGENT,
+    Closed,
+    Fetched,
+    Seen,
+    SourceError,
+    digest,
+)
+
+T = TypeVar("T")
+
+# Some servers answer 304 for ever, so validators are trusted only this long.
+_TRUSTED = timedelta(hours=6)
+_CONNECT_SECONDS = 10
+_MAX_REDIRECTS = 10
+_MINORS_AHEAD = 2  # the schedule lags behind the release branches
+_MINORS_PATCHED = 4  # the files of older releases hardly ever change
+
+_FETCHING = ContextVar("fetching", default=False)
+
+
+class _NotFound(SourceError):
+    pass
+
+
+class Http:
+    """Blocks its caller. Inside it uses asyncio, whose cancellation also ends a response that trickles."""
+
+    def __init__(self, clock: Callable[[], datetime], closing: threading.Event, deadline: float) -> None:
+        self._clock = clock
+        self._closing = closing
+        self._deadline = deadline
+        logging.getLogger("httpx").addFilter(_is_not_about_a_source)
+
+    def fetch(self, place: Files | PerRelease, seen: Mapping[str, Seen], newest: Version) -> Fetched:
+        if isinstance(place, Files):
+            return self._run(partial(self._download, urls=place.by_name, seen=seen, optional=False))
+        first = max(place.oldest.minor, newest.minor - place.most + 1)
+        urls, resting = {}, {}
+        for minor in range(first, newest.minor + _MINORS_AHEAD + 1):
+            release = Version(newest.major, minor)
+            name = str(release)
+            if minor <= newest.minor - _MINORS_PATCHED and name in seen and self._trusts(seen[name]):
+                resting[name] = seen[name]
+            else:
+                urls[name] = place.url(release)
+        fetched = self._run(partial(self._download, urls=urls, seen=seen, optional=True))
+        return replace(fetched, seen={**resting, **fetched.seen})
+
+    def probe(self, place: Files | PerRelease) -> None:
+        url = place.urls[0] if isinstance(place, Files) else place.url(place.oldest)
+        self._run(partial(self._get, url=url, seen=Seen()))
+
+    def _run(self, work: Callable[[httpx.AsyncClient], Awaitable[T]]) -> T:
+        try:
+            return asyncio.run(self._bounded(work))
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, ImportError) as error:
+            raise SourceError(_cause(error)) from None
+
+    async def _bounded(self, work: Callable[[httpx.AsyncClient], Awaitable[T]]) -> T:
+        _FETCHING.set(True)
+        end = time.monotonic() + self._deadline
+        async with httpx.AsyncClient(
+            headers={"User-Agent": USER_AGENT, "Accept-Encoding": "gzip"},
+            timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
+            verify=self._tls,
+        ) as client:
+            task = asyncio.ensure_future(work(client))
+            while not task.done() and not self._closing.is_set() and time.monotonic() < end:
+                await asyncio.wait([task], timeout=0.1)
+            if task.done():
+                return task.result()
+            task.cancel()
+            await asyncio.gather(task, return_exceptions=True)
+        if self._closing.is_set():
+            raise Closed
+        raise SourceError(f"no complete answer within {self._deadline:g} s")
+
+    @cached_property
+    def _tls(self) -> ssl.SSLContext:
+        return httpx.create_ssl_context()
+
+    async def _download(
+        self, client: httpx.AsyncClient, urls: Mapping[str, str], seen: Mapping[str, Seen], optional: bool
+    ) -> Fetched:
+        now: dict[str, Seen] = {}
+        files: dict[str, Callable[[], bytes]] = {}
+        for name, url in urls.items():
+            before = seen.get(name, Seen())
+            try:
+                now[name], body = await self._get(client, url, before)
+            except _NotFound:
+                if not optional:
+                    raise
+                continue
+            if now[name].digest != before.digest:
+                files[name] = partial(bytes, body)
+        if not now:
+            raise SourceError("HTTP 404 Not Found, for every release")
+        return Fetched(now, files)
+
+    async def _get(self, client: httpx.AsyncClient, url: str, seen: Seen) -> tuple[Seen, bytes]:
+        validators = {"If-None-Match": seen.tag, "If-Modified-Since": seen.modified}
+        headers = {name: value for name, value in validators.items() if value and self._trusts(seen)}
+        response = await _follow(client, client.build_request("GET", url, headers=headers))
+        try:
+            if response.status_code == 304 and headers:
+                return seen, b""
+            if response.status_code != 200:
+                raise self._refusal(response)
+            body = await _body(response)
+        finally:
+            await response.aclose()
+        now = self._clock()
+        tag, modified = response.headers.get("ETag", ""), response.headers.get("Last-Modified", "")
+        moment = _http_date(modified)
+        # A date in the future would earn a 304 until it came.
+        modified = modified if moment and moment <= now and modified.isascii() else ""
+        return Seen(tag if tag.isascii() else "", modified, digest(body), now), body
+
+    def _trusts(self, seen: Seen) -> bool:
+        return seen.downloaded is not None and timedelta(0) <= self._clock() - seen.downloaded < _TRUSTED
+
+    def _refusal(self, response: httpx.Response) -> SourceError:
+        cause = f"HTTP {response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}".strip()
+        if response.status_code == 404:
+            return _NotFound(cause)
+        wait = response.headers.get("Retry-After", "").strip()
+        if moment := _http_date(wait):
+            return SourceError(cause, (moment - self._clock()).total_seconds())
+        return SourceError(cause, float(wait) if wait.isdecimal() else 0)
+
+
+def _is_not_about_a_source(record: logging.LogRecord) -> bool:
+    """httpx logs each URL whole, and that of an operator's feed can hold a secret."""
+    return not _FETCHING.get()
+
+
+async def _follow(client: httpx.AsyncClient, request: httpx.Request) -> httpx.Response:
+    # httpx can follow redirects itself, but it reads their bodies without a limit.
+    for _ in range(_MAX_REDIRECTS):
+        response = await client.send(request, stream=True)
+        if response.next_request is None:
+            return response
+        await response.aclose()
+        if response.next_request.url.scheme not in ("https", request.url.scheme):
+            raise SourceError("redirected to an address that is not HTTPS")
+        request = response.next_request
+    raise SourceError(f"redirected more than {_MAX_REDIRECTS} times")
+
+
+async def _body(response: httpx.Response) -> bytes:
+    # Inflated here, as httpx would inflate a chunk whole, and would not notice a stream that is cut short.
+    encoding = response.headers.get("Content-Encoding", "identity").lower()
+    body = bytearray()
+    async for chunk in response.aiter_raw():
+        body += chunk
+        if len(body) > MAX_FILE_BYTES:
+            raise SourceError(TOO_LARGE)
+    if encoding in ("br", "zstd"):
+        raise SourceError(f"the response is compressed with {encoding}, which was not asked for")
+    return _inflate(body) if encoding in ("gzip", "x-gzip", "deflate") else bytes(body)
+
+
+def _inflate(packed: bytearray) -> bytes:
+    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
+    try:
+        body = inflater.decompress(packed, MAX_FILE_BYTES + 1)
+    except zlib.error:
+        raise SourceError("the compressed response is damaged") from None
+    if len(body) > MAX_FILE_BYTES:
+        raise SourceError(TOO_LARGE)
+    if not inflater.eof:
+        raise SourceError("the compressed response is cut short")
+    return body
+
+
+def _http_date(text: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(text)
+    except (ValueError, OverflowError):
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC)
+
+
+def _cause(error: BaseException) -> str:
+    """In words of our own or of the system's, because a library's can quote the URL."""
+    root: BaseException | None = error
+    while root is not None:
+        if isinstance(root, ssl.SSLError):
+            return f"TLS failed: {getattr(root, 'verify_message', None) or root.reason or 'no handshake'}"
+        if isinstance(root, socket.gaierror):
+            return "cannot look up the host name"
+        if isinstance(root, OSError) and root.errno:
+            return f"the connection failed: {os.strerror(root.errno).lower()}"
+        root = root.exceptions[0] if isinstance(root, ExceptionGroup) else root.__cause__ or root.__context__
+    if isinstance(error, httpx.ConnectTimeout):
+        return f"no connection within {_CONNECT_SECONDS} s"
+    if isinstance(error, httpx.RemoteProtocolError):
+        return "the response is cut short or malformed"
+    return f"the request failed ({type(error).__name__}); check the address and any proxy settings"
