@@ -24,7 +24,7 @@ def _attributed(article: Article, keps: KepIndex, groups: GroupIndex, topics: To
     words = article.words
     post = replace(article.post, terms=tuple(sorted(words, key=lambda word: (-words[word], word))))
     if post.kind is PostKind.POST or post.release is None:
-        numbers = subject_keps(article, keps)
+        numbers = subject_keps(article, post.terms, keps)
         subjects = [keps.by_number[number] for number in numbers if number in keps.by_number]
         return replace(post, keps=numbers, sigs=post_sigs(article, subjects, groups, topics))
     mentions = resolve_claims(article.claims, post.release, keps, groups)

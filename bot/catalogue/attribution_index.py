@@ -46,6 +46,9 @@ class KepIndex:
         self._names: dict[int, frozenset[str]] = {}
         self._terms: dict[int, frozenset[str]] = {}
         for number, kep in self.by_number.items():
+            for gate in kep.gates:
+                self._by_gate[gate.name].append(number)
+        for number, kep in self.by_number.items():
             self._add(number, kep)
         total = len(self.by_number) + 2
         self._unseen_rarity = math.log(total)
@@ -53,12 +56,11 @@ class KepIndex:
 
     def _add(self, number: int, kep: Kep) -> None:
         gates = [gate.name for gate in kep.gates]
-        titles = {kep.title, kep.readme.heading, kep.folder.rpartition("/")[2], *gates}
+        own_gates = [gate for gate in gates if len(self._by_gate[gate]) == 1]
+        titles = {kep.title, kep.readme.heading, kep.folder.rpartition("/")[2], *own_gates}
         self._titles[number] = [found for found in map(title_stems, titles) if found]
-        self._names[number] = frozenset().union(*self._titles[number])
+        self._names[number] = title_stems(" ".join(gates)).union(*self._titles[number])
         self._terms[number] = frozenset(stems([*kep.readme.terms[:_README_TERMS]]))
-        for gate in gates:
-            self._by_gate[gate].append(number)
         for stem in self._names[number]:
             self._by_stem[stem].add(number)
 

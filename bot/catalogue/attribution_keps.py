@@ -1,43 +1,64 @@
 """Which KEPs an ordinary post is about. It may link to many more."""
 
+import heapq
+
 from bot.catalogue.attribution_index import KepIndex, title_stems
 from bot.model.facts import Kep
 from bot.model.post import Article
-from bot.model.version import Version
 from bot.model.words import stems
 
 _TOP_WORDS = 15
 _ENOUGH = 0.55
 _SHARE_OF_BEST = 0.7
-_TITLE_ALONE = 0.7  # the likeness that stands in for a link or a gate
+_MOVED = 0.3
+# Unless a link or a gate is this clear, a KEP may win on the title alone, with this score and lead.
+_CLEAR = 1.0
+_TITLE_ALONE = 0.75
+_LEAD = 0.12
 
 
-def subject_keps(article: Article, keps: KepIndex) -> tuple[int, ...]:
-    """Best first. A KEP has to be pointed at, and to be on the topic of the title or the text."""
+def subject_keps(article: Article, terms: tuple[str, ...], keps: KepIndex) -> tuple[int, ...]:
+    """Best first. Being pointed at, being on the post's topic and moving in its release all count."""
     title = title_stems(article.post.title)
-    commonest = sorted(article.words, key=lambda word: (-article.words[word], word))[:_TOP_WORDS]
-    topic = title | frozenset(stems(commonest))
-    gated = keps.with_gates([*article.gates, *article.post.title.split()])
-    scores = {}
-    for number in gated | article.keps.keys():
+    topic = title | frozenset(stems(list(terms[:_TOP_WORDS])))
+
+    def fit(number: int) -> float:
         links = min(article.keps.get(number, 0), 3)
-        pointed = 0.1 * links + 0.2 * (number in gated)
+        timing = _timing(keps.by_number.get(number), article)
         on_topic = 0.6 * keps.likeness(title, number) + 0.4 * keps.coverage(topic, number)
-        scores[number] = pointed + on_topic + _timing(keps.by_number.get(number), article.post.release)
-    if article.post.release and max(scores.values(), default=0) < _ENOUGH + 0.3:
-        for number in keps.sharing(title) - scores.keys():
-            timing = _timing(keps.by_number[number], article.post.release)
-            if timing > 0 and (likeness := keps.likeness(title, number)) >= _TITLE_ALONE:
-                scores[number] = 0.6 * likeness + 0.4 * keps.coverage(topic, number)
+        # Milestones get overwritten, so they do not count against a link.
+        return on_topic + 0.1 * links + (max(timing, 0.0) if links else timing)
+
+    scores = {number: fit(number) for number in article.keps}
+    for gate in (*article.gates, *article.post.title.split()):
+        # A gate that several KEPs share speaks for the likeliest of them only.
+        if sharers := keps.with_gates([gate]):
+            score, number = max((fit(number), number) for number in sharers)
+            scores[number] = score + 0.2
+    pointed = max(scores.values(), default=0.0)
+    if article.post.release and pointed < _CLEAR:
+        others = [(fit(number), number) for number in keps.sharing(title) - scores.keys()]
+        (score, number), (second, _) = heapq.nlargest(2, [*others, (pointed, 0), (0.0, 0)])
+        if number and score >= _TITLE_ALONE and score - second >= _LEAD:
+            scores[number] = score
     least = max(_ENOUGH, _SHARE_OF_BEST * max(scores.values(), default=0))
     return tuple(sorted((n for n in scores if scores[n] >= least), key=lambda n: (-scores[n], n)))
 
 
-def _timing(kep: Kep | None, release: Version | None) -> float:
-    """A post on one release is likely to be about a KEP that moved in it."""
+def _timing(kep: Kep | None, article: Article) -> float:
+    """A post on one release is likely to be about a KEP that moved in it, to the stage in the title."""
+    release = article.post.release
     if not release:
         return 0.0
     if not kep:  # newer than the KEPs that we know
-        return 0.3
-    moved = kep.latest_milestone == release or any(step.version == release for step in kep.milestones)
-    return 0.3 if moved else 0.1 * any(step.version < release for step in kep.milestones)
+        return _MOVED
+    stages = [step.stage for step in kep.milestones if step.version == release]
+    if stages and article.stage:
+        return 0.5 if article.stage in stages else 0.0
+    if stages or kep.latest_milestone == release:
+        return _MOVED
+    if kep.status == "replaced" or (
+        kep.milestones and all(s.version > release.plus(1) for s in kep.milestones)
+    ):
+        return -0.4
+    return 0.1

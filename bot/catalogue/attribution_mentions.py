@@ -14,7 +14,7 @@ from bot.model.version import Stage, Version
 _Numbered = set[tuple[int, Stage | None]]  # the KEPs that a post gives by number, with their stages
 
 _RETIRED = (Stage.DEPRECATED, Stage.REMOVED)
-_RETIRING_TITLE = re.compile(r"deprecat|remov", re.I)
+_RETIRING_TITLE = re.compile(r"\b(?:deprecat(?:e|ing|ion)|remov(?:e|ing|al))\b", re.I)
 # A title match needs this score, and this lead over the next KEP. Support multiplies the likeness.
 _ENOUGH = 0.72
 _LEAD = 0.15
@@ -40,7 +40,7 @@ def resolve_claims(
         sigs = tuple(dict.fromkeys((*owner, *credited, *behind)))
         # A heading such as "DRA features in beta" is the title of none of them.
         title = kep.title if kep and (not claim.title or uses[claim.title] > 1) else claim.title
-        mention = Mention(title, number, _stage(claim, kep), sigs)
+        mention = Mention(title, number, _stage(claim, kep, release), sigs)
         key = number or claim.title
         mentions[key] = _merged(mentions[key], mention) if key in mentions else mention
     return tuple(mentions.values())
@@ -100,11 +100,17 @@ def _support(kep: Kep, stage: Stage | None, release: Version) -> float:
     return 0.0 if min(versions).plus(-2) <= release <= max(versions).plus(2) else -0.5
 
 
-def _stage(claim: Claim, kep: Kep | None) -> Stage | None:
-    """A KEP that deprecates some old option along its way is not itself deprecated."""
-    if kep and claim.stage in _RETIRED and not _is_retirement(kep):
+def _stage(claim: Claim, kep: Kep | None, release: Version) -> Stage | None:
+    if not kep or claim.stage not in _RETIRED:
+        return claim.stage
+    # A KEP that deprecates some old option along its way is not itself deprecated.
+    if not _is_retirement(kep):
         return None
-    return claim.stage
+    # Posts say "removal" from the first step on, which only turns the thing off by default.
+    begun = any(Milestone(stage, release) in kep.milestones for stage in (Stage.ALPHA, Stage.BETA))
+    return (
+        Stage.DEPRECATED if begun and not claim.final and _RETIRING_TITLE.search(kep.title) else claim.stage
+    )
 
 
 def _is_retirement(kep: Kep) -> bool:

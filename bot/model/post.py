@@ -48,6 +48,7 @@ class Claim:
     keps: tuple[int, ...] = ()  # two when a link's target and its label disagree
     groups: tuple[str, ...] = ()  # as written, such as "sig api machinery"
     gates: tuple[str, ...] = ()
+    final: bool = False  # a removal that the post says cannot be undone
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +57,8 @@ class Article:
 
     post: Post  # as yet without mentions, SIGs, KEPs and terms
     checksum: int = 0  # of the feed item, so that an unchanged one is not read again
-    claims: tuple[Claim, ...] = ()
+    claims: tuple[Claim, ...] = ()  # only in an announcement or a preview; the rest is for ordinary posts
+    stage: Stage | None = None  # the one in its title
     gates: tuple[str, ...] = ()  # names that may be feature gates
     keps: dict[int, int] = field(default_factory=dict)  # how many passages point at each KEP
     groups: dict[str, int] = field(default_factory=dict)  # how strongly each SIG or WG is credited

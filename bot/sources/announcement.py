@@ -6,6 +6,7 @@ These become evidence in stage histories, so a doubtful stage is left out rather
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from bot.model.post import Claim
 from bot.model.sentences import sentences
@@ -13,7 +14,13 @@ from bot.model.version import Stage, Version
 from bot.sources.document import Passage
 from bot.sources.outline import Section
 from bot.sources.references import KepReference, gate_names, group_names, kep_references, without_kep_numbers
-from bot.sources.stage_words import is_about_another_time, maturities, retirements, stage_in_prose
+from bot.sources.stage_words import (
+    is_about_another_time,
+    maturities,
+    retirements,
+    stage_in_prose,
+    stated_stage,
+)
 
 _CREDIT = re.compile(
     r"\bwork (?:was|is|has been)(?: being)? done\b|\b(?:led|driven) by\b|工作.{0,40}(?:完成|一部分)|牵头"
@@ -21,6 +28,7 @@ _CREDIT = re.compile(
 _POINTER = re.compile(
     r"\b(?:more|details?|detailed|refer to|tracked as|see)\b|更多|详情|详细|参阅|参见", re.I
 )
+_FINAL = re.compile(r"\bpermanently\b|\b(?:fully|completely|entirely) removed\b|永久|彻底")
 _POLICY = re.compile(r"(?:deprecation|removal) (?:process|policy)|(?:弃用|移除|删除)(?:流程|策略)", re.I)
 _STAGE_LABEL = re.compile(r"^(?:alpha|beta|stable|GA)\s*[:：]\s*", re.I)
 _SIG_LABEL = re.compile(r"\s*[(（](?:SIG|WG)[ -][^()]*[)）]?$")
@@ -63,8 +71,10 @@ def _listed(section: Section, release: Version) -> Iterator[Claim]:
         elif retiring:
             stage = _retirement(title, retiring)
         else:
-            stage = _own_stage(item.text) or stage_in_prose([item.text], release)
-        is_name = len(item.text) <= _LONGEST_TITLE and (section.maturity or (retiring and not title[:1].islower()))
+            stage = stated_stage(item.text) or stage_in_prose([item.text], release)
+        is_name = len(item.text) <= _LONGEST_TITLE and (
+            section.maturity or (retiring and not title[:1].islower())
+        )
         if references or (stage and is_name):
             yield from _claims(title, stage, references[:1], group_names(item.text), [item])
 
@@ -126,18 +136,10 @@ def _section_stage(section: Section, prose: Sequence[Passage], release: Version)
     if is_about_another_time(heading, release):
         return None
     if section.maturity:
-        return (None if retirements(heading) else _own_stage(heading)) or section.maturity
+        return (None if retirements(heading) else stated_stage(heading)) or section.maturity
     if section.retirements and (retirements(heading) or not maturities(heading)):
         return _retirement(heading, section.retirements)
-    return _own_stage(heading) or stage_in_prose((passage.text for passage in prose), release)
-
-
-def _own_stage(text: str) -> Stage | None:
-    """The stage in a heading. In "Removal of the beta X API", beta is only what X was."""
-    retired, matured = retirements(text), maturities(text)
-    if retired:
-        return retired[0] if not matured or retirements(text.split()[0]) else None
-    return matured[0] if len(matured) == 1 else None
+    return stated_stage(heading) or stage_in_prose((passage.text for passage in prose), release)
 
 
 def _retirement(title: str, allowed: Sequence[Stage]) -> Stage | None:
@@ -152,12 +154,13 @@ def _claims(
     groups: Sequence[str],
     prose: Sequence[Passage],
 ) -> Iterator[Claim]:
-    credited = tuple(dict.fromkeys(groups))
+    final = stage is Stage.REMOVED and any(_FINAL.search(passage.text) for passage in prose)
+    claim = Claim(title, stage, groups=tuple(dict.fromkeys(groups)), final=final)
     if not references:
         gates = dict.fromkeys(name for passage in prose for name in gate_names(passage))
-        yield Claim(title, stage, (), credited, tuple(gates))
+        yield replace(claim, gates=tuple(gates))
     for found in references:
-        yield Claim(title, stage, (found.number, found.label) if found.label else (found.number,), credited)
+        yield replace(claim, keps=(found.number, found.label) if found.label else (found.number,))
 
 
 def _title(text: str) -> str:

@@ -12,6 +12,7 @@ from bot.sources.outline import outline
 from bot.sources.post_kind import kind_of, release_in, release_name
 from bot.sources.post_words import commonest_words
 from bot.sources.references import gate_names, group_names, kep_references, repository
+from bot.sources.stage_words import stated_stage
 from bot.sources.summary import summarise_post
 
 # The words with which a post says whose work it is, or where to join in.
@@ -43,6 +44,7 @@ def read_article(post: Post, passages: Sequence[Passage], description: str = "")
     gates = Counter(name for passage in passages for name in gate_names(passage))
     return Article(
         post,
+        stage=stated_stage(post.title),
         gates=tuple(name for name, _ in gates.most_common(2 * _CLUES_KEPT)),
         keps=dict(keps.most_common(2 * _CLUES_KEPT)),
         groups=dict(_groups(post.title, passages).most_common(_CLUES_KEPT)),

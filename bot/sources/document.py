@@ -8,7 +8,9 @@ from cmarkgfm.cmark import Options
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_PASSAGES = ",".join([*_HEADINGS, "p", "li", "pre", "td", "dd"])
+# The paragraphs of a list item or a cell are part of it.
+_PASSAGES = ",".join([*_HEADINGS, ":not(li, td, dd) > p", "li", "pre", "td", "dd"])
+_MARKED = "a[href], code"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +58,18 @@ def read_markdown(text: str) -> list[Passage]:
 def read_html(html: str) -> list[Passage]:
     tree = LexborHTMLParser(html)
     tree.strip_tags(["script", "style", "nav", "footer", "svg"])
-    return list(_passages(tree))
+    for line_break in tree.css("br"):
+        line_break.replace_with(" ")
+    if passages := list(_passages(tree)):
+        return passages
+    # A feed's teaser is often bare text.
+    whole = _passage(tree.body, "p", aside=False) if tree.body else None
+    return [whole] if whole else []
+
+
+def plain_text(html: str) -> str:
+    body = LexborHTMLParser(html).body
+    return body.text() if body else ""
 
 
 def read_page(html: str) -> Page:
@@ -82,22 +95,24 @@ def _value(tree: LexborHTMLParser, selector: str, attribute: str) -> str:
 def _passages(tree: LexborHTMLParser) -> Iterator[Passage]:
     asides = {node.mem_id for node in tree.css(":is(blockquote, aside, figure, .alert) :is(p, li)")}
     for node in tree.css(_PASSAGES):
-        # The paragraphs of a list item are part of that item.
-        if node.tag == "p" and node.parent is not None and node.parent.tag in ("li", "td", "dd"):
-            continue
-        if passage := _passage(node, node.mem_id in asides):
+        if passage := _passage(node, node.tag or "p", node.mem_id in asides):
             yield passage
 
 
-def _passage(node: LexborNode, aside: bool) -> Passage | None:
-    # A nested list gives passages of its own.
-    parts = [node]
-    if node.tag == "li":
-        parts = [child for child in node.iter(include_text=True) if child.tag not in ("ul", "ol", "pre")]
-    text = " ".join("".join(part.text() for part in parts if not part.is_comment_node).split())
+def _passage(node: LexborNode, tag: str, aside: bool) -> Passage | None:
+    if tag == "li" and node.css_first("ul, ol, pre"):
+        # A nested list gives passages of its own.
+        children = [child for child in node.iter(include_text=True) if child.tag not in ("ul", "ol", "pre")]
+        text = "".join(child.text() for child in children if not child.is_comment_node)
+        marked = [found for child in children if child.is_element_node for found in child.css(_MARKED)]
+    else:
+        text = node.text()
+        marked = [] if tag == "pre" else node.css(_MARKED)
+    text = " ".join(text.split())
     if not text:
         return None
-    marked = [found for part in parts if part.is_element_node for found in part.css("a[href], code")]
-    links = (Link(found.text(), found.attributes["href"] or "") for found in marked if found.tag == "a")
-    code = (found.text() for found in marked if found.tag == "code" and node.tag != "pre")
-    return Passage(node.tag or "p", text, tuple(links), tuple(code), aside)
+    if not marked:
+        return Passage(tag, text, aside=aside)
+    links = [Link(found.text(), found.attributes["href"] or "") for found in marked if found.tag == "a"]
+    code = [found.text() for found in marked if found.tag == "code"]
+    return Passage(tag, text, tuple(links), tuple(code), aside)

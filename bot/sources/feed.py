@@ -15,7 +15,7 @@ import feedparser
 
 from bot.model.post import Article, Post
 from bot.sources.article import read_article
-from bot.sources.document import read_html
+from bot.sources.document import plain_text, read_html
 from bot.sources.post_key import is_retitled, post_key, web_url
 from bot.sources.text import decode
 
@@ -36,18 +36,19 @@ def parse_feed(data: bytes, known: Mapping[str, Article] = MappingProxyType({}))
     `known` holds the posts read before, by key: an unchanged one is not read again, and a retitled one
     keeps its key.
     """
-    parsed = _parse(data)
+    source = _text(data).strip()
+    parsed = _parse(source)
+    is_atom = parsed.version.startswith("atom")
     site = web_url(parsed.feed.get("link", ""))
     items: dict[str, _Item] = {}
     for entry in parsed.entries:
-        if item := _item(entry, site):
+        if item := _item(entry, site, _title(entry, is_atom, source)):
             items.setdefault(item.post.key, item)
     gone = {key: article.post for key, article in known.items() if key not in items}
     return [_read(item if key in known else _rekeyed(item, gone), known) for key, item in items.items()]
 
 
-def _parse(data: bytes) -> Any:
-    text = _text(data).strip()
+def _parse(text: str) -> Any:
     if not text:
         raise ValueError("the feed is empty")
     parsed = feedparser.parse(io.BytesIO(text.encode()), sanitize_html=False, resolve_relative_uris=False)
@@ -79,16 +80,18 @@ def _as_declared(data: bytes, encoding: str) -> str:
         return ""
 
 
-def _item(entry: Any, site: str) -> _Item | None:
-    url = _link(entry.get("link", ""), site)
-    title = _title(entry)
+def _item(entry: Any, site: str, title: str) -> _Item | None:
+    # feedparser offers a guid as the link of an item that has none, though it may be no address at all.
+    url = _link(entry.get("link", ""), "" if entry.get("guidislink") else site)
     if not url and not title:
         return None
-    content = entry.get("content", [None])[0] or entry.get("summary_detail") or {}
+    published = _published(entry)
+    key = post_key(url, title) if url else post_key(site, f"{title} {published}")
+    content = (entry.get("content") or [None])[0] or entry.get("summary_detail") or {}
     body = content.get("value", "")
     if content.get("type") == "text/plain":
-        body = html.escape(body).replace("\n\n", "<p>")
-    return _Item(Post(post_key(url, title), url, title or url, _published(entry)), f"<p>{body}")
+        body = "".join(f"<p>{paragraph}</p>" for paragraph in html.escape(body).split("\n\n"))
+    return _Item(Post(key, url, title or url, published), body)
 
 
 def _link(link: str, site: str) -> str:
@@ -98,8 +101,14 @@ def _link(link: str, site: str) -> str:
         return ""
 
 
-def _title(entry: Any) -> str:
+def _title(entry: Any, is_atom: bool, source: str) -> str:
+    """The title with its entities decoded exactly once, and with any `<Type>` in it kept."""
     title: str = entry.get("title", "")
+    # Only Atom says when a title is HTML. For RSS, feedparser merely guesses.
+    if is_atom and entry.get("title_detail", {}).get("type", "text/plain") != "text/plain":
+        title = plain_text(title) if "</" in title else html.unescape(title)
+    elif "&" in title and f"<![CDATA[{title}" in source:
+        title = html.unescape(title)
     return " ".join(title.split()).removeprefix("Blog: ")
 
 

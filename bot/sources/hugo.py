@@ -4,9 +4,9 @@ import re
 
 from bot.sources.document import Passage, read_markdown
 
-_SHORTCODE = re.compile(r"\{\{[<%]\s*(/?)\s*([\w/-]+)([^{}]*?)[>%]\}\}")
+_SHORTCODE = re.compile(r"\{\{[<%]\s*(/?)\s*([\w/-]++)([^{}]*?)[>%]\}\}")
 _ARGUMENT = re.compile(r'(\w+)="([^"]*)"')
-_ANCHOR = re.compile(r"[ \t]*\{#[^{}\s]+\}[ \t]*$", re.M)
+_ANCHOR = re.compile(r"\{#[^{}\s]+\}[ \t]*$", re.M)
 _WRAPPERS = {
     **dict.fromkeys(("alert", "caution", "note", "pageinfo", "warning"), "aside"),
     **dict.fromkeys(("highlight", "mermaid"), "pre"),

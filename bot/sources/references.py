@@ -26,7 +26,7 @@ _GROUP = re.compile(
     r"(?<![A-Za-z.-])(SIG|[Ss]ig|WG|wg)s?[ -]([A-Za-z][A-Za-z0-9]+)(?:(?:-| (?=[A-Z]))([A-Za-z]+))?"
 )
 _GROUP_SPELT_OUT = re.compile(
-    r"((?:[A-Z][A-Za-z]+ )?[A-Z][A-Za-z]+) (?:(Special Interest Group)|Working Group)"
+    r"\b((?:[A-Z][A-Za-z]+ )?[A-Z][A-Za-z]+) (?:(Special Interest Group)|Working Group)"
 )
 _GATE = re.compile(r"(?<![A-Za-z.])[A-Z][A-Za-z0-9]{6,}")
 _REPO = re.compile(
@@ -80,9 +80,9 @@ def without_kep_numbers(text: str) -> str:
 def group_names(text: str) -> list[str]:
     """Such as "sig api machinery". A name may run on by a word, as only sigs.yaml knows where it ends."""
     names = []
-    if any(marker in text for marker in ("SIG", "sig-", "Sig", "WG", "wg-")):
+    if "SIG" in text or "sig-" in text or "Sig" in text or "WG" in text or "wg-" in text:
         names += [" ".join(filter(None, parts)).lower() for parts in _GROUP.findall(text)]
-    if " Group" in text:
+    if "ing Group" in text or "Interest Group" in text:
         for name, is_sig in _GROUP_SPELT_OUT.findall(text):
             name = name.removeprefix("The ").removeprefix("Kubernetes ")
             names.append(f"{'sig' if is_sig else 'wg'} {name.lower()}")
@@ -92,7 +92,7 @@ def group_names(text: str) -> list[str]:
 def gate_names(passage: Passage) -> list[str]:
     """The CamelCase names in a passage that speaks of a feature gate."""
     text = passage.text
-    if not any(word in text for word in (" gate", "-gate", "Gate", "feature flag", "门控")):
+    if not ("gate" in text or "Gate" in text or "feature flag" in text or "门控" in text):
         return []
     return [name for name in _GATE.findall(text) if not name[1:].islower() and not name.isupper()]
 

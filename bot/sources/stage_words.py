@@ -17,7 +17,9 @@ _MATURITY = {
 }
 _RETIREMENT = {
     Stage.REMOVED: re.compile(r"\b(?:remov(?:als?|ed|es|ing)|withdraw\w*)\b|移除|删除|撤回", _FLAGS),
-    Stage.DEPRECATED: re.compile(r"(?<!\ba )(?<!\bthe )\bdeprecated\b|\bdeprecat(?:es?|ing|ions?)\b|弃用|废弃", _FLAGS),
+    Stage.DEPRECATED: re.compile(
+        r"(?<!\ba )(?<!\bthe )\bdeprecated\b|\bdeprecat(?:es?|ing|ions?)\b|弃用|废弃", _FLAGS
+    ),
 }
 _FORMER_STAGE = re.compile(r"\b(?:from|out of|leaves) (?:alpha|beta)\b|从 ?(?:alpha|beta)", _FLAGS)
 _VERSION = re.compile(r"(?<![\w.])v?(1\.\d{1,2})(?!\d)", _FLAGS)
@@ -46,6 +48,14 @@ def retirements(text: str) -> list[Stage]:
     """Which of deprecated and removed the text names, in its order."""
     found = {match.start(): stage for stage, words in _RETIREMENT.items() if (match := words.search(text))}
     return [found[place] for place in sorted(found)]
+
+
+def stated_stage(text: str) -> Stage | None:
+    """The stage in a heading or a title. In "Removal of the beta X API", beta is only what X was."""
+    retired, matured = retirements(text), maturities(text)
+    if retired:
+        return retired[0] if not matured or retirements(text.split()[0]) else None
+    return matured[0] if len(matured) == 1 else None
 
 
 def without_stage_words(text: str) -> str:
