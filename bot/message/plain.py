@@ -1,9 +1,12 @@
 """A message as plain text."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.message import Block, Kind, Message, Span, Style
 
+_GAP = Block(Kind.PARAGRAPH, ())
+_HEADINGS = (Kind.TITLE, Kind.HEADING)
 _RUN_ON = (Kind.ITEM, Kind.BUTTON, Kind.NOTE)
 
 
@@ -15,31 +18,31 @@ def plain(message: Message, prefix: str = "", *, links: bool = True) -> str:
             return f"`{prefix}{span.text}`"
         return f"{span.text} ({span.url})" if links and span.url and span.url != span.text else span.text
 
-    return lay_out(message, show)
-
-
-def lay_out(message: Message, show: Callable[[Span], str]) -> str:
-    """The lines of a message and its thread, with each span written by `show`."""
-    lines: list[str] = []
-    previous = None
-    for block in (*message.blocks, *(block for reply in message.thread for block in reply.blocks)):
-        if previous and _needs_gap(previous, block):
-            lines.append("")
+    lines = []
+    for block in lay_out(message):
         text = "".join(map(show, block.spans))
-        if block.kind is Kind.ITEM:
-            text = "• " + text.replace("\n", "\n  ")
-        elif block.kind is Kind.BUTTON:
-            text = f"{text}: {show(Span(block.command, Style.COMMAND))}"
-        lines.append(text)
-        previous = block
+        lines.append("• " + text.replace("\n", "\n  ") if block.kind is Kind.ITEM else text)
     return "\n".join(lines)
 
 
+def lay_out(message: Message) -> Iterator[Block]:
+    """A message and its thread, with empty blocks for gaps, and the command to type after each button."""
+    previous = None
+    for block in (*message.blocks, *(block for reply in message.thread for block in reply.blocks)):
+        if previous and _needs_gap(previous, block):
+            yield _GAP
+        if block.kind is Kind.BUTTON:
+            yield replace(
+                block, spans=(Span(block.text.rstrip("?") + ": "), Span(block.command, Style.COMMAND))
+            )
+        else:
+            yield block
+        previous = block
+
+
 def _needs_gap(previous: Block, block: Block) -> bool:
-    if block.kind in (Kind.TITLE, Kind.HEADING):
+    if block.kind in _HEADINGS:
         return True
-    if previous.kind in (Kind.TITLE, Kind.HEADING):
-        return False
-    if block.kind is Kind.ITEM and previous.kind is Kind.PARAGRAPH:
+    if previous.kind in _HEADINGS or (previous.kind, block.kind) == (Kind.PARAGRAPH, Kind.ITEM):
         return False
     return not (block.kind is previous.kind and block.kind in _RUN_ON)

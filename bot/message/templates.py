@@ -1,8 +1,10 @@
 """Build Messages from the Jinja templates."""
 
 import logging
-from datetime import date, datetime
+import re
+from datetime import date, datetime, timedelta
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -42,7 +44,8 @@ def environment(*folders: Path) -> Environment:
     jinja = Environment(
         loader=FileSystemLoader(folders), autoescape=True, undefined=StrictUndefined, auto_reload=False
     )
-    jinja.filters.update(day=day, moment=moment, counted=counted, series=series, prose=prose, clip=clip)
+    jinja.filters.update(day=day, moment=moment, ago=ago, counted=counted)
+    jinja.filters.update(series=series, prose=prose, clip=clip, headline=headline)
     return jinja
 
 
@@ -50,8 +53,16 @@ def day(value: date) -> str:
     return f"{value.day} {value:%b %Y}"
 
 
-def moment(value: datetime) -> str:
-    return f"{value:%a} {day(value)}, {value:%H:%M} {value.tzinfo}"
+def moment(value: datetime, zone: str) -> str:
+    local = value.astimezone(ZoneInfo(zone))
+    return f"{local:%a} {day(local)}, {local:%H:%M}"
+
+
+def ago(age: timedelta) -> str:
+    for unit, seconds in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if count := max(0, int(age.total_seconds())) // seconds:
+            return f"{counted(count, unit)} ago"
+    return "just now"
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -79,3 +90,8 @@ def clip(text: str, length: int) -> str:
         return text
     head = text[:length].rsplit(" ", 1)[0].rstrip(" ,;:.")
     return head + ("`" if head.count("`") % 2 else "") + "…"
+
+
+def headline(title: str) -> str:
+    """A post's title without the "Kubernetes v1.35:" that most begin with."""
+    return re.sub(r"^Kubernetes v?1\.\d+: (?=\S)", "", title)

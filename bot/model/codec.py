@@ -7,8 +7,9 @@ import msgspec
 T = TypeVar("T")
 
 
-def encode(record: object) -> bytes:
-    return msgspec.json.encode(record, order="deterministic")
+def encode(record: object, *, canonical: bool = False) -> bytes:
+    """With `canonical`, sets are sorted, so that equal records give equal bytes."""
+    return msgspec.json.encode(record, order="deterministic" if canonical else None)
 
 
 def decode(data: bytes, kind: type[T]) -> T:

@@ -87,6 +87,10 @@ class Caller(Protocol):
     def place(self) -> Destination | None:
         """The channel or room. None in a DM."""
 
+    @property
+    def overheard(self) -> bool:
+        """Whether everyone in `place` sees the reply. Then a personal subscription is confirmed by DM too."""
+
     def time_zone(self) -> str | None: ...
 
     def may_manage(self) -> bool:

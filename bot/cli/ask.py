@@ -1,0 +1,51 @@
+"""Run one chat command from the command line."""
+
+import os
+import re
+import sys
+from typing import NoReturn
+
+import typer
+
+from bot.chat.terminal import TerminalCaller
+from bot.cli.output import exit_status, finish
+from bot.cli.session import now, opened, read_file
+from bot.commands.desk import CommandDesk
+from bot.commands.registry import Command
+from bot.config import Settings
+from bot.message.templates import Templates
+
+_FILE_NAME = re.compile(r"[^=\s]*(/|\.(ya?ml|json|txt|conf|env))[^=\s]*")
+
+
+def ask(
+    settings: Settings, command: Command, words: list[str], *, as_json: bool, as_markdown: bool
+) -> NoReturn:
+    if command.name == "gates":
+        words = _with_files(words)
+    elif as_markdown and command.name in ("upgrade", "digest"):
+        words = [*words, "full"]
+    with opened(settings) as store:
+        desk = CommandDesk(store, Templates(settings.templates), now, rate_limit=False)
+        reply = desk.answer(" ".join([command.name, *words]), TerminalCaller())
+    if as_markdown and not as_json:
+        from bot.message.markdown import markdown
+
+        print(markdown(reply.message))
+        raise typer.Exit(exit_status(reply))
+    finish(reply, as_json)
+
+
+def _with_files(words: list[str]) -> list[str]:
+    """Put each named file's text in its place. With only a version, the text comes from standard input."""
+    from bot.sources.text import decode
+
+    words = [word.removeprefix("--file=") for word in words if word not in ("--file", "-f")]
+    if len(words) == 1 and not sys.stdin.isatty() and " " not in words[0]:
+        words = [*words, "-"]
+    return [f"\n{decode(read_file(word))}\n" if _is_file(word) else word for word in words]
+
+
+def _is_file(word: str) -> bool:
+    # A path that does not exist must be reported as such, and not checked as if it were a gate.
+    return word == "-" or os.path.isfile(word) or bool(_FILE_NAME.fullmatch(word))  # noqa: PTH113 (long names)

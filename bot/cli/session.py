@@ -1,0 +1,36 @@
+"""What the one-off commands start from: the clock, the database and the user's files."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bot.config import Settings, make_data_dir
+from bot.model.exchange import SetupError
+from bot.store.database import Store, open_store
+
+LARGEST_FILE = 50_000_000
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+@contextmanager
+def opened(settings: Settings) -> Iterator[Store]:
+    make_data_dir(settings)
+    with closing(open_store(settings.database_url)) as store:
+        yield store
+
+
+def read_file(name: str) -> bytes:
+    """A file's bytes, or standard input's for "-"."""
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).expanduser().open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise SetupError(f"cannot read {name}: {error.strerror}") from None
+    if len(data) > LARGEST_FILE:
+        raise SetupError(f"{name} is larger than the limit of {LARGEST_FILE // 1_000_000} MB")
+    return data

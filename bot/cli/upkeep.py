@@ -1,0 +1,68 @@
+"""The commands that look after an installation."""
+
+from dataclasses import asdict
+from datetime import date
+from pathlib import Path
+
+from bot import snapshot
+from bot.cli.output import finish
+from bot.cli.session import now, opened, read_file
+from bot.config import Settings
+from bot.message import Block, Kind, Message, Span
+from bot.message.templates import Templates, counted
+from bot.model.exchange import Reply, SetupError
+from bot.store.transfer import export_subscriptions, import_subscriptions
+
+
+def doctor_reply(settings: Settings) -> Reply:
+    from bot.doctor import examine
+
+    findings = examine(settings)
+    # The operator's templates may be the very thing that is broken.
+    message = Templates().render("doctor", findings=findings)
+    data = {"findings": [asdict(finding) for finding in findings]}
+    return Reply(message, all(finding.ok for finding in findings), data)
+
+
+def export_to(settings: Settings, file: str, as_json: bool) -> None:
+    with opened(settings) as store:
+        text, count = export_subscriptions(store), store.subscriptions.count()
+    if file == "-" and not as_json:
+        print(text, end="")
+    elif file == "-":
+        finish(_said(f"Exported {counted(count, 'subscription')}.", count=count, export=text), as_json)
+    else:
+        try:
+            Path(file).expanduser().write_text(text, encoding="utf-8")
+        except OSError as error:
+            raise SetupError(f"cannot write {file}: {error.strerror}") from None
+        finish(_said(f"Exported {counted(count, 'subscription')} to {file}.", count=count), as_json)
+
+
+def import_reply(settings: Settings, file: str) -> Reply:
+    data = read_file(file)
+    with opened(settings) as store:
+        try:
+            count = import_subscriptions(store, data, now())
+        except ValueError as error:
+            raise SetupError(f"nothing was imported from {file}: {error}") from None
+    return _said(f"Imported {counted(count, 'subscription')}.", count=count)
+
+
+def snapshot_reply(mirror: Path) -> Reply:
+    from bot.catalogue.build import build
+    from bot.sources.load import read_mirror
+
+    try:
+        day = date.fromisoformat(mirror.resolve().name)
+    except ValueError:
+        raise SetupError(f"{mirror} must be named for its date, such as 2026-08-21") from None
+    facts = read_mirror(mirror)
+    if not (facts.keps and facts.releases):
+        raise SetupError(f"{mirror} lacks the KEPs or the release schedule")
+    snapshot.write(snapshot.FOLDER, facts, build(facts, day), day)
+    return _said(f"Wrote the snapshot of {day}, with {len(facts.keps)} KEPs.", date=day)
+
+
+def _said(text: str, **data: object) -> Reply:
+    return Reply(Message((Block(Kind.PARAGRAPH, (Span(text),)),)), data=data)

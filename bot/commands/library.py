@@ -1,0 +1,73 @@
+"""The catalogue that commands answer from, with its search index."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from threading import Lock
+
+from bot import snapshot
+from bot.catalogue.search import Index
+from bot.model.catalogue import Catalogue
+from bot.model.codec import decode
+from bot.store.database import Store
+
+# The oldest of these says how fresh an answer about stages is.
+_DATING_SOURCES = ("keps", "gate-pages", "schedule")
+
+
+@dataclass(frozen=True)
+class _Edition:
+    stamp: int
+    catalogue: Catalogue
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.catalogue)
+
+
+class Library:
+    """Follows the database, so that every replica answers from the newest poll."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._lock = Lock()
+        self._edition: _Edition | None = None
+
+    def refresh(self) -> None:
+        stamp = self._store.sources.catalogue_stamp()
+        if self._edition is None or self._edition.stamp != stamp:
+            with self._lock:
+                if self._edition is None or self._edition.stamp != stamp:
+                    self._edition = _Edition(stamp, self._load())
+
+    def _load(self) -> Catalogue:
+        stored = self._store.sources.catalogue()
+        try:
+            return decode(stored, Catalogue) if stored else snapshot.catalogue()
+        except ValueError:  # Another release wrote it, and the next poll rebuilds it.
+            return snapshot.catalogue()
+
+    @property
+    def _current(self) -> _Edition:
+        if self._edition is None:
+            self.refresh()
+        assert self._edition is not None
+        return self._edition
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self._current.catalogue
+
+    @property
+    def index(self) -> Index:
+        return self._current.index
+
+    @property
+    def as_of(self) -> date | None:
+        if self.catalogue.bundled_on:
+            return self.catalogue.bundled_on
+        statuses = self._store.sources.statuses()
+        days = [
+            status.current_on for status in statuses if status.name in _DATING_SOURCES and status.current_on
+        ]
+        return min(days, default=None)

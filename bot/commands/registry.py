@@ -1,0 +1,68 @@
+"""Every command. Adding one is a handler and a line here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.commands import digest, feature, gates, release, sigs, status, subscribe, upgrade, versions, watch
+from bot.commands.request import Request
+from bot.model.exchange import Reply
+
+LONGEST = 500
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    run: Callable[[Request], Reply]
+    arguments: str
+    purpose: str
+    example: str = ""
+    aliases: tuple[str, ...] = ()
+    writes: bool = False
+    personal: bool = False  # its reply is about the caller, so it is not offered for sharing
+    longest: int = LONGEST  # characters
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name} {self.arguments}".strip()
+
+
+def show_help(request: Request) -> Reply:
+    topic = BY_NAME.get(request.words[0].lower()) if request.words else None
+    return request.reply(
+        "help", {"commands": [command.name for command in COMMANDS]}, commands=COMMANDS, topic=topic
+    )
+
+
+# fmt: off
+COMMANDS = (
+    Command("feature", feature.show, "<name | KEP | gate> [in 1.33]", "a feature's stage and history",
+            "feature in-place-resize in 1.33", ("search", "find", "features")),
+    Command("release", release.show, "[1.35] [sig…]", "what changed stage in a release, or is planned for it",
+            "release 1.35 node"),
+    Command("digest", digest.show, "[sig…] [since 2025-12-15]", "the latest news",
+            "digest node storage", ("news",)),
+    Command("upgrade", upgrade.show, "<from> <to> [sig…] [full]", "what breaks between two versions",
+            "upgrade 1.33 1.35 node", ("upgrades",)),
+    Command("gates", gates.check, "<version> <flags or YAML>", "whether a version accepts your feature gates",
+            "gates 1.35 SidecarContainers=false,ImageVolume=true", ("gate",), longest=gates.LONGEST_PASTE),
+    Command("versions", versions.show, "[1.33]", "supported versions, patches and end of life",
+            aliases=("eol", "supported")),
+    Command("subscribe", subscribe.add, "<sig… | all> [here] [instant | daily | weekly] [mon 09:00 Europe/Berlin]",
+            "get digests by DM, or here", "subscribe node storage weekly fri 9am Europe/Berlin", ("sub", "follow"),
+            writes=True),
+    Command("unsubscribe", subscribe.remove, "<sig… | all> [here]", "stop digests",
+            "unsubscribe node", ("unsub", "unfollow"), writes=True),
+    Command("watch", watch.add, "<feature> [here]", "hear at once when a feature changes",
+            "watch pod certificates", writes=True),
+    Command("unwatch", watch.remove, "<feature | all> [here]", "stop watching", "unwatch 4317", writes=True),
+    Command("subscriptions", subscribe.show, "", "what you follow", aliases=("subs", "watches", "subscription"),
+            personal=True),
+    Command("sigs", sigs.show_all, "", "the SIGs that you can follow"),
+    Command("sig", sigs.show, "<name>", "a SIG's mission, plans and posts", "sig node"),
+    Command("status", status.show, "", "how fresh each source is", personal=True),
+    Command("help", show_help, "[command]", "this list", "help subscribe", ("--help", "-h", "commands", "hi", "hello")),
+)
+# fmt: on
+
+BY_NAME = {name: command for command in COMMANDS for name in (command.name, *command.aliases)}

@@ -1,0 +1,68 @@
+"""The bundled snapshot, which answers until the first poll. It holds facts only, and no upstream sentence."""
+
+import gzip
+from dataclasses import fields, replace
+from datetime import date
+from pathlib import Path
+
+from bot.model.catalogue import Catalogue
+from bot.model.codec import decode, encode
+from bot.model.facts import Facts
+
+FOLDER = Path(__file__).parent
+
+_CATALOGUE = "catalogue.json.gz"
+_FACTS = "facts.json.gz"
+
+
+def catalogue() -> Catalogue:
+    return decode(gzip.decompress((FOLDER / _CATALOGUE).read_bytes()), Catalogue)
+
+
+def facts() -> Facts:
+    return decode(gzip.decompress((FOLDER / _FACTS).read_bytes()), Facts)
+
+
+def fill(read: Facts) -> Facts:
+    """Stand in for the sources that nothing can be answered without, until they have been read.
+
+    Once they have, the snapshot's gates stay out: they might be newer than the data beside them.
+    """
+    if read.keps and read.releases:
+        return read if read.groups else replace(read, groups=facts().groups)
+    bundled = facts()
+    return replace(
+        read, **{f.name: getattr(bundled, f.name) for f in fields(read) if not getattr(read, f.name)}
+    )
+
+
+def write(folder: Path, read: Facts, built: Catalogue, day: date) -> None:
+    for name, record in ((_FACTS, _bare_facts(read, day)), (_CATALOGUE, _bare_catalogue(built, day))):
+        (folder / name).write_bytes(gzip.compress(encode(record, canonical=True), mtime=0))
+
+
+def _bare_facts(read: Facts, day: date) -> Facts:
+    return Facts(
+        keps=tuple(replace(kep, summary="") for kep in read.keps),
+        gate_pages=tuple(replace(page, description="") for page in read.gate_pages),
+        gate_lists=read.gate_lists,
+        releases=read.releases,
+        groups=tuple(replace(group, mission="") for group in read.groups),
+        api_removals=read.api_removals,
+        bundled_on=day,
+    )
+
+
+def _bare_catalogue(built: Catalogue, day: date) -> Catalogue:
+    # Of the archive, only the posts that a card or the search can use.
+    posts = (post for post in built.posts if post.key in built.feed_keys or post.keps or post.release)
+    return replace(
+        built,
+        features=tuple(replace(feature, summary="") for feature in built.features),
+        gates=tuple(replace(gate, description="") for gate in built.gates),
+        groups=tuple(replace(group, mission="") for group in built.groups),
+        posts=tuple(replace(post, summary="") for post in posts),
+        changelogs=(),
+        cves=(),
+        bundled_on=day,
+    )
