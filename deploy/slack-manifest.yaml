@@ -15,7 +15,7 @@ features:
     - command: /k8s
       description: Kubernetes features, releases and digests
       usage_hint: feature sidecars | subscribe node | upgrade 1.33 1.35 | help
-      should_escape: false
+      should_escape: true
       # url: https://bot.example.com/slack/events
 oauth_config:
   scopes:

@@ -74,20 +74,26 @@ class Failure(Exception):
 class Api:
     def __init__(self, token: str, url: str | None) -> None:
         self._ssl = ssl.create_default_context()  # loading the certificates is too slow to do for each call
-        self.url = url.rstrip("/") + "/" if url else WebClient.BASE_URL
+        self._url = url.rstrip("/") + "/" if url else WebClient.BASE_URL
         # Bolt and the SDK log whole requests, response URLs included. We report their failures ourselves.
         self.library_log = logging.getLogger(f"{__name__}.library")
         self.library_log.setLevel(logging.CRITICAL)
         self.client = self._client(token, _POST_SECONDS)
         self._quick = self._client(token, _LOOKUP_SECONDS)
 
-    def post(self, method: str, **fields: Any) -> SlackResponse:
+    def post(self, method: str, **fields: Any) -> Json:
         """Call a method that takes JSON. Fields that are None are left out."""
-        return self._call(self.client, method, json=_present(fields))
+        return _data(self._call(self.client, method, json=_present(fields)))
 
-    def ask(self, method: str, **fields: Any) -> SlackResponse:
+    def ask(self, method: str, **fields: Any) -> Json:
         """Call a method that takes a form, and that is safe to repeat."""
-        return self._call(self._quick, method, params=_present(fields))
+        return _data(self._call(self._quick, method, params=_present(fields)))
+
+    def test_token(self) -> tuple[Json, frozenset[str] | None]:
+        """Whose token it is, and its scopes if Slack lists them."""
+        response = self._call(self.client, "auth.test")
+        listed = _header(response.headers, "x-oauth-scopes")
+        return _data(response), None if listed is None else frozenset(map(str.strip, listed.split(",")))
 
     def respond(self, url: str, body: Json) -> None:
         """Post to a response URL."""
@@ -101,20 +107,23 @@ class Api:
 
     def _client(self, token: str, timeout: int) -> WebClient:
         # By default the SDK repeats a request whose connection dropped, which can post twice.
-        return WebClient(token, self.url, timeout, self._ssl, logger=self.library_log, retry_handlers=[])
+        return WebClient(token, self._url, timeout, self._ssl, logger=self.library_log, retry_handlers=[])
 
     def _call(self, client: WebClient, method: str, **request: Any) -> SlackResponse:
         try:
             return client.api_call(method, **request)
         except SlackApiError as error:
             response = error.response
-            code = response.data.get("error") if isinstance(response.data, dict) else None
-            raise _refused(response.status_code, code, response.headers) from None
+            raise _refused(response.status_code, _data(response).get("error"), response.headers) from None
         except Exception as error:  # the SDK passes on whatever urllib, http.client or ssl raises
             raise _broken(error) from None
 
 
-def header(headers: Mapping[str, Any], name: str) -> str | None:
+def _data(response: SlackResponse) -> Json:
+    return response.data if isinstance(response.data, dict) else {}
+
+
+def _header(headers: Mapping[str, Any], name: str) -> str | None:
     return next((str(value) for key, value in headers.items() if key.lower() == name), None)
 
 
@@ -123,7 +132,7 @@ def _present(fields: Json) -> Json:
 
 
 def _refused(status: int, code: object, headers: Mapping[str, Any]) -> Failure:
-    delay = header(headers, "retry-after") or ""
+    delay = _header(headers, "retry-after") or ""
     retry_after = min(float(delay), _LONGEST_RETRY_AFTER) if re.fullmatch(r"\d+(\.\d+)?", delay) else None
     if status == 429:
         code = "ratelimited"

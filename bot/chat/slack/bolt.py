@@ -22,7 +22,6 @@ log = logging.getLogger(__name__)
 
 _ANY = re.compile("")
 _OUR_ACTIONS = re.compile(rf"^(?:(?:{RUN}|{SHARE}|{MORE}):\d+:\d+$|{PICKER})")
-_LARGEST_REQUEST = 1_000_000
 
 
 def bolt_app(bot: Bot, workers: Workers, signing_secret: str | None) -> App:
@@ -75,8 +74,6 @@ def wsgi_app(app: App) -> WSGIApplication:
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if environ["REQUEST_METHOD"] != "POST":
             status = "405 Method Not Allowed"
-        elif int(environ.get("CONTENT_LENGTH") or 0) > _LARGEST_REQUEST:
-            status = "413 Content Too Large"
         else:
             try:
                 return handler(environ, start_response)

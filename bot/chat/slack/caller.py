@@ -8,6 +8,7 @@ from bot.chat.slack.api import Api, Failure
 from bot.chat.slack.connection import Connection
 from bot.chat.slack.send import post_message
 from bot.chat.slack.spans import Json
+from bot.chat.slack.typed import command_text, first_mention
 from bot.message import Message
 from bot.model.exchange import Desk, Outcome, Result
 from bot.model.subscription import Destination
@@ -31,8 +32,15 @@ class Bot:
     def prefix(self) -> str:
         return self.command + " "
 
+    def typed(self, text: str, channel: str | None) -> str:
+        # Until auth.test has answered, the best guess at our own ID is whoever the text addresses.
+        user = self.connection.identity.user or first_mention(text) or ""
+        return command_text(text, command=self.command, bot_user=user, channel=channel)
+
 
 class SlackCaller:
+    overheard = False  # only replies that change nothing are ever shown to a channel
+
     def __init__(self, bot: Bot, workspace: str, user: str, channel: str | None = None) -> None:
         self._bot = bot
         self.user = Destination(PLATFORM, workspace, user, direct=True)

@@ -8,14 +8,14 @@ from slack_bolt import App
 from slack_bolt.adapter.socket_mode.builtin import SocketModeHandler
 from slack_sdk.socket_mode.builtin import SocketModeClient
 
-from bot.chat.slack.api import Api, Failure, header
+from bot.chat.slack.api import Api, Failure
 from bot.model.exchange import Health, Result, SetupError
 
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.5
 _LONGEST_BACKOFF = 60.0
-_CLOSE_SECONDS = 1.5
+_CLOSE_SECONDS = 0.2
 _BOT_REMEDY = "copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page"
 _APP_REMEDY = "make an app-level token (xapp-…) with connections:write on the app's Basic Information page"
 
@@ -38,35 +38,24 @@ class Identity:
 
 def identify(api: Api) -> Identity:
     """Raises BadToken, or Failure in an outage."""
-    token = api.client.token or ""
-    if token.startswith(("xapp-", "xoxp-")) or not _well_formed(token):
-        raise BadToken("SLACK_BOT_TOKEN", "is not a bot token", _BOT_REMEDY)
     try:
-        answer = api.post("auth.test")
+        answer, scopes = api.test_token()
     except Failure as failure:
         if failure.result is Result.UNAUTHORISED:
             raise BadToken("SLACK_BOT_TOKEN", f"was refused by Slack ({failure})", _BOT_REMEDY) from None
         raise
-    listed = header(answer.headers, "x-oauth-scopes")
-    scopes = None if listed is None else frozenset(scope.strip() for scope in listed.split(","))
     team, team_name, user, name = (answer.get(key, "") for key in ("team_id", "team", "user_id", "user"))
     return Identity(team, team_name, user, name, scopes)
 
 
 def socket_url(api: Api, app_token: str) -> str:
     """Raises BadToken, or Failure in an outage."""
-    if not _well_formed(app_token):
-        raise BadToken("SLACK_APP_TOKEN", "is not an app-level token", _APP_REMEDY)
     try:
         return str(api.post("apps.connections.open", token=app_token)["url"])
     except Failure as failure:
         if failure.result is Result.UNAUTHORISED:
             raise BadToken("SLACK_APP_TOKEN", f"was refused by Slack ({failure})", _APP_REMEDY) from None
         raise
-
-
-def _well_formed(token: str) -> bool:
-    return bool(token) and all("!" <= character <= "~" for character in token)
 
 
 class Connection:
@@ -99,7 +88,7 @@ class Connection:
     def stop(self) -> None:
         self._stopping.set()
         if self._socket:
-            # Closing joins the SDK's threads, and one of them may be waiting out a rate limit.
+            # The socket closes at once, but then the SDK waits for its threads, which may be asleep.
             closer = Thread(target=self._socket.close, name="slack-close", daemon=True)
             closer.start()
             closer.join(_CLOSE_SECONDS)

@@ -7,7 +7,7 @@ from bot.chat.slack.caller import PLATFORM, Bot, SlackCaller
 from bot.chat.slack.interactions import Interactions
 from bot.chat.slack.replies import Replies
 from bot.chat.slack.spans import Json
-from bot.chat.slack.typed import command_text, first_mention
+from bot.chat.slack.typed import first_mention
 from bot.model.subscription import Destination
 
 log = logging.getLogger(__name__)
@@ -69,7 +69,7 @@ class Events:
 
     def _messaged(self, event: Json, workspace: str) -> None:
         caller = SlackCaller(self._bot, workspace, event["user"])
-        reply = self._bot.desk.answer(self._command(event), caller)
+        reply = self._bot.desk.answer(self._bot.typed(event.get("text", ""), event["channel"]), caller)
         if self._replies.direct(self._replies.parts(reply.message), event["channel"], event.get("thread_ts")):
             self._bot.desk.resume(caller.user)
 
@@ -77,9 +77,9 @@ class Events:
         caller = SlackCaller(self._bot, workspace, event["user"], event["channel"])
         if caller.place is None:
             return  # it also arrives as a message
-        command = self._command(event)
+        command = self._bot.typed(event.get("text", ""), event["channel"])
         reply = self._bot.desk.answer(command, caller)
-        addressed = first_mention(event.get("text", "")) == self._me(event)
+        addressed = first_mention(event.get("text", "")) == self._bot.connection.identity.user
         thread = event.get("thread_ts")
         # A question put in public gets its answer in a thread. Refusals and personal matters stay private.
         if addressed and reply.ok and reply.shareable:
@@ -90,13 +90,6 @@ class Events:
             parts = self._replies.private_parts(reply, command, caller)
             self._replies.in_channel(parts, caller, thread, private=True)
         self._bot.desk.resume(caller.place)
-
-    def _me(self, event: Json) -> str:
-        """Until auth.test has answered, the best guess is whoever the message addresses."""
-        return self._bot.connection.identity.user or first_mention(event.get("text", "")) or ""
-
-    def _command(self, event: Json) -> str:
-        return command_text(event.get("text", ""), command=self._bot.command, bot_user=self._me(event))
 
     def _joined(self, event: Json, workspace: str) -> None:
         self._bot.desk.resume(Destination(PLATFORM, workspace, event["channel"]))

@@ -1,6 +1,8 @@
 """The App Home tab: its view, and the commands that its pickers stand for."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import time
 from uuid import uuid4
 
 from bot.chat.slack.buttons import label
@@ -45,20 +47,32 @@ def picker_commands(action: Json, subscription: Subscription) -> list[str]:
         return [f"subscribe {choice}"]
     schedule = subscription.schedule
     if action["action_id"] == _DAY:
-        return [f"subscribe weekly {choice} {schedule.at:%H:%M}"]
-    day = f"weekly {_day(schedule)}" if schedule.cadence is Cadence.WEEKLY else "daily"
-    return [f"subscribe {day} {choice}"]
+        return [
+            f"subscribe {_words(replace(schedule, cadence=Cadence.WEEKLY, weekday=list(_DAYS).index(choice)))}"
+        ]
+    return [f"subscribe {_words(replace(schedule, at=time.fromisoformat(choice)))}"]
 
 
 def _sig_commands(chosen: set[str], subscription: Subscription) -> list[str]:
     added, removed = chosen - subscription.sigs, subscription.sigs - chosen
     if ALL in added:
         return [f"subscribe {ALL}"]
-    # Add first: a subscription that is left empty for a moment loses its schedule.
-    steps = [("subscribe", added), ("unsubscribe", removed)]
-    if ALL in removed:
-        steps.reverse()
+    if added and ALL in subscription.sigs:
+        # Picking a SIG beside "All SIGs" can only mean to narrow down. Starting afresh loses the schedule.
+        schedule = subscription.schedule
+        return [
+            f"unsubscribe {ALL}",
+            f"subscribe {' '.join(sorted(added))} {_words(schedule)} {schedule.zone}",
+        ]
+    # Add first, so that the subscription is never empty.
+    steps = (("subscribe", added), ("unsubscribe", removed))
     return [f"{verb} {' '.join(sorted(sigs))}" for verb, sigs in steps if sigs]
+
+
+def _words(schedule: Schedule) -> str:
+    if schedule.cadence is Cadence.WEEKLY:
+        return f"weekly {_day(schedule)} {schedule.at:%H:%M}"
+    return f"daily {schedule.at:%H:%M}" if schedule.cadence is Cadence.DAILY else "instant"
 
 
 def _blocks(message: Message, prefix: str) -> list[Json]:
@@ -68,7 +82,7 @@ def _blocks(message: Message, prefix: str) -> list[Json]:
 def _pickers(home: Home) -> list[Json]:
     subscription = home.subscription
     rows = [_section("*SIGs you follow*") | {"accessory": _sig_picker(home.sigs, subscription.sigs)}]
-    if subscription.sigs or subscription.watches:
+    if subscription.sigs:
         rows.append(_section("*When your digest comes*"))
         rows.append({"type": "actions", "elements": _schedule_pickers(subscription.schedule)})
     # Under an unchanged block ID, Slack goes on showing what was picked, even if it was refused.

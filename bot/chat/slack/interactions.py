@@ -9,7 +9,6 @@ from bot.chat.slack.caller import Bot, SlackCaller
 from bot.chat.slack.home import PICKER, home_view, picker_commands
 from bot.chat.slack.replies import Replies, ResponseUrl, remark
 from bot.chat.slack.spans import Json
-from bot.chat.slack.typed import command_text
 from bot.chat.slack.workers import Workers
 from bot.message import Message
 
@@ -32,9 +31,7 @@ class Interactions:
         caller = SlackCaller(bot, workspace, body["user_id"], body.get("channel_id"))
 
         def answer() -> list[Message]:
-            text = command_text(
-                body.get("text", ""), command=bot.command, bot_user=bot.connection.identity.user
-            )
+            text = bot.typed(body.get("text", ""), body.get("channel_id"))
             return replies.page(replies.private_parts(bot.desk.answer(text, caller), text, caller), text)
 
         answered = self._workers.submit(answer)
@@ -88,18 +85,16 @@ class Interactions:
     def _act_on_home(self, action: Json, caller: SlackCaller) -> Message | None:
         """Returns what the tab should say about it. A change that worked speaks for itself."""
         desk = self._bot.desk
+        before = desk.home(caller).subscription
         if action["action_id"].startswith(PICKER):
-            commands = picker_commands(action, desk.home(caller).subscription)
-        elif (command := self._replies.shelf.click(action).command) is not None:
-            commands = [command]
-        else:
+            replies = (desk.answer(command, caller) for command in picker_commands(action, before))
+            return next((reply.message for reply in replies if not reply.ok), None)
+        if (command := self._replies.shelf.click(action).command) is None:
             return remark(_EXPIRED)
-        for command in commands:
-            before = desk.home(caller).subscription
-            reply = desk.answer(command, caller)
-            if not reply.ok:
-                return reply.message
-            if not action["action_id"].startswith(PICKER) and desk.home(caller).subscription == before:
-                sent = self._replies.direct(self._replies.parts(reply.message), caller.user.id)
-                return remark(_SEE_MESSAGES) if sent else reply.message
-        return None
+        reply = desk.answer(command, caller)
+        if not reply.ok:
+            return reply.message
+        if desk.home(caller).subscription != before:
+            return None
+        sent = self._replies.direct(self._replies.parts(reply.message), caller.user.id)
+        return remark(_SEE_MESSAGES) if sent else reply.message

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from bot.chat.slack.buttons import button_row
-from bot.chat.slack.spans import Json, escape, mrkdwn, rich_text, shown
+from bot.chat.slack.spans import Json, escape, is_person, mrkdwn, rich_text, shown
 from bot.message import Block, Kind, Message, Span, Style
-from bot.message.plain import plain
+from bot.message.plain import lay_out
 
 _MOST_BLOCKS = 50
 _MOST_IN_ROW = 25
@@ -36,7 +36,17 @@ def render(message: Message, prefix: str) -> Json:
 
 def render_bare(message: Message, prefix: str) -> Json:
     """The whole message without blocks, for when Slack refuses them."""
-    return {"text": _inert(plain(message, prefix)), "mrkdwn": False}
+
+    def show(span: Span) -> str:
+        if is_person(span):
+            return f"<@{span.text}>"
+        text = escape(shown(span, prefix))
+        return f"{text} (<{escape(span.url)}>)" if span.url else text
+
+    lines = (
+        ("• " if line.kind is Kind.ITEM else "") + "".join(map(show, line.spans)) for line in lay_out(message)
+    )
+    return {"text": _defuse("\n".join(lines)), "mrkdwn": False}
 
 
 def fits(message: Message) -> bool:
@@ -172,9 +182,9 @@ def _notification(message: Message, prefix: str) -> str:
         text += "\n" + line if text else line
     if len(text) > _LONGEST_NOTIFICATION:
         text = text[:_LONGEST_NOTIFICATION].rsplit(" ", 1)[0] + "…"
-    return _inert(text)
+    return _defuse(escape(text))
 
 
-def _inert(text: str) -> str:
+def _defuse(text: str) -> str:
     # Top-level text has no `verbatim` switch. A word joiner is invisible, and spoils the mention.
-    return _BROADCAST.sub("@\u2060", escape(text))
+    return _BROADCAST.sub("@\u2060", text)

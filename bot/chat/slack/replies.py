@@ -74,7 +74,7 @@ class Replies:
     ) -> None:
         def send(part: Message) -> None:
             # Unless told otherwise, the answer to a click overwrites the message that was clicked.
-            fields: Json = NO_UNFURLS | {"replace_original": False}
+            fields: Json = NO_UNFURLS | {"replace_original": False, "delete_original": False}
             fields["response_type"] = "in_channel" if share else "ephemeral"
             if share and part is parts[0]:
                 fields["delete_original"] = True  # the private copy, so that it is not shared twice

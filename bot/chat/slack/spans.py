@@ -15,6 +15,7 @@ Json = dict[str, Any]
 # An underscore inside a word is harmless. ":name:" would become an emoji.
 _MARKUP = re.compile(r"[*~`]|(?<![a-zA-Z0-9])_|_(?![a-zA-Z0-9])|:[\w+'-]+:")
 _MARKUP_IN_CODE = re.compile(r"[*~`\n]")
+_QUOTE = re.compile(r"^[ *`]*&gt;", re.MULTILINE)
 _USER_ID = re.compile(r"[UW][A-Z0-9]+")
 # Slack honours a marker only at the edge of a word.
 _BEFORE_MARKER = frozenset(" \n([")
@@ -40,15 +41,14 @@ def mrkdwn(spans: Sequence[Span], prefix: str) -> str | None:
         text = _join([_piece(span, prefix) for span in run])
         runs.append(_wrap(text, "*") if bold else text)
     text = _join(runs)
-    quotes = text is not None and "\n&gt;" in "\n" + text
-    return None if quotes else text
+    return None if text is None or _QUOTE.search(text) else text
 
 
 def rich_text(spans: Sequence[Span], prefix: str) -> list[Json]:
     elements = []
     for span in spans:
         element: Json = {"type": "text", "text": shown(span, prefix)}
-        if _is_person(span):
+        if is_person(span):
             element = {"type": "user", "user_id": span.text}
         elif span.url:
             element |= {"type": "link", "url": span.url}
@@ -62,12 +62,12 @@ def _is_code(span: Span) -> bool:
     return span.style in (Style.CODE, Style.COMMAND)
 
 
-def _is_person(span: Span) -> bool:
+def is_person(span: Span) -> bool:
     return span.style is Style.PERSON and _USER_ID.fullmatch(span.text) is not None
 
 
 def _piece(span: Span, prefix: str) -> str | None:
-    if _is_person(span):
+    if is_person(span):
         return f"<@{span.text}>"
     text: str | None = escape(shown(span, prefix))
     if _is_code(span):

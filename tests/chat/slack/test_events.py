@@ -1,0 +1,125 @@
+import pytest
+
+from bot.message.markup import parse
+from bot.model.exchange import Reply
+from tests.slack_standin import BOT_USER, TEAM, RateLimit
+
+CARD = Reply(parse("<p>A card</p>"), shareable=True)
+
+
+@pytest.fixture
+def settle(connect, idle):
+    platform = connect()
+    return lambda: idle(platform)
+
+
+@pytest.mark.parametrize("text", ["status", "/k8s status", f"<@{BOT_USER}> *status*"])
+def test_a_dm_needs_no_prefix_and_takes_one(settle, slack, desk, text):
+    slack.dm(text)
+    settle()
+
+    ((command, caller),) = desk.asked
+    assert (command, caller.place) == ("status", None)
+    assert len(slack.messages("U1")) == 1
+    assert desk.told == [("resume", "U1")]
+
+
+def test_a_dm_in_a_thread_is_answered_there(settle, slack):
+    slack.dm("status", thread_ts="1.5")
+    settle()
+    assert slack.messages("U1")[0].thread_ts == "1.5"
+
+
+@pytest.mark.parametrize("transport", ["http", "socket"])
+def test_a_redelivered_event_gets_one_reply(connect, idle, slack, transport):
+    platform = connect(transport)
+
+    slack.redeliver(slack.dm("status"))
+    slack.redeliver(slack.mention("status"))
+    idle(platform)
+
+    assert len(slack.posted) == 2
+
+
+def test_a_dm_is_answered_while_the_database_is_down(settle, slack, desk):
+    def down(key):
+        raise OSError("no database")
+
+    desk.first_time = down
+    slack.dm("status")
+    settle()
+    assert len(slack.messages("U1")) == 1
+
+
+def test_bots_edits_and_the_bots_own_messages_are_ignored(settle, slack, desk):
+    slack.dm("status", bot_id="B2")
+    slack.dm("status", user=BOT_USER)
+    slack.dm("status", user="USLACKBOT")
+    slack.dm("status", subtype="message_changed")
+    slack.dm("status", subtype="message_deleted")
+    slack.dm("status", channel="C1", channel_type="channel")
+    slack.mention("status", edited={"user": "U1"})
+    slack.mention("status", bot_id="B2")
+    settle()
+
+    assert not desk.asked and not desk.seen and not slack.posted
+
+
+@pytest.mark.parametrize(("more", "thread"), [({}, "2.5"), ({"thread_ts": "1.5"}, "1.5")])
+def test_a_public_question_is_answered_in_its_thread(settle, slack, desk, more, thread):
+    desk.script["feature x"] = CARD
+    slack.mention("feature x", ts="2.5", **more)
+    settle()
+
+    assert [(one.text, one.thread_ts) for one in slack.messages("C1")] == [("A card", thread)]
+    assert desk.told == [("resume", "C1")]
+
+
+@pytest.mark.parametrize("text", ["subscriptions", f"feature x <@{BOT_USER}>"])
+def test_personal_matters_and_passing_mentions_are_answered_privately(settle, slack, desk, text):
+    desk.script["feature x"] = CARD
+    slack.mention(text)
+    settle()
+    assert [(one.channel, one.only_for, one.thread_ts) for one in slack.posted] == [("C1", "U1", None)]
+
+
+def test_a_mention_where_the_bot_cannot_post_is_answered_by_dm(settle, slack):
+    slack.unjoined.add("C1")
+    slack.mention("status")
+    settle()
+    assert [one.channel for one in slack.posted] == ["DU1"]
+
+
+def test_a_reply_sits_out_a_short_rate_limit(settle, slack):
+    slack.fail(RateLimit(0))
+    slack.dm("status")
+    settle()
+    assert len(slack.messages("U1")) == 1
+
+
+def test_invitations_resume_a_channel_and_removal_stops_it(settle, slack, desk):
+    for act in (
+        lambda: slack.invite("C1"),
+        lambda: slack.event({"type": "member_joined_channel", "user": "U2", "channel": "C2"}),
+        lambda: slack.event({"type": "channel_unarchive", "user": "U2", "channel": "C3"}),
+        lambda: slack.kick("C4"),
+        lambda: slack.kick("G5"),
+    ):
+        act()
+        settle()
+
+    assert desk.told == [("resume", "C1"), ("resume", "C3"), ("stop", "C4"), ("stop", "G5")]
+
+
+@pytest.mark.parametrize(
+    ("event", "stops"),
+    [
+        ({"type": "app_uninstalled"}, True),
+        ({"type": "tokens_revoked", "tokens": {"bot": [BOT_USER]}}, True),
+        ({"type": "tokens_revoked", "tokens": {"oauth": ["U1"], "bot": []}}, False),
+    ],
+)
+def test_uninstalling_stops_the_workspaces_subscriptions(settle, slack, desk, event, stops):
+    slack.event(event)
+    settle()
+    assert desk.told == ([("stop_workspace", "slack", TEAM)] if stops else [])

@@ -1,0 +1,108 @@
+from datetime import time
+
+import pytest
+
+from bot.chat.slack.home import home_view, picker_commands
+from bot.message.markup import parse
+from bot.model.exchange import Home, Reply
+from bot.model.subscription import Cadence, Destination, Schedule, Subscription
+from tests.slack_standin.limits import check_blocks
+from tests.slack_standin.reading import read
+
+ME = Destination("slack", "T1", "U1", direct=True)
+
+
+def following(*sigs, cadence=Cadence.WEEKLY):
+    return Subscription(ME, frozenset(sigs), schedule=Schedule(cadence, 1, time(8, 30), "Europe/Berlin"))
+
+
+def control(reading, name):
+    return next(one for one in reading.controls if one["action_id"].startswith(name))
+
+
+def options(*values):
+    return [{"value": value} for value in values]
+
+
+@pytest.mark.parametrize(
+    ("subscription", "pickers"),
+    [
+        (following(), ["sigs"]),
+        (following("node"), ["sigs", "cadence", "day", "time"]),
+        (following("all", cadence=Cadence.DAILY), ["sigs", "cadence", "time"]),
+        (following("dissolved", cadence=Cadence.INSTANT), ["sigs", "cadence"]),
+    ],
+)
+def test_only_the_pickers_that_apply_are_shown(subscription, pickers):
+    view = home_view(Home(parse("<p>Hello</p>"), {"node": "SIG Node"}, subscription), "/k8s ")
+
+    check_blocks(view["blocks"], most=100)
+    controls = read(view).controls
+    assert [one["action_id"].removeprefix("pick:") for one in controls] == pickers
+    assert {one["value"] for one in controls[0].get("initial_options", ())} == subscription.sigs
+
+
+def test_an_outsize_home_stays_within_the_limits_and_keeps_its_pickers():
+    sigs = {f"sig-{number}": f"SIG {number} " * 20 for number in range(150)}
+    message = parse("<p>A watch</p>" * 200)
+
+    view = home_view(Home(message, sigs, following("sig-149")), "/k8s ", notice=message)
+
+    check_blocks(view["blocks"], most=100)
+    assert control(read(view), "pick:sigs")["initial_options"][0]["value"] == "sig-149"
+
+
+@pytest.mark.parametrize(
+    ("before", "chosen", "commands"),
+    [
+        ([], ["storage", "node"], ["subscribe node storage"]),
+        (["apps"], ["node"], ["subscribe node", "unsubscribe apps"]),
+        (["apps", "node"], [], ["unsubscribe apps node"]),
+        (["apps"], ["apps", "all"], ["subscribe all"]),
+        (["all"], ["all", "node"], ["unsubscribe all", "subscribe node weekly tue 08:30 Europe/Berlin"]),
+        (["all"], [], ["unsubscribe all"]),
+        (["apps"], ["apps"], []),
+    ],
+)
+def test_the_sig_picker_sends_the_difference(before, chosen, commands):
+    action = {"action_id": "pick:sigs", "selected_options": options(*chosen)}
+    assert picker_commands(action, following(*before)) == commands
+
+
+@pytest.mark.parametrize(
+    ("cadence", "action", "commands"),
+    [
+        ("weekly", {"action_id": "pick:cadence", "selected_option": {"value": "daily"}}, ["subscribe daily"]),
+        (
+            "weekly",
+            {"action_id": "pick:day", "selected_option": {"value": "fri"}},
+            ["subscribe weekly fri 08:30"],
+        ),
+        ("weekly", {"action_id": "pick:time", "selected_time": "10:00"}, ["subscribe weekly tue 10:00"]),
+        ("daily", {"action_id": "pick:time", "selected_time": "10:00"}, ["subscribe daily 10:00"]),
+        ("daily", {"action_id": "pick:time", "selected_time": None}, []),
+    ],
+)
+def test_the_schedule_pickers_change_one_thing_each(cadence, action, commands):
+    assert picker_commands(action, following("node", cadence=Cadence(cadence))) == commands
+
+
+def test_a_refusal_is_shown_and_ends_the_change(connect, slack, desk):
+    desk.subscription = following("apps")
+    desk.script["subscribe node"] = Reply(parse("<p>Too many commands.</p>"), ok=False)
+    connect()
+
+    tab = slack.use_home(control(slack.open_home(), "pick:sigs"), selected_options=options("node"))
+
+    assert "Too many commands." in tab.text
+    assert desk.commands == ["subscribe node"]
+    assert "Too many commands." not in slack.open_home().text
+
+
+def test_a_buttons_answer_goes_to_the_messages_tab(connect, slack, desk):
+    connect()
+
+    tab = slack.use_home(control(slack.open_home(), "run"))
+
+    assert desk.commands == ["release"]
+    assert "Messages tab" in tab.text and len(slack.messages("U1")) == 1

@@ -1,0 +1,113 @@
+import re
+
+import pytest
+
+from bot.message.markup import parse
+from bot.model.exchange import Delivery, Reply
+from bot.model.subscription import Destination
+from tests.slack_standin import TEAM, Error
+
+SHARE = "Share with channel"
+CARD = Reply(parse("<p>A card</p>"), shareable=True)
+DIGEST = parse("<p>News</p><button command='watch 1287 here'>Watch</button>")
+
+
+def long_reply(parts):
+    return Reply(parse("".join(f"<p>line {number}</p>" for number in range(50 * parts))))
+
+
+def numbers(messages):
+    return [int(number) for one in messages for number in re.findall(r"line (\d+)", one.text)]
+
+
+def test_a_click_on_a_digest_runs_as_the_clicker_and_leaves_the_digest_alone(connect, slack, desk):
+    channel = Destination("slack", TEAM, "C1")
+    connect(admins_only=True).send(Delivery("row", channel, DIGEST))
+    (digest,) = slack.messages("C1")
+
+    (reply,) = slack.click(digest, "Watch", user="U2").replies
+
+    ((command, caller),) = desk.asked
+    assert (command, caller.user.id, caller.place) == ("watch 1287 here", "U2", channel)
+    assert not caller.may_manage()
+    assert (reply.only_for, reply.thread_ts, slack.messages("C1")) == ("U2", None, [digest])
+
+
+def test_a_click_in_a_thread_is_answered_there(connect, slack):
+    connect().send(Delivery("row", Destination("slack", TEAM, "C1"), DIGEST, thread="C1/1.5"))
+    assert slack.click(slack.messages("C1")[0], "Watch").replies[0].thread_ts == "1.5"
+
+
+@pytest.mark.parametrize("command", ["feature x", "gates 1.35 " + "AGate=true," * 400], ids=["short", "long"])
+def test_sharing_shows_the_reply_to_the_channel_and_says_who_did(connect, slack, desk, command):
+    desk.script[command] = CARD
+    slack.unjoined.add("C1")
+    connect()
+
+    slack.click(slack.command(command).replies[0], SHARE)
+
+    (shared,) = slack.posted
+    assert (shared.text, shared.only_for, shared.buttons) == ("A card\nShared by @U1", None, {})
+
+
+def test_a_long_commands_button_says_when_it_has_expired(connect, slack, desk):
+    command = "gates 1.35 " + "AGate=true," * 400
+    desk.script[command] = CARD
+    connect()
+    (card,) = slack.command(command).replies
+    connect()  # a restart
+
+    assert "expired" in slack.click(card, SHARE).text
+    assert slack.messages("C1") == []
+
+
+@pytest.mark.parametrize(("command", "channel"), [("feature x", "D1"), ("subscriptions", "C1")])
+def test_nothing_is_offered_for_sharing_in_a_dm_or_when_personal(connect, slack, desk, command, channel):
+    desk.script["feature x"] = CARD
+    connect()
+    assert slack.command(command, channel=channel).replies[0].buttons == {}
+
+
+def test_a_refusal_on_sharing_stays_private(connect, slack, desk):
+    desk.script["feature x"] = CARD
+    connect()
+    (card,) = slack.command("feature x").replies
+    desk.script["feature x"] = Reply(parse("<p>Too many commands.</p>"), ok=False)
+
+    assert slack.click(card, SHARE).replies[0].only_for == "U1"
+    assert card in slack.posted
+
+
+def test_a_private_reply_includes_what_would_be_its_thread(connect, slack, desk):
+    desk.script["digest"] = Reply(parse("<p>Overview</p><thread><p>Detail</p></thread>"))
+    connect()
+    assert slack.command("digest").text == "Overview\nDetail"
+
+
+def test_five_parts_arrive_in_order(connect, slack, desk):
+    desk.script["long"] = long_reply(5)
+    connect()
+    assert numbers(slack.command("long", replies=5).replies) == list(range(250))
+
+
+def test_a_reply_beyond_one_response_url_continues_on_a_click(connect, slack, desk):
+    desk.script["long"] = long_reply(11)
+    connect()
+
+    first = slack.command("long", replies=5).replies
+    second = slack.click(first[-1], "Show the rest", replies=5).replies
+    third = slack.click(second[-1], "Show the rest", replies=3).replies
+
+    assert second[-1].text == "That was part 8 of 11."
+    assert numbers(first + second + third) == list(range(550))
+
+
+def test_when_the_response_url_fails_the_rest_comes_by_dm(connect, slack, desk, idle):
+    desk.script["long"] = long_reply(3)
+    slack.fail(None, Error("expired_url"), method="response_url")
+    platform = connect()
+
+    exchange = slack.command("long")
+    idle(platform)
+
+    assert numbers(exchange.replies + slack.messages("U1")) == list(range(150))

@@ -1,0 +1,178 @@
+import socket
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from bot.chat.slack import api
+from bot.message.markup import parse
+from bot.model.exchange import Delivery, Result
+from bot.model.subscription import Destination
+from tests.slack_standin import DROP_AFTER, DROP_BEFORE, HISTORY_SCOPES, TEAM, Error, RateLimit, Stall, Status
+
+NOW = datetime(2026, 1, 12, 9, tzinfo=UTC)
+NEWS = parse('<h1>News</h1><p><a href="https://k8s.io/post">A post</a> @here</p>')
+
+
+def delivery(where="C1", key="row-1", **more):
+    return Delivery(key, Destination("slack", TEAM, where, direct=where.startswith("U")), NEWS, **more)
+
+
+def doubtful(where="C1", seconds=60, **more):
+    return delivery(where, doubtful_since=NOW - timedelta(seconds=seconds), **more)
+
+
+@pytest.fixture
+def platform(connect, slack):
+    slack.now = NOW.timestamp
+    return connect(start=False, clock=lambda: NOW)
+
+
+@pytest.mark.parametrize("where", ["C1", "G1", "U1"])
+def test_a_delivery_is_one_call_by_id_so_a_rename_cannot_break_it(platform, slack, where):
+    assert platform.send(delivery(where)).result is Result.SENT
+
+    (call,) = slack.calls
+    assert call.fields["channel"] == where
+    assert call.fields["unfurl_links"] is call.fields["unfurl_media"] is False
+    assert [(one.text, one.key) for one in slack.messages(where)] == [("News\nA post @here", "row-1")]
+
+
+@pytest.mark.parametrize("where", ["C1", "U1"])
+def test_a_reply_goes_under_its_parent(platform, slack, where):
+    reference = platform.send(delivery(where)).reference
+    platform.send(delivery(where, "row-2", thread=reference))
+
+    parent, reply = slack.messages(where)
+    assert reply.thread_ts == parent.ts
+
+
+CODES = {
+    Result.RETRY: "service_unavailable request_timeout a_code_not_yet_invented",
+    Result.THROTTLED: "ratelimited rate_limited team_added_to_org org_login_required message_limit_exceeded",
+    Result.UNCERTAIN: "internal_error fatal_error",
+    Result.UNREACHABLE: "channel_not_found not_in_channel is_archived restricted_action ekm_access_denied "
+    "restricted_action_read_only_channel user_not_found user_disabled user_not_visible",
+    Result.UNAUTHORISED: "invalid_auth not_authed account_inactive token_revoked token_expired missing_scope "
+    "messages_tab_disabled",
+}
+
+
+@pytest.mark.parametrize("result", CODES)
+def test_each_error_code_has_its_result(platform, slack, result):
+    codes = CODES[result].split()
+    slack.fail(*map(Error, codes))
+
+    outcomes = [platform.send(delivery(f"C{index}")) for index in range(len(codes))]
+
+    assert [(one.result, one.reason) for one in outcomes] == [(result, code) for code in codes]
+    assert len(slack.calls) == len(codes)
+
+
+@pytest.mark.parametrize(
+    "fault", [Status(502), Status(500, accepted=True), DROP_BEFORE, DROP_AFTER, Stall(2)]
+)
+def test_a_send_that_may_have_arrived_is_not_repeated_on_the_spot(connect, slack, monkeypatch, fault):
+    if isinstance(fault, Stall):
+        monkeypatch.setattr(api, "_POST_SECONDS", 0.2)
+    slack.fail(fault)
+
+    assert connect(start=False).send(delivery()).result is Result.UNCERTAIN
+    assert len(slack.wait_for(lambda: slack.calls)) == 1
+
+
+def test_a_refused_connection_certainly_posted_nothing(connect):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        platform = connect(start=False, api_url=f"http://127.0.0.1:{deaf.getsockname()[1]}/api")
+        outcome = platform.send(delivery())
+    assert (outcome.result, outcome.reason) == (Result.RETRY, "cannot connect (Connection refused)")
+
+
+def test_a_429_holds_up_one_channel_until_another_meets_it_too(platform, slack):
+    slack.fail(None, RateLimit(7), RateLimit(6))
+
+    outcomes = [platform.send(delivery(where)) for where in ("C1", "C1", "C2")]
+
+    assert [(one.result, one.retry_after) for one in outcomes] == [
+        (Result.SENT, None),
+        (Result.RETRY, 7),
+        (Result.THROTTLED, 6),
+    ]
+
+
+def test_an_archived_channel_does_not_affect_the_others(platform, slack):
+    slack.archived.add("C1")
+    assert [platform.send(delivery(where)).result for where in ("C1", "C2")] == [
+        Result.UNREACHABLE,
+        Result.SENT,
+    ]
+
+
+@pytest.mark.parametrize("code", ["invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long"])
+def test_refused_blocks_go_out_as_text(platform, slack, code):
+    slack.fail(Error(code))
+
+    assert platform.send(delivery()).result is Result.SENT
+
+    (message,) = slack.messages("C1")
+    assert "blocks" not in message.body and message.key == "row-1"
+    assert "https://k8s.io/post" in message.text and "@here" not in message.text
+
+
+@pytest.mark.parametrize("code", ["metadata_too_large", "invalid_metadata_schema"])
+def test_refused_metadata_is_left_off(platform, slack, code):
+    slack.fail(Error(code))
+    assert platform.send(delivery()).result is Result.SENT
+    assert [("blocks" in one.body, one.key) for one in slack.messages("C1")] == [(True, None)]
+
+
+def test_a_message_refused_in_both_forms_is_rejected(platform, slack):
+    slack.fail(Error("invalid_blocks"), Error("no_text"))
+    assert platform.send(delivery()).result is Result.REJECTED
+
+
+@pytest.mark.parametrize("where", ["C1", "G1", "U1"])
+@pytest.mark.parametrize("fault", [DROP_BEFORE, DROP_AFTER])
+@pytest.mark.parametrize("threaded", [False, True])
+def test_history_settles_a_doubt_so_that_it_arrives_once(platform, slack, where, fault, threaded):
+    slack.scopes |= HISTORY_SCOPES
+    parent = platform.send(delivery(where, "row-0")).reference
+    row = doubtful(where, thread=parent if threaded else None)
+    slack.fail(fault)
+    platform.send(replace(row, doubtful_since=None))
+
+    outcome = platform.send(row)
+
+    assert [one.key for one in slack.messages(where)] == ["row-0", "row-1"]
+    last = slack.messages(where)[-1]
+    assert (outcome.result, outcome.reference) == (Result.SENT, f"{last.channel}/{last.ts}")
+
+
+def test_it_is_found_behind_later_messages(platform, slack):
+    slack.scopes |= HISTORY_SCOPES
+    slack.page_size = 2
+    for row in range(1, 6):
+        platform.send(delivery(key=f"row-{row}"))
+
+    assert platform.send(doubtful()).result is Result.SENT
+    assert len(slack.messages("C1")) == 5
+
+
+def test_absence_counts_only_after_a_wait(platform, slack):
+    outcome = platform.send(doubtful("U1", seconds=3))
+    assert (outcome.result, outcome.retry_after, slack.posted) == (Result.RETRY, 7, [])
+
+
+def test_without_the_scopes_it_is_sent_again_at_once(platform, slack):
+    assert platform.send(doubtful(seconds=0)).result is Result.SENT
+    assert len(slack.messages("C1")) == 1
+
+
+@pytest.mark.parametrize(("fault", "wait"), [(RateLimit(60), 60), (Status(503), None), (DROP_BEFORE, None)])
+def test_unreadable_history_delays_the_resend_but_not_for_ever(platform, slack, fault, wait):
+    slack.fail(fault, fault, method="conversations.history")
+
+    outcome = platform.send(doubtful("U1"))
+    assert (outcome.result, outcome.retry_after, slack.posted) == (Result.RETRY, wait, [])
+    assert platform.send(doubtful("U1", seconds=7200)).result is Result.SENT
