@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import unquote
 
+from selectolax.lexbor import LexborHTMLParser
+
 # Element keeps a leading slash for its own commands, but other clients let it through.
-_PREFIX = re.compile(r"(`*)[!/]k8s(?:[:,]?\s+|[:,]?\1$)", re.IGNORECASE)
+_PREFIX = re.compile(r"(`*)\s*[!/]k8s(?:[:,]?\s+|[:,]?\1$)", re.IGNORECASE)
 _QUOTED = re.compile(r"(?:>.*\n)+\n")
 
 
@@ -38,16 +40,17 @@ def thread_of(content: Mapping[str, Any]) -> str | None:
 
 def _after_prefix(body: str) -> str | None:
     found = _PREFIX.match(body)
-    return body[found.end() :].removesuffix(found[1]) if found else None
+    return body[found.end() :].removesuffix(found[1]).rstrip() if found else None
 
 
 def _beside_mention(body: str, content: Mapping[str, Any], user_id: str, display_name: str) -> str | None:
     local_part = user_id[1:].partition(":")[0]
-    names = _any_of([local_part, display_name])
+    pills = _pills(content, user_id)
+    names = _any_of([local_part, display_name, *pills])
     address = _any_of([user_id, user_id.replace("@", "%40").replace(":", "%3A")])
     link = rf"\[[^\]\n]{{0,255}}\]\(https://matrix\.to/#/{address}\)"
     end = r"(?![\w-]|[.:]\w)"
-    if _mentions(content, user_id):
+    if pills or _is_listed(content, user_id):
         found = re.search(rf"(?:{link}|(?<![\w-])(?:{address}|@?{names}){end})[:,]?", body, re.IGNORECASE)
     else:
         # Typed by hand, a name counts only as a form of address: "k8sbot is down" is not one.
@@ -55,9 +58,17 @@ def _beside_mention(body: str, content: Mapping[str, Any], user_id: str, display
     return (body[found.end() :].strip() or body[: found.start()].strip()) if found else None
 
 
-def _mentions(content: Mapping[str, Any], user_id: str) -> bool:
-    if f"matrix.to/#/{user_id}" in unquote(str(content.get("formatted_body"))).rpartition("</mx-reply>")[2]:
-        return True
+def _pills(content: Mapping[str, Any], user_id: str) -> list[str]:
+    """The names under which the message links to the bot, outside any quoted message."""
+    html = content.get("formatted_body")
+    if not isinstance(html, str) or "matrix.to" not in html:
+        return []
+    links = LexborHTMLParser(html).css("a[href]:not(mx-reply a)")
+    address = f"https://matrix.to/#/{user_id}"
+    return [link.text() for link in links if unquote(link.attributes["href"] or "") == address][:3]
+
+
+def _is_listed(content: Mapping[str, Any], user_id: str) -> bool:
     # A reply lists the author of what it answers, whatever it says.
     relation = _mapping(content.get("m.relates_to"))
     is_reply = "m.in_reply_to" in relation and not relation.get("is_falling_back")

@@ -31,6 +31,10 @@ class MatrixCaller:
     place: Destination | None
     moderator: bool
 
+    @property
+    def overheard(self) -> bool:
+        return self.place is not None
+
     def time_zone(self) -> str | None:
         return None
 

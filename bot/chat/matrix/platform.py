@@ -103,7 +103,10 @@ class MatrixPlatform:
         return asyncio.run(examine(self._account, self._folder))
 
     def _run_loop(self) -> None:
-        asyncio.run(self._until_stopped())
+        try:
+            asyncio.run(self._until_stopped())
+        finally:
+            self._verdict.set()
 
     async def _until_stopped(self) -> None:
         self._loop = asyncio.get_running_loop()

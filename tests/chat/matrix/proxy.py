@@ -1,0 +1,78 @@
+"""A loopback proxy in front of Synapse, to spoil requests on their way there or back."""
+
+import json
+import threading
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+class Proxy:
+    def __init__(self, port):
+        self.down = False
+        self.sends = []  # (path, status) of each attempt to post a message
+        self.held = threading.Event()
+        self._port = port
+        self._hold = False
+        self._refusals = []
+        self._closing = threading.Event()
+        proxy = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def relay(self):
+                with suppress(OSError, HTTPException):  # The bot was killed, or Synapse has stopped.
+                    proxy._relay(self)
+
+            do_GET = do_POST = do_PUT = relay
+
+            def log_message(self, *_):
+                pass
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._closing.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+    def hold_next_send(self):
+        """Synapse gets the message, and the bot never hears so."""
+        self.held.clear()
+        self._hold = True
+
+    def refuse_next(self, part_of_path, status, **body):
+        self._refusals.append((part_of_path, status, json.dumps(body).encode() if body else b"<html>"))
+
+    def _relay(self, request):
+        body = request.rfile.read(int(request.headers.get("Content-Length", 0)))
+        refusal = next((each for each in self._refusals if each[0] in request.path), None)
+        if refusal:
+            self._refusals.remove(refusal)
+            status, answer = refusal[1:]
+        elif not self.down:
+            status, answer = self._forward(request, body)
+        if self.down:
+            status, answer = 502, b"<html>Bad Gateway</html>"
+        if "/send/" in request.path:
+            self.sends.append((request.path, status))
+            if self._hold:
+                self._hold = False
+                self.held.set()
+                self._closing.wait()
+                return
+        request.send_response(status)
+        request.send_header("Content-Length", str(len(answer)))
+        request.end_headers()
+        request.wfile.write(answer)
+
+    def _forward(self, request, body):
+        headers = {name: value for name, value in request.headers.items() if name != "Accept-Encoding"}
+        with closing(HTTPConnection("127.0.0.1", self._port)) as upstream:
+            upstream.request(request.command, request.path, body, headers)
+            response = upstream.getresponse()
+            return response.status, response.read()

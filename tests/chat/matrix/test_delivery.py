@@ -1,0 +1,84 @@
+"""Each message arrives once, whatever happens on the way."""
+
+import shutil
+
+import pytest
+
+from tests.chat.matrix.served import Bot
+from tests.serving import PATIENCE
+from tests.synapse import eventually
+
+pytestmark = pytest.mark.matrix
+
+
+@pytest.fixture
+def bot(synapse, proxy, tmp_path):
+    with Bot(synapse, tmp_path, MATRIX_HOMESERVER=proxy.url) as bot:
+        yield bot.wait_ready()
+
+
+def test_a_crash_between_sending_and_recording_posts_once(bot, proxy, ada):
+    room = ada.room_with(bot, encrypted=True)
+    for news, lose_device in (("Same device", False), ("New device", True)):
+        proxy.hold_next_send()
+        bot.queue(room, f"<p>{news}, part 1</p>", f"<p>{news}, part 2</p>")
+        assert proxy.held.wait(PATIENCE)
+        bot.kill()
+        assert (ada.count(room, news), bot.backlog()) == (1, 2)
+        if lose_device:  # as when a replica with another folder takes over
+            shutil.rmtree(bot.keys)
+        bot.start().wait_sent()
+        assert [c["body"] for c in ada.heard(room) if news in c["body"]] == [
+            f"{news}, part {n}" for n in (1, 2)
+        ]
+
+
+def test_the_transaction_id_alone_prevents_a_repeat(bot, proxy, ada):
+    room = ada.room_with(bot)
+    proxy.hold_next_send()
+    proxy.refuse_next("/messages", 403, errcode="M_FORBIDDEN")
+    bot.queue(room, "<p>News</p>")
+    bot.wait_sent()
+    assert proxy.sends[-2] == proxy.sends[-1]
+    assert ada.count(room, "News") == 1
+
+
+def test_sigterm_ends_the_process_even_if_a_send_hangs(bot, proxy, ada):
+    room = ada.room_with(bot)
+    proxy.hold_next_send()
+    bot.queue(room, "<p>News</p>")
+    assert proxy.held.wait(PATIENCE)
+    assert bot.terminate() == 0
+    assert "did not finish in time" not in bot.log
+
+
+def test_a_502_or_a_429_only_delays_a_message_and_its_key(bot, proxy, ada, people):
+    room = ada.room_with(bot, encrypted=True)
+    phone = people(same_as=ada)
+    phone.ask(room, "!k8s help")
+    laptop = people(same_as=ada)
+    ada.ask(ada.room_with(bot), "!k8s help")
+    proxy.refuse_next("/sendToDevice/", 502)
+    proxy.refuse_next("/send/", 429, errcode="M_LIMIT_EXCEEDED", retry_after_ms=500)
+    proxy.refuse_next("/send/", 502)
+    bot.queue(room, "<p>News</p>")
+    bot.wait_sent()
+    assert [status for _, status in proxy.sends[-3:]] == [429, 502, 200]
+    assert laptop.count(room, "News") == 1
+
+
+def test_commands_are_answered_while_the_real_rate_limit_slows_a_fan_out(synapse, proxy, tmp_path, ada):
+    user_id = synapse.new_user("k8sbot", limited=True)
+    with Bot(synapse, tmp_path, user_id=user_id, MATRIX_HOMESERVER=proxy.url) as bot:
+        news, talk = ada.room_with(bot), ada.room_with(bot)
+        parts = [f"Part {number}" for number in range(25)]
+        bot.queue(news, *(f"<p>{part}</p>" for part in parts))
+        eventually(lambda: any(status == 429 for _, status in proxy.sends), "the limit")
+        before = len(ada.heard(news))
+        assert "KEP-1287" in ada.ask(talk, "!k8s feature 1287")["body"]
+        assert len(ada.heard(news)) <= before + 2
+        # It waits as told: about one refusal for each message, not a stream of them.
+        assert sum(status == 429 for _, status in proxy.sends) < 8
+        synapse.lift_limits(user_id)
+        bot.wait_sent()
+        assert [content["body"] for content in ada.heard(news)[1:]] == parts

@@ -1,0 +1,85 @@
+"""DM subscriptions, from end to end."""
+
+import pytest
+
+from tests.synapse import eventually
+
+pytestmark = pytest.mark.matrix
+
+
+def test_subscribing_in_a_room_opens_an_encrypted_dm(bot, ada):
+    ada.ask(ada.room_with(bot), "!k8s subscribe all instant")
+    [dm] = eventually(ada.invitations, "an invitation")
+    bot.publish("The kubelet starts faster")
+    bot.wait_for(lambda: "Queued digests" in bot.log)
+    bot.wait_sent()
+    ada.join(dm)
+    assert ada.wait_for(dm, "The kubelet starts faster")["msgtype"] == "m.text"
+    assert len(ada.heard(dm)) == len(ada.events(dm)) == 2
+    assert {event["type"] for event in ada.events(dm)} == {"m.room.encrypted"}
+    assert "KEP-1287" in ada.ask(dm, "feature in-place-resize")["body"]
+
+
+def test_a_device_added_before_joining_can_read_later_news(bot, ada, people):
+    bot.queue(ada.id, "<p>First</p>")
+    bot.wait_sent()
+    phone = people(same_as=ada)
+    bot.queue(ada.id, "<p>Second</p>")
+    bot.wait_sent()
+    [dm] = phone.invitations()
+    phone.join(dm)
+    assert [content["body"] for content in phone.heard(dm)] == ["Second"]
+
+
+def test_a_person_with_no_keys_gets_a_dm_that_they_can_read(bot, people):
+    carl = people(keys=False)
+    bot.queue(carl.id, "<p>News</p>")
+    [dm] = eventually(carl.invitations, "an invitation")
+    carl.join(dm)
+    carl.wait_for(dm, "News")
+
+
+def test_an_existing_dm_is_reused(bot, ada):
+    dm = ada.dm_with(bot)
+    ada.ask(ada.room_with(bot), "!k8s subscribe node")
+    eventually(lambda: ada.heard(dm)[1:], "the confirmation")
+    assert ada.invitations() == []
+
+
+def test_leaving_the_dm_ends_the_subscription_until_they_ask_again(bot, ada):
+    dm, room = ada.dm_with(bot), ada.room_with(bot)
+    ada.ask(dm, "subscribe node")
+    ada.leave(dm)
+    bot.wait_for(lambda: bot.subscription(ada.id) is None, "the end of the subscription")
+    bot.queue(ada.id, "<p>On its way already</p>")
+    bot.wait_sent()
+    assert ada.invitations() == []
+    ada.ask(room, "!k8s subscribe storage")
+    assert eventually(ada.invitations, "a new invitation") != [dm]
+    assert bot.subscription(ada.id).sigs == {"storage"}
+
+
+def test_declining_the_dm_ends_the_subscription(bot, ada):
+    ada.ask(ada.room_with(bot), "!k8s subscribe node")
+    [dm] = eventually(ada.invitations, "an invitation")
+    bot.wait_sent()
+    ada.leave(dm)
+    bot.wait_for(lambda: bot.subscription(ada.id) is None, "the end of the subscription")
+
+
+def test_a_dm_that_gained_a_third_member_is_a_room_for_good(bot, ada, ben):
+    shared = ada.dm_with(bot)
+    ada.ask(shared, "subscribe node")
+    ada.invite(shared, ben.id)
+    ben.join(shared)
+    ben.leave(shared)
+    ada.say(shared, "subscriptions")
+    assert "!k8s feature" in ada.ask(shared, "!k8s help")["body"]
+    bot.queue(ada.id, "<p>Personal news</p>")
+    [dm] = eventually(ada.invitations, "an invitation")
+    ada.join(dm)
+    ada.wait_for(dm, "Personal news")
+    assert ada.count(shared, "Personal news") == 0
+    ada.leave(shared)
+    ada.ask(dm, "help")
+    assert bot.subscription(ada.id).sigs == {"node"}
