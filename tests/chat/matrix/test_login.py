@@ -79,7 +79,8 @@ def test_lost_cross_signing_keys_are_replaced_only_on_request(synapse, tmp_path,
         bot.start().wait_ready()
         assert bot.log.count("replace-identity") == 1
         assert "replace-identity" in bot.run("doctor").stdout
-        assert "not cross-signed" in ada.ask(ada.dm_with(bot), "status")["body"]
+        assert "not cross-signed" in bot.get("/healthz").text
+        assert "KEP-1287" in ada.ask(ada.dm_with(bot), "feature 1287")["body"]
         assert synapse.keys(bot.id)["master"] == master
 
         (bot.keys / "replace-identity").touch()
