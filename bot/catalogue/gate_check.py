@@ -34,6 +34,7 @@ class Check:
     last: Step | None = None  # for a removed gate, how it stood before
     later: Step | None = None  # its arrival, or else the next step that would refuse the setting
     nearest: str = ""  # for an unknown name
+    documented_only: bool = False  # no gate list has ever had it
 
     @property
     def is_switch(self) -> bool:
@@ -45,7 +46,7 @@ class Check:
 
 
 def is_locked(step: Step) -> bool:
-    """Gate pages seldom record a lock, but nearly every stable gate has one. Presuming it is the safe side."""
+    """Gate pages seldom record a lock, but nearly every stable gate has one. Presuming it is safer."""
     return step.locked or (step.stage is Stage.STABLE and Evidence.GATE_LIST not in step.sources)
 
 
@@ -87,7 +88,8 @@ def _known(setting: Setting, gate: Gate, version: Version) -> Check:
     if _refuses(step, setting):
         return Check(setting, Verdict.LOCKED, step)
     later = next((later for later in gate.steps[place + 1 :] if _refuses(later, setting)), None)
-    return Check(setting, Verdict.OK, step, later=later)
+    coded = any(Evidence.GATE_LIST in known.sources for known in gate.steps)
+    return Check(setting, Verdict.OK, step, later=later, documented_only=not coded)
 
 
 def _refuses(step: Step, setting: Setting) -> bool:

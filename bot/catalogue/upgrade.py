@@ -104,7 +104,7 @@ def plan_upgrade(catalogue: Catalogue, start: Version, end: Version, sigs: Colle
     return Brief(
         start,
         end,
-        hops=tuple(_only(hop, wanted) for hop in whole),
+        hops=tuple(_only(hop, wanted) if sigs else hop for hop in whole),
         hidden=tuple(_only(hop, lambda labels: not wanted(labels)) for hop in whole),
         announced=tuple(removal for removal in catalogue.api_removals if latest < removal.release <= end),
         gaps=_gaps(catalogue, whole, [minor for minor in minors if minor > latest]),
@@ -190,8 +190,10 @@ def _once(notes: Iterable[Note]) -> tuple[Note, ...]:
 
 
 def _only(hop: Hop, keep: Callable[[Sequence[str]], bool]) -> Hop:
+    """What has a SIG comes before what has none."""
+
     def kept(items: tuple[_Item, ...]) -> tuple[_Item, ...]:
-        return tuple(item for item in items if keep(item.sigs))
+        return tuple(sorted((item for item in items if keep(item.sigs)), key=lambda item: not item.sigs))
 
     # API removals and security fixes concern everyone, like all that has no SIG.
     general = keep(())

@@ -27,8 +27,8 @@ def check(request: Request) -> Reply:
     paste = read_paste(text, lambda name: name.lower() in names)
     if not (paste.settings or paste.faults or paste.has_list):
         raise Refusal(
-            "I found no feature gates in that text. I read a `--feature-gates=` flag, a `featureGates:` block, "
-            "or a list such as `A=true,B=false`.",
+            "I found no feature gates in that text. I read a `--feature-gates=` flag, a `featureGates:` "
+            "block, or a list such as `A=true,B=false`.",
             usage=True,
         )
     if len(paste.settings) + len(paste.faults) > MOST_SETTINGS:
@@ -78,8 +78,8 @@ def _require_data(version: Version, catalogue: Catalogue) -> None:
         raise Refusal("I have no data on feature gates yet, so I can't check these.", suggestion="status")
     if version.release > (latest := catalogue.latest.version):
         raise Refusal(
-            f"I can't check gates for v{version.release}: my data ends at v{latest}, the newest release that I "
-            f"know of. A check against v{latest} finds the gates that are already removed or locked."
+            f"I can't check gates for v{version.release}: my data ends at v{latest}, the newest release "
+            f"that I know of. A check against v{latest} finds the gates that are already removed or locked."
         )
     if version.release < min(starts):
         raise Refusal(f"I can't check gates for v{version.release}: my data starts at v{min(starts)}.")
@@ -95,6 +95,7 @@ def _check_data(found: Check) -> dict[str, Any]:
         "default": step.default if step else None,
         "locked": found.locked,
         "lock_presumed": bool(step and found.locked and not step.locked),
+        "documented_only": found.documented_only,
         "since": str(step.version) if step and not found.is_switch else None,
         "nearest": found.nearest or None,
     }

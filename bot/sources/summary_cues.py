@@ -46,7 +46,8 @@ _COMMON = STAGES | _words(
 
 _NOT_PROSE = re.compile(
     r"""
-    (?:authors?|editors?|by|written\ by|posted\ by|translat\w+|作者|译者|编辑)\s*(?:[:：]|(?-i:[A-Z]\w+\ [A-Z]))
+    (?:authors?|editors?|by|written\ by|posted\ by|translat\w+|作者|译者|编辑)
+        \s*(?:[:：]|(?-i:[A-Z]\w+\ [A-Z]))
     | [(（\[]?(?:editor[’']?s?[’']?\ notes?|note|n\.b\.|disclaimer|warning|注意?|说明|编者按)\s*[:：–—-]
     | this\ (?:\w+\ )?(?:article|post|blog)\ (?:is|was|has\ been)
         \ (?:part|one\ of|a\ mirror|also|first|originally|more\ than|revised|updated|cross|written)
@@ -59,7 +60,8 @@ _SAYS_NOTHING = re.compile(
     r"""
     \{\{|\}\}|https?://|\]\(|\]\[|<<\[|\ \|\ |^\W*(?:tbd|todo|n/a)\b
     | ^(?:see|read|check\ out|refer|please|continue\ reading|stay\ tuned|stand\ by|here\ are|here[’']s
-        |for\ (?:more|further|details)|to\ learn|note\ that|note(?=:\ )|well,|if\ you[’']re\ eager|you\ can\ skip)\b
+        |for\ (?:more|further|details)|to\ learn|note\ that|note(?=:\ )|well,
+        |if\ you[’']re\ eager|you\ can\ skip)\b
     | \b(?:the\ following|as\ follows|below|above|read\ on|subject\ to\ change|make\ sure\ to\ read
         |let[’']s|see\ the|originally\ published|table\ of\ contents|overall\ health|want\ to\ know
         |similar\ to\ previous\ releases|(?:kep|document)\ (?:is\ written|was|originally))\b
@@ -74,17 +76,18 @@ _LEAD_IN = re.compile(
          |furthermore|moreover|specifically|in\ short|in\ addition|as\ a\ result|as\ such|that\ said
          |to\ that\ end|at\ its\ core|this\ time|with\ th(?:is|at)\ in\ mind|for\ th(?:is|at)\ reason
          |on\ behalf\ of\ [^,]{3,70}|as\ (?:we\ get|the\ release\ of)\ [^,]{3,70}
-         |to\ (?:address|solve|fix|help\ with|bridge|close)\ (?:this|that|these|those)(?:\ \w+){0,2}),\ 
-      |(?:but|and|however)\ |that(?:[’']s|\ is)\ why\ |tl;?dr:?\ |this\ release\ marks\ [^:]{3,30}:\ 
+         |to\ (?:address|solve|fix|help\ with|bridge|close)\ (?:this|that|these|those)(?:\ \w+){0,2}),[ ]
+      |(?:but|and|however)\ |that(?:[’']s|\ is)\ why\ |tl;?dr:?\ |this\ release\ marks\ [^:]{3,30}:[ ]
       |(?:(?:following|after)\ [^,]{3,160},\ )?(?:we|i|the\ [\w\ ]{3,40}|sig[\w\ -]{3,25})
          (?:[’']re|\ are|[’']m|\ am|\ is)\ (?:\w+\ )?(?:excited|pleased|happy|thrilled|proud|delighted)
-         \ to\ (?:announce|share)\ that,?\ 
+         \ to\ (?:announce|share)\ that,?[ ]
       |(?:但是|然而|因此|所以|今天|现在)，\ ?)+
     """,
     re.I | re.X,
 )
 _POST = r"blog|post|article|guide|spotlight|interview|edition|tutorial"
-_SUBJECT = rf"(?:new |alpha |beta )?(?:kep|proposal|enhancement|feature|functionality|release|doc|document|{_POST})\b"
+_THING = r"kep|proposal|enhancement|feature|functionality|release|doc|document"
+_SUBJECT = rf"(?:new |alpha |beta )?(?:{_THING}|{_POST})\b"
 _ABOUT_THE_POST = re.compile(rf"\bthis (?:sig (?:\w+ ){{1,2}})?(?:{_POST})\b|^we (?:spoke|talked) |本文|这篇")
 # "This feature" is clear under the title. A bare "This" or "These" needs the sentence before.
 _OWN_SUBJECT = re.compile(rf"(?:in |with )?this {_SUBJECT}")

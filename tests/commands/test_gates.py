@@ -1,0 +1,104 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from bot.catalogue.build import build
+from bot.commands.gates import LONGEST_PASTE
+from bot.sources.load import read_mirror
+from tests.commands.upgrading import CATALOGUE, ask
+from tests.shared import BEFORE_1_37, needs_shared
+
+
+@pytest.mark.parametrize(
+    ("command", "verdict", "words"),
+    [
+        ("1.52 PodSleep=false", "locked", "locked on since v1.52"),
+        ("1.52 PodSleep=true", "ok", "You can delete the setting"),
+        ("1.52 PodSleep", "ok", "The other value is refused"),
+        ("1.51 PodSleep=false", "ok", "Blocks v1.52, where it is locked on"),
+        ("1.52 OldDisks=true", "removed", "removed in v1.52"),
+        ("1.51 FastStart=true", "not-yet", "arrives in v1.52"),
+        ("1.52 PodDreams=true", "not-yet", "planned for v1.53"),
+        ("v1.52.1-eks-1 FastStart=true", "ok", "on by default"),
+        ("FastStart=true in 1.52", "ok", "off by default"),
+        ("1.52 podsleep=true", "unknown", "Letter case matters: write PodSleep"),
+        ("1.52 PodSlep=true", "unknown", "Did you mean PodSleep?"),
+        ("1.52 GoSleep=true", "unknown", "the flag takes PodSleep"),
+        ("`1.52`\n```\nAllAlpha=false\n```", "ok", "every alpha gate"),
+        ("1.52 PagedOnly=true", "ok", "Only the documentation says so"),
+        ("1.49 PagedOnly=false", "locked", "almost certainly locked on"),
+        ("1.49 PagedOnly=true", "ok", "no gate list for v1.49"),
+    ],
+)
+def test_verdicts(command, verdict, words):
+    reply = ask(f"gates {command}")
+    assert reply.ok and words in reply.text
+    assert [gate["verdict"] for gate in reply.data["gates"]] == [verdict]
+    assert reply.data["blockers"] == ("won't start" in reply.text) == (verdict != "ok")
+
+
+def test_blockers_come_first():
+    reply = ask("gates 1.52 FastStart=true,Nope=true,PodSleep=false,OldDisks=true")
+    assert [gate["name"] for gate in reply.data["gates"]] == ["OldDisks", "PodSleep", "Nope", "FastStart"]
+    assert "3 blockers in 4 settings" in reply.text
+
+
+def test_a_bad_value_fails_but_the_rest_is_still_checked():
+    reply = ask("gates 1.52 FastStart=yes,OldDisks=true")
+    assert (reply.ok, reply.data["blockers"]) == (False, 2)
+    assert "bad value yes" in reply.text and "removed" in reply.text
+
+
+def test_kubeadms_own_gates_do_not_block():
+    reply = ask("gates 1.52 kubeadm init --feature-gates=OwnGate=true")
+    assert (reply.ok, reply.data["blockers"]) == (True, 0)
+    assert "kubeadm's own" in reply.text and "No blockers" not in reply.text
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("", "Usage"),
+        ("1.52", "Paste the gates"),
+        ("PodSleep=true", "Start with the version"),
+        ("1.53 PodSleep=true", "my data ends at v1.52"),
+        ("1.2 PodSleep=true", "my data starts at v1.48"),
+        ("2.0 PodSleep=true", "no Kubernetes v2.0"),
+        ("1.52 kind: Pod", "no feature gates"),
+        ("1.52 --feature-gates=$GATES", "placeholder"),
+        pytest.param("1.52 " + "x" * LONGEST_PASTE, "at most 100,000", id="long"),
+        pytest.param("1.52 " + ",".join(f"G{n}=true" for n in range(1001)), "over 1,000", id="many"),
+    ],
+)
+def test_what_cannot_be_checked_is_never_fine(command, cause):
+    reply = ask(f"gates {command}")
+    assert not reply.ok and cause in reply.text and "No blockers" not in reply.text
+
+
+def test_without_gate_data_there_is_no_verdict():
+    assert "no data on feature gates" in ask("gates 1.52 A=true", replace(CATALOGUE, gates=())).text
+
+
+@needs_shared
+def test_agrees_with_every_real_gate_list():
+    facts = read_mirror(BEFORE_1_37)
+    catalogue = replace(build(facts, date(2026, 8, 21)), posts=(), changelogs=())
+    flag_names = {alias: gate.name for gate in catalogue.gates for alias in gate.aliases}
+    assert [str(found.release) for found in facts.gate_lists] == ["1.32", "1.33", "1.34", "1.35", "1.36"]
+    for found in facts.gate_lists:
+        specs = {
+            flag_names.get(gate.name, gate.name): max(
+                (spec for spec in gate.specs if spec.since <= found.release), key=lambda spec: spec.since
+            )
+            for gate in found.gates
+        }
+        flags = ",".join(f"{name}={not spec.default}" for name, spec in specs.items())
+        answers = ask(f"gates {found.release} --feature-gates={flags}", catalogue).data["gates"]
+        assert {
+            gate["name"]: (gate["stage"], gate["default"], gate["locked"], gate["verdict"])
+            for gate in answers
+        } == {
+            name: (spec.stage, spec.default, spec.locked, "locked" if spec.locked else "ok")
+            for name, spec in specs.items()
+        }

@@ -1,0 +1,30 @@
+from dataclasses import replace
+
+from tests.commands.upgrading import CATALOGUE, ask
+
+
+def test_lists_supported_minors_newest_first():
+    reply = ask("versions")
+    assert [(row["version"], row["phase"], row["days_left"]) for row in reply.data["versions"]] == [
+        ("1.52", "unknown", None),
+        ("1.51", "active", 30),
+        ("1.50", "maintenance", 0),
+    ]
+    assert "Latest patch 1.52.2 (9 May 2030). Next: 1.52.3, planned for 9 Jun 2030." in reply.text
+    assert "v1.49 reached end of life on 1 Jan 2030" in reply.text
+
+
+def test_a_passed_target_is_neither_next_nor_out():
+    reply = ask("versions 1.50")
+    (row,) = reply.data["versions"]
+    assert (row["latest_patch"], row["next_patch"]) == (None, None)
+    assert "1.50.1 was planned for 1 May 2030, and may be out" in reply.text
+
+
+def test_an_unknown_version_is_named():
+    reply = ask("versions 1.60")
+    assert not reply.ok and "no release v1.60" in reply.text
+
+
+def test_data_that_has_run_out_says_so():
+    assert "out of date" in ask("versions", replace(CATALOGUE, releases=CATALOGUE.releases[:1])).text
