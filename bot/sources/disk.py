@@ -11,14 +11,13 @@ from pathlib import Path
 from bot.sources.source import Folder
 from bot.sources.transport import MAX_FILE_BYTES, MAX_FILES, MAX_FOLDER_BYTES, TOO_LARGE, SourceError
 
-_MAX_DEPTH = 12  # also ends a loop of symbolic links
-
 
 def list_folder(root: Path, place: Folder) -> dict[str, str]:
     """The paths of the place's files, by their names below `root`. Raises SourceError if there are none."""
     wanted = re.compile(translate(place.pattern))
     paths: dict[str, str] = {}
     pending = [(str(root), "")]
+    followed: set[Path] = set()
     while pending:
         folder, prefix = pending.pop()
         try:
@@ -26,8 +25,9 @@ def list_folder(root: Path, place: Folder) -> dict[str, str]:
                 for entry in entries:
                     if entry.name.startswith("."):
                         continue
-                    if entry.is_dir() and prefix.count("/") < _MAX_DEPTH:
-                        pending.append((entry.path, f"{prefix}{entry.name}/"))
+                    if entry.is_dir():
+                        if not _leads_back(entry, followed):
+                            pending.append((entry.path, f"{prefix}{entry.name}/"))
                     elif (wanted.match(entry.name) or entry.name == place.companion) and entry.is_file():
                         paths[prefix + entry.name] = entry.path
         except OSError as error:
@@ -55,6 +55,17 @@ def preloaded(paths: Mapping[str, str]) -> dict[str, Callable[[], bytes]]:
         if total > MAX_FOLDER_BYTES:
             raise SourceError(f"the folder is larger than {MAX_FOLDER_BYTES // 1_000_000} MB")
     return files
+
+
+def _leads_back(entry: os.DirEntry[str], followed: set[Path]) -> bool:
+    """Whether this is a link that would have a folder listed again."""
+    if not entry.is_symlink():
+        return False
+    link = Path(entry.path)
+    target = link.resolve()
+    again = target in followed or link.parent.resolve().is_relative_to(target)
+    followed.add(target)
+    return again
 
 
 def _printable(name: str) -> str:

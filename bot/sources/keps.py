@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
-from rapidfuzz import fuzz, process
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from bot.model.facts import Kep, KepGate, Milestone
 from bot.model.version import Stage, Version
@@ -140,7 +141,8 @@ def _choice(value: object) -> str:
 def _status(word: str) -> str:
     if word == "superseded":
         return "replaced"
-    nearest = process.extractOne(word, _STATUSES, scorer=fuzz.ratio, score_cutoff=80)
+    # One slip only: two would make "implemented" of "unimplemented".
+    nearest = process.extractOne(word, _STATUSES, scorer=OSA.distance, score_cutoff=1)
     return nearest[0] if nearest else ""
 
 

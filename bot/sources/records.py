@@ -81,7 +81,7 @@ def update(
 
 def baseline(source: Source[Any], old: Records, new: Records) -> Records:
     """What to compare `new` with: `old`, as if all that is only late to be read had been known."""
-    if old.version != new.version:
+    if old.version != new.version or old is new:
         return new
     late = {name for name, entry in old.entries.items() if entry.overdue and not new.entries[name].overdue}
     if isinstance(source.place, PerRelease):
