@@ -47,9 +47,7 @@ def picker_commands(action: Json, subscription: Subscription) -> list[str]:
         return [f"subscribe {choice}"]
     schedule = subscription.schedule
     if action["action_id"] == _DAY:
-        return [
-            f"subscribe {_words(replace(schedule, cadence=Cadence.WEEKLY, weekday=list(_DAYS).index(choice)))}"
-        ]
+        return [f"subscribe weekly {choice} {schedule.at:%H:%M}"]
     return [f"subscribe {_words(replace(schedule, at=time.fromisoformat(choice)))}"]
 
 
