@@ -50,13 +50,14 @@ def _published(facts: Facts, today: date) -> list[Article]:
     """
     days = [article.post.published.date() for article in facts.feed if article.post.published]
     until = min(today, max(days, default=today))
-    known = {article.post.key for article in facts.feed}
+    known = {name for article in facts.feed for name in (article.post.key, article.post.url) if name}
     return [
         *facts.feed,
         *(
             article
             for article in facts.archive
-            if article.post.key not in known and (article.post.published or _UNDATED).date() <= until
+            if known.isdisjoint((article.post.key, article.post.url))
+            and (article.post.published or _UNDATED).date() <= until
         ),
     ]
 

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from bot.catalogue.gate_links import milestones
 from bot.catalogue.ownership import ABANDONED, Ties, tie
 from bot.catalogue.timeline import Claim, Record, lasting_steps, reconcile_timeline, retired_thing
-from bot.model.facts import Facts, Kep
+from bot.model.facts import Facts, Kep, Milestone
 from bot.model.feature import Evidence, Feature, Gate, Step
 from bot.model.post import Post, PostKind
 from bot.model.version import Stage, Version
@@ -20,9 +21,9 @@ def reconcile_features(
     facts: Facts, gates: Sequence[Gate], posts: Sequence[Post], latest: Version | None
 ) -> tuple[tuple[Feature, ...], tuple[Gate, ...]]:
     """The features, and the gates with their features and components filled in."""
-    ties = tie(facts.keps, gates, facts.gate_pages)
     ids = _ids(facts.keps)
     claims = _claims(posts)
+    ties = tie([_dated(kep, claims.get(ids[kep.folder], ())) for kep in facts.keps], gates, facts.gate_pages)
     announced = frozenset(
         post.release
         for post in posts
@@ -80,6 +81,14 @@ def _claims(posts: Sequence[Post]) -> dict[str, list[Claim]]:
     return claims
 
 
+def _dated(kep: Kep, claims: Sequence[Claim]) -> Kep:
+    """The oldest KEPs have no milestones to match a gate with, but an announcement may give one."""
+    announced = (
+        Milestone(claim.stage, claim.version) for claim in claims if claim.source is Evidence.ANNOUNCEMENT
+    )
+    return kep if milestones(kep) else replace(kep, milestones=tuple(announced))
+
+
 def _kep_feature(record: Record, ids: Mapping[str, str], successor: str | None) -> Feature:
     kep = record.kep
     timeline, disputes = reconcile_timeline(record)
@@ -108,7 +117,7 @@ def _kep_feature(record: Record, ids: Mapping[str, str], successor: str | None) 
 
 
 def _withdrawn_in(timeline: Sequence[Step]) -> Version | None:
-    return next((step.version for step in timeline if step.stage.rank > Stage.STABLE.rank), None)
+    return next((step.version for step in reversed(timeline) if step.stage.rank > Stage.STABLE.rank), None)
 
 
 def _successor(kep: Kep, keps: Sequence[Kep], ties: Ties, ids: Mapping[str, str]) -> str | None:

@@ -76,12 +76,10 @@ class _History:
 
     def _at(self, version: Version) -> Step | None:
         release = version.release
-        paged = self._paged(version)
+        paged = _in_force(self.page.specs, version)
         if release in self.listings:
             coded = _in_force(self.listings[release], release)
-            if coded and paged and self._flips_in_a_patch(release, coded):
-                return _step(version, paged, Evidence.GATE_PAGE)
-            return coded and _step(version, coded, Evidence.GATE_LIST, agreeing=paged)
+            return coded and self._coded(version, coded, paged)
         earlier = [listed for listed in self.listings if listed < release]
         later = [listed for listed in self.listings if listed > release]
         if later:
@@ -96,27 +94,21 @@ class _History:
         return None
 
     def _before_listing(self, version: Version, paged: GateSpec | None, first: Version) -> Step | None:
-        """A later list remembers history only roughly, so the page leads where it speaks."""
-        coded = _in_force([spec for spec in self.listings[first] if spec.since != _ALWAYS], version.release)
+        """A later list remembers history too, though it may leave out the earliest stages."""
+        dated = [spec for spec in self.listings[first] if spec.since != _ALWAYS]
+        coded = _in_force(dated, version.release)
+        if coded is None and paged and dated and paged.stage.rank >= dated[0].stage.rank:
+            return None
         start = coded or paged
         # That release's own list lacks it. It was only overlooked there if it is older still.
-        if version.release in self.listed and (start is None or start.since.release == version.release):
+        if start is None or (version.release in self.listed and start.since.release == version.release):
             return None
-        if paged and coded and paged.stage.rank < coded.stage.rank and paged.since < coded.since:
-            stale = paged.until is None
-            return (
-                _step(version, coded, Evidence.GATE_LIST)
-                if stale
-                else _step(version, paged, Evidence.GATE_PAGE)
-            )
-        if paged and coded and (paged.stage, paged.default) == (coded.stage, coded.default):
-            return _step(version, coded, Evidence.GATE_LIST, agreeing=paged)
-        if paged:
-            return _step(version, paged, Evidence.GATE_PAGE)
-        return coded and _step(version, coded, Evidence.GATE_LIST)
+        return self._coded(version, coded, paged) if coded else _step(version, start, Evidence.GATE_PAGE)
 
-    def _paged(self, version: Version) -> GateSpec | None:
-        return _in_force(self.page.specs, version)
+    def _coded(self, version: Version, coded: GateSpec, paged: GateSpec | None) -> Step:
+        if paged and self._flips_in_a_patch(version.release, coded):
+            return _step(version, paged, Evidence.GATE_PAGE)
+        return _step(version, coded, Evidence.GATE_LIST, agreeing=paged)
 
     def _flips_in_a_patch(self, release: Version, coded: GateSpec) -> bool:
         """A branch's list shows one patch only; the page tells how the others differ."""

@@ -1,19 +1,26 @@
-"""Tie gates to KEPs: which gates a KEP uses, and which of them tell its own history."""
+"""Decide which of a KEP's gates tells its own history, and whose a shared gate is."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from rapidfuzz import fuzz, process
-
-from bot.model.facts import GatePage, Kep, Milestone
+from bot.catalogue.gate_links import (
+    affinity,
+    closeness,
+    declared_gates,
+    implied_gates,
+    likeness,
+    milestones,
+    words,
+)
+from bot.model.facts import Evidence, GatePage, Kep, Milestone
 from bot.model.feature import Gate
 from bot.model.version import Stage
 
 ABANDONED = frozenset({"withdrawn", "rejected", "replaced", "removed"})
-_MISSPELT = 88  # the least likeness, out of 100, between a misspelt name and its gate
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]+")
+# A gate such as CPUManagerPolicyBetaOptions guards whichever features are at that stage, and never moves.
+_UMBRELLA = re.compile(r"(Alpha|Beta)Options$")
 
 
 @dataclass(frozen=True)
@@ -32,132 +39,68 @@ def tie(keps: Sequence[Kep], gates: Sequence[Gate], pages: Sequence[GatePage]) -
     components: dict[str, dict[str, None]] = defaultdict(dict)
 
     def link(kep: Kep, gate: Gate) -> None:
-        if gate not in used[kep.folder]:
+        if all(gate.name != known.name for known in used[kep.folder]):
             used[kep.folder].append(gate)
             users[gate.name].append(kep)
 
-    for kep, gate, named in _declared(keps, gates):
+    for kep, gate, named in declared_gates(keps, gates):
         link(kep, gate)
         components[gate.name].update(dict.fromkeys(named))
-    for kep, gate in _implied(keps, [gate for gate in gates if gate.name not in users], pages, used):
+    for kep, gate in implied_gates(keps, [gate for gate in gates if gate.name not in users], pages):
         link(kep, gate)
     for gate in gates:
-        users[gate.name].sort(key=lambda kep: _claim(kep, gate), reverse=True)
+        users[gate.name].sort(
+            key=lambda kep: (kep.status not in ABANDONED, affinity(kep, gate)), reverse=True
+        )
 
     followed = {}
     for kep in keps:
         own = [gate for gate in used[kep.folder] if _owns(kep, gate, users[gate.name])]
         main = max(own, key=lambda gate: _fit(kep, gate), default=None)
-        followed[kep.folder] = [*_forerunner(kep, main, gates, users), main] if main else []
-        for gate in followed[kep.folder]:
+        earlier = _forerunner(kep, main, gates, users) if main else []
+        followed[kep.folder] = [*earlier, _from_takeover(kep, main, users[main.name])] if main else []
+        for gate in earlier:
             link(kep, gate)
         used[kep.folder].sort(key=lambda gate: gate is not main)
     return Ties(used, followed, users, {name: tuple(named) for name, named in components.items()})
 
 
-def milestones(kep: Kep) -> tuple[Milestone, ...]:
-    """Some KEPs give their newest milestone only as `stage` and `latest-milestone`."""
-    if kep.stage and kep.latest_milestone and all(known.stage is not kep.stage for known in kep.milestones):
-        return (*kep.milestones, Milestone(kep.stage, kep.latest_milestone))
-    return kep.milestones
-
-
-def _declared(keps: Sequence[Kep], gates: Sequence[Gate]) -> Iterator[tuple[Kep, Gate, tuple[str, ...]]]:
-    by_name = {name.lower(): gate for gate in gates for name in (gate.name, *gate.aliases)}
-    taken = {named.name.lower() for kep in keps for named in kep.gates}
-    free = [name for name in by_name if name not in taken]
-    for kep in keps:
-        for named in kep.gates:
-            gate = by_name.get(named.name.lower())
-            if not gate and (near := process.extractOne(named.name.lower(), free, scorer=fuzz.ratio)):
-                candidate = by_name[near[0]]
-                if near[1] >= _MISSPELT and _closeness(kep, candidate) > 0:
-                    gate = candidate
-            if gate:
-                yield kep, gate, named.components
-
-
-def _implied(
-    keps: Sequence[Kep], free: Sequence[Gate], pages: Sequence[GatePage], used: Mapping[str, list[Gate]]
-) -> list[tuple[Kep, Gate]]:
-    """Find the KEP of a gate that no kep.yaml names. One clue is not enough: the dates must fit too."""
-    linked = {page.name: page.keps for page in pages}
-    naming: dict[str, list[Kep]] = defaultdict(list)
-    for kep in keps:
-        for name in kep.readme.names:
-            naming[name.lower()].append(kep)
-    titles = [_words(f"{kep.title} {kep.folder.rpartition('/')[2]}") for kep in keps]
-    found = []
-    for gate in free:
-        words = _words(gate.name)
-        scores = []
-        for kep, title in zip(keps, titles, strict=True):
-            overlap = len(words & title) / len(words) if words else 0
-            named = any(kep is other for other in naming.get(gate.name.lower(), ()))
-            clues = (
-                2 * (kep.number in linked.get(gate.name, ()))
-                + 1.5 * named
-                + (2 * overlap if overlap > 0.5 else 0)
-            )
-            if not clues:
-                continue
-            dated = _closeness(kep, gate) if milestones(kep) else 0.5 * (kep.status == "implemented")
-            # A KEP that names its gates has seldom left one out.
-            score = clues + min(dated, 2) - bool(used[kep.folder])
-            if dated or (named and overlap > 0.5) or kep.number in linked.get(gate.name, ()):
-                scores.append((score, kep))
-        score, best = max(scores, key=lambda scored: scored[0], default=(0, None))
-        if best and score >= 2.4:
-            found.append((best, gate))
-    return found
-
-
-def _words(text: str) -> set[str]:
-    return {word.lower().removesuffix("s") for word in _WORD.findall(text)}
-
-
-def _closeness(kep: Kep, gate: Gate) -> float:
-    """One for each milestone that the gate met, and half for each that it missed by a release."""
-    total = 0.0
-    for milestone in milestones(kep):
-        gaps = [
-            abs(step.version.minor - milestone.version.minor)
-            for step in gate.steps
-            if step.stage is milestone.stage
-        ]
-        total += {0: 1, 1: 0.5}.get(min(gaps, default=2), 0)
-    return total
-
-
-def _likeness(kep: Kep, gate: Gate) -> float:
-    words = _words(gate.name)
-    title = _words(f"{kep.title} {kep.folder.rpartition('/')[2]}")
-    return len(words & title) / len(words | title)
-
-
-def _claim(kep: Kep, gate: Gate) -> tuple[bool, float]:
-    return kep.status not in ABANDONED, _closeness(kep, gate) + 2 * _likeness(kep, gate)
-
-
 def _fit(kep: Kep, gate: Gate) -> tuple[bool, float]:
-    """A side gate that was dropped or deprecated does not speak for the feature."""
+    """A side gate that was dropped does not speak for the feature, and authors name the main gate first."""
     stages = {step.stage for step in gate.steps}
     lasted = Stage.STABLE in stages or not stages & {Stage.DEPRECATED, Stage.REMOVED}
-    return lasted, _closeness(kep, gate) + 2 * _likeness(kep, gate)
+    first = bool(kep.gates) and kep.gates[0].name.lower() == gate.name.lower()
+    # A page may describe a name that never reached the code.
+    coded = any(Evidence.GATE_LIST in step.sources for step in gate.steps)
+    return lasted, affinity(kep, gate) + 0.75 * first + 1.5 * coded
 
 
 def _owns(kep: Kep, gate: Gate, users: Sequence[Kep]) -> bool:
-    """A KEP may only lean on a gate: another KEP's, or one that had matured before it began."""
-    if not gate.steps:
+    """Whether a gate's stages are the KEP's own, rather than those of something that it only leans on."""
+    if not gate.steps or _UMBRELLA.search(gate.name):
         return False
-    targets = milestones(kep)
+    targets = {milestone.stage: milestone.version for milestone in reversed(milestones(kep))}
     if users[0] is not kep:
         # Two KEPs can travel under one gate, step for step.
-        return kep.status not in ABANDONED and len(targets) > 1 and _closeness(kep, gate) == len(targets)
-    begun = min((milestone.version for milestone in targets), default=None)
-    if begun is None or _closeness(kep, gate):
-        return True
-    return gate.steps[0].version >= begun.plus(-3)
+        return kep.status not in ABANDONED and 1 < len(targets) <= closeness(kep, gate)
+    first, beta = gate.steps[0], targets.get(Stage.BETA)
+    if kep.status == "implemented" and beta and first.stage is Stage.ALPHA and beta.plus(2) < first.version:
+        return False  # The gate is for a later addition to a feature that was beta long before.
+    matured = next((step.version for step in gate.steps if step.stage is Stage.STABLE), None)
+    borrowed = matured and targets and matured < min(targets.values())
+    return not borrowed or likeness(kep, gate) >= 0.5
+
+
+def _from_takeover(kep: Kep, gate: Gate, users: Sequence[Kep]) -> Gate:
+    """A gate that an earlier KEP brought in tells this one's history only from its own start."""
+    first = gate.steps[0]
+    start = next((known.version for known in kep.milestones if known.stage is first.stage), first.version)
+    inherited = any(
+        Milestone(first.stage, first.version) in other.milestones for other in users if other is not kep
+    )
+    if inherited and start > first.version and gate.at(start) == first:
+        return replace(gate, steps=(replace(first, version=start), *gate.steps[1:]))
+    return gate
 
 
 def _forerunner(kep: Kep, main: Gate, gates: Sequence[Gate], users: Mapping[str, list[Kep]]) -> list[Gate]:
@@ -170,7 +113,7 @@ def _forerunner(kep: Kep, main: Gate, gates: Sequence[Gate], users: Mapping[str,
             last.stage is Stage.REMOVED
             and last.version == main.steps[0].version
             and Milestone(first.stage, first.version) in kep.milestones
-            and (users[gate.name] or len(_words(gate.name) & _words(main.name)) > 1)
+            and (users[gate.name] or len(words(gate.name) & words(main.name)) > 1)
         ):
             return [gate]
     return []

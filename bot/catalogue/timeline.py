@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.catalogue.ownership import ABANDONED, milestones
+from bot.catalogue.gate_links import milestones
+from bot.catalogue.ownership import ABANDONED
 from bot.model.facts import Kep, Milestone
 from bot.model.feature import Dispute, Evidence, Gate, State, Step
 from bot.model.version import Stage, Version
@@ -12,6 +13,8 @@ from bot.model.version import Stage, Version
 _RETIRING = re.compile(
     r"(?P<verbs>(?:deprecat|remov)(?:e|ing)(?: (?:and|&) remove)?) (?:the )?(?P<what>.+?)\.?", re.I
 )
+# Nobody plans an upgrade on when something turned alpha years ago.
+_MINORS_THAT_MATTER = 8
 _UNAPPROVED = frozenset({"provisional", "deferred", "rejected"})
 # These keep their own gates, which neither the lists nor the pages know.
 _UNLISTED_COMPONENTS = ("kubectl", "kubeadm", "client-go")
@@ -53,18 +56,20 @@ def reconcile_timeline(record: Record) -> tuple[tuple[Step, ...], tuple[Dispute,
     if retired_thing(record.kep):
         return _as_retirement(record, claimed), ()
     steps = _gate_steps(record, claimed)
-    disputes = [dispute for gate in record.followed[-1:] for dispute in gate.disputes]
-    gated = bool(steps)
-    for step in claimed:
-        rival = next((known for known in steps if known.stage is step.stage), None)
-        if rival is None and _fits(step, steps) and not (gated and _gate_denies(step, record.followed[-1])):
-            steps.append(_with_default(step, record.used))
-        elif (
-            not _corroborate(steps, step) and step.state is not State.PLANNED and _worth_telling(step, rival)
-        ):
-            disputes.append(Dispute(step.sources[0], step.stage, step.version))
-            if rival is None and step.sources == (Evidence.KEP,) and _fits(step, steps):
-                steps.append(replace(step, state=State.UNCONFIRMED))
+    gate = record.followed[-1] if steps else None
+    disputes = list(gate.disputes) if gate else []
+    for claim in claimed:
+        if _corroborate(steps, claim):
+            continue
+        rival = next((known for known in steps if known.stage is claim.stage), None)
+        is_open = rival is None and _fits(claim, steps)
+        if is_open and not (gate and _gate_denies(claim, gate)):
+            steps.append(_with_default(claim, record.used))
+            continue
+        if _worth_telling(record, claim, rival, steps):
+            disputes.append(Dispute(claim.sources[0], claim.stage, claim.version))
+        if is_open and claim.sources == (Evidence.KEP,):
+            steps.append(replace(claim, state=State.UNCONFIRMED))
     if record.kep.status in ABANDONED:
         steps = [step for step in steps if step.state is State.SHIPPED]
     steps.sort(key=lambda step: (step.version, step.stage.rank))
@@ -88,17 +93,20 @@ def _gate_steps(record: Record, claimed: Sequence[Step]) -> list[Step]:
         earlier = [step for step in gate.steps if step.stage is not Stage.REMOVED]
         renamed_only = (earlier[-1].stage, earlier[-1].default) == (steps[0].stage, steps[0].default)
         steps = earlier + steps[renamed_only:]
-    if record.kep.status not in ABANDONED:
-        steps = _without_early_retirement(steps, claimed)
-    return steps
+    return _with_true_ending(steps, claimed)
 
 
-def _without_early_retirement(steps: list[Step], claimed: Sequence[Step]) -> list[Step]:
-    """Some gates are dropped as their feature turns stable, without ever being marked so."""
-    ending = next((step for step in steps if step.stage.rank > Stage.STABLE.rank), None)
-    graduated = any(step.stage is Stage.STABLE and step.state is State.SHIPPED for step in claimed)
-    if ending and graduated and not any(step.stage.rank > Stage.STABLE.rank for step in claimed):
-        return steps[: steps.index(ending)]
+def _with_true_ending(steps: list[Step], claimed: Sequence[Step]) -> list[Step]:
+    """A gate's end need not be its feature's.
+
+    Some gates are dropped as the feature turns stable, and some linger after the feature is gone.
+    """
+    shipped = {claim.stage: claim for claim in reversed(claimed) if claim.state is State.SHIPPED}
+    if removal := shipped.get(Stage.REMOVED):
+        kept = [step for step in steps if step.version < removal.version]
+        return [*kept, removal] if kept and kept[-1].stage is Stage.DEPRECATED else steps
+    if Stage.STABLE in shipped and Stage.DEPRECATED not in shipped:
+        return [step for step in steps if step.stage.rank <= Stage.STABLE.rank] or steps
     return steps
 
 
@@ -111,13 +119,13 @@ def _claimed_steps(record: Record) -> list[Step]:
             previewed.append(Step(claim.version, claim.stage, state=State.PLANNED, sources=(claim.source,)))
         elif claim.source is Evidence.ANNOUNCEMENT:
             announced.append(Step(claim.version, claim.stage, sources=(claim.source,)))
-    # Announcements also feature a stage's second round. The first may have fallen in one that we lack.
+    # Announcements also feature a stage's second round. The first may have gone unannounced, or unread.
     unheard = [
         step
         for step in from_kep
         if step.state is State.SHIPPED
         and step.stage.rank < Stage.STABLE.rank
-        and step.version not in record.announced
+        and (step.version not in record.announced or record.kep.status == "implemented")
         and any(other.stage is step.stage and other.version > step.version for other in announced)
     ]
     rest = sorted(
@@ -128,17 +136,14 @@ def _claimed_steps(record: Record) -> list[Step]:
 
 def _milestone_step(record: Record, milestone: Milestone) -> Step:
     kep, version = record.kep, milestone.version
-    # `stage` names the aim of `latest-milestone`, which an older entry for that stage cannot borrow.
-    aim = kep.latest_milestone if kep.stage is milestone.stage and kep.status != "implemented" else None
-    still_ahead = aim is not None and not record.is_out(aim)
-    if aim and still_ahead and milestone.stage is Stage.STABLE:
-        version = max(version, aim)
+    # A KEP that still aims at stable in a coming release has not reached it, whatever an older entry says.
+    aiming = kep.stage is milestone.stage is Stage.STABLE and kep.status != "implemented"
+    if aiming and kep.latest_milestone and not record.is_out(kep.latest_milestone):
+        version = max(version, kep.latest_milestone)
     if not record.is_out(version):
         state = State.PLANNED
-    elif _bears_out(record, milestone.stage) and not still_ahead:
-        state = State.SHIPPED
     else:
-        state = State.UNCONFIRMED
+        state = State.SHIPPED if _bears_out(record, milestone.stage) else State.UNCONFIRMED
     return Step(version, milestone.stage, state=state, sources=(Evidence.KEP,))
 
 
@@ -192,10 +197,15 @@ def _corroborate(steps: list[Step], claim: Step) -> bool:
     return False
 
 
-def _worth_telling(claim: Step, rival: Step | None) -> bool:
-    """An announcement that features a stage again, later, is not disputing when it began."""
-    again = rival is not None and rival.version < claim.version and claim.stage is not Stage.STABLE
-    return not (again and claim.sources == (Evidence.ANNOUNCEMENT,))
+def _worth_telling(record: Record, claim: Step, rival: Step | None, steps: Sequence[Step]) -> bool:
+    """Whether an overruled claim could mislead someone who reads that source."""
+    if claim.state is State.PLANNED or (claim.state is State.UNCONFIRMED and rival is None):
+        return False
+    if record.latest and claim.version < record.latest.plus(-_MINORS_THAT_MATTER):
+        return False
+    overtaken = any(step.version == claim.version and step.stage.rank > claim.stage.rank for step in steps)
+    featured_again = rival and rival.version < claim.version and claim.sources == (Evidence.ANNOUNCEMENT,)
+    return not (overtaken or featured_again)
 
 
 def _with_default(step: Step, used: Sequence[Gate]) -> Step:
@@ -213,8 +223,10 @@ def _as_retirement(record: Record, claimed: Sequence[Step]) -> tuple[Step, ...]:
     # A gate that is born stable only guards the old behaviour.
     gated = [step for gate in record.followed for step in lasting_steps(gate)]
     gated = gated[1:] if gated and gated[0].stage is Stage.STABLE else gated
+    # Announcements also report the removal of one part, so here the KEP's own word comes before theirs.
+    own_word = sorted(claimed, key=lambda step: (step.sources != (Evidence.KEP,), step.version))
     best: dict[Stage, Step] = {}
-    for step in sorted((*gated, *claimed), key=lambda step: (step.state is not State.SHIPPED, step.version)):
+    for step in sorted((*gated, *own_word), key=lambda step: step.state is not State.SHIPPED):
         gone = step.stage is Stage.REMOVED or (step.stage is Stage.STABLE and removing)
         stage = Stage.REMOVED if gone else Stage.DEPRECATED
         best.setdefault(stage, Step(step.version, stage, state=step.state, sources=step.sources))
