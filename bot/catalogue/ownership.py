@@ -14,8 +14,8 @@ from bot.catalogue.gate_links import (
     milestones,
     words,
 )
-from bot.model.facts import Evidence, GatePage, Kep, Milestone
-from bot.model.feature import Gate
+from bot.model.facts import GatePage, Kep, Milestone
+from bot.model.feature import Evidence, Gate
 from bot.model.version import Stage
 
 ABANDONED = frozenset({"withdrawn", "rejected", "replaced", "removed"})
