@@ -117,6 +117,8 @@ def _targets(feature: Feature) -> dict[Stage, Step]:
 
 def _dropped(feature: Feature, plan: Step, after: Catalogue) -> bool:
     """The plan is gone, or its release's code lacks it. Silence on release day is not a slip."""
+    if feature.current and feature.current.stage.rank >= plan.stage.rank:
+        return False
     steps = [step for step in feature.timeline if step.stage is plan.stage]
     if not steps:
         return True

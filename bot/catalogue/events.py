@@ -112,7 +112,15 @@ def _shipped(feature: Feature, oldest: Version) -> Iterator[Change]:
         if step.state is State.SHIPPED and step.version >= oldest:
             change = feature_change(ChangeKind.SHIPPED, f"{feature.id}:{step.stage}:{step.version}", feature)
             gate = feature.follows[-1] if feature.follows else ""
-            yield replace(change, version=step.version, stage=step.stage, default=step.default, gate=gate)
+            yield replace(
+                change,
+                title=feature.retires or feature.title,
+                version=step.version,
+                stage=step.stage,
+                default=step.default,
+                gate=gate,
+                thin=feature.is_thin(step),
+            )
 
 
 def stage_changes(feature: Feature) -> list[Step]:

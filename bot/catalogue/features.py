@@ -29,11 +29,12 @@ def reconcile_features(
         for post in posts
         if post.kind is PostKind.ANNOUNCEMENT and post.release and post.mentions
     )
+    listed = frozenset(gate_list.release for gate_list in facts.gate_lists)
     features = []
     for kep in facts.keps:
         own_claims = claims.get(ids[kep.folder], ())
         followed, used = ties.followed[kep.folder], ties.used[kep.folder]
-        record = Record(kep, followed, used, own_claims, latest, announced, gates_known=bool(gates))
+        record = Record(kep, followed, used, own_claims, latest, announced, listed, gates_known=bool(gates))
         features.append(_kep_feature(record, ids, _successor(kep, facts.keps, ties, ids)))
     tied = []
     for gate in gates:
@@ -110,10 +111,16 @@ def _kep_feature(record: Record, ids: Mapping[str, str], successor: str | None) 
         withdrawn=withdrawn,
         withdrawn_in=_withdrawn_in(timeline) if withdrawn else None,
         replaced_by=successor,
-        retires=retires,
+        retires=retires or _superseded_behaviour(kep, timeline),
         see_also=tuple(str(number) for number in kep.see_also),
         readme=kep.readme,
     )
+
+
+def _superseded_behaviour(kep: Kep, timeline: Sequence[Step]) -> str:
+    """A KEP whose gate is born deprecated changes a behaviour, and it is the old one that is going."""
+    born_deprecated = bool(timeline) and timeline[0].stage is Stage.DEPRECATED
+    return f"the behaviour before “{kep.title}”" if born_deprecated else ""
 
 
 def _withdrawn_in(timeline: Sequence[Step]) -> Version | None:

@@ -39,6 +39,7 @@ class Record:
     claims: Sequence[Claim]  # oldest first
     latest: Version | None  # the newest release that is out
     announced: frozenset[Version]  # the releases whose announcement has been read
+    listed: frozenset[Version]  # the releases whose gate list has been read
     gates_known: bool
 
     def is_out(self, version: Version) -> bool:
@@ -63,7 +64,7 @@ def reconcile_timeline(record: Record) -> tuple[tuple[Step, ...], tuple[Dispute,
             continue
         rival = next((known for known in steps if known.stage is claim.stage), None)
         is_open = rival is None and _fits(claim, steps)
-        if is_open and not (gate and _gate_denies(claim, gate)):
+        if is_open and not (gate and _gate_denies(claim, gate, record, claimed)):
             steps.append(_with_default(claim, record.used))
             continue
         if _worth_telling(record, claim, rival, steps):
@@ -153,12 +154,13 @@ def _bears_out(record: Record, stage: Stage) -> bool:
         return kep.stage is None or kep.stage.rank >= stage.rank
     if kep.stage is None or kep.stage.rank < stage.rank or kep.status in _UNAPPROVED | ABANDONED:
         return False
-    listable = [
-        gate
+    found = {gate.name.lower() for gate in record.used}
+    missing = any(
+        gate.name.lower() not in found
+        and not (gate.components and all(part.startswith(_UNLISTED_COMPONENTS) for part in gate.components))
         for gate in kep.gates
-        if not gate.components or not all(part.startswith(_UNLISTED_COMPONENTS) for part in gate.components)
-    ]
-    never_appeared = record.gates_known and listable and not record.used
+    )
+    never_appeared = record.gates_known and missing and not record.followed
     return not never_appeared or any(claim.source is Evidence.ANNOUNCEMENT for claim in record.claims)
 
 
@@ -178,13 +180,17 @@ def _first(steps: Sequence[Step], stage: Stage) -> Version:
     return min(step.version for step in steps if step.stage is stage)
 
 
-def _gate_denies(step: Step, gate: Gate) -> bool:
+def _gate_denies(claim: Step, gate: Gate, record: Record, claimed: Sequence[Step]) -> bool:
     """A gate denies any stage but its own while it lasts, and any shipping before it began."""
-    if step.state is State.PLANNED:
+    if claim.state is State.PLANNED:
         return False
-    then = gate.at(step.version)
+    then = gate.at(claim.version)
     if then is None:
         return gate.steps[0].stage.rank <= Stage.BETA.rank
+    # Pages get forgotten. One that stands alone yields when the announcement and kep.yaml agree.
+    seconded = {other.sources for other in claimed if replace(other, sources=claim.sources) == claim}
+    if claim.version not in record.listed and seconded >= {(Evidence.ANNOUNCEMENT,), (Evidence.KEP,)}:
+        return Evidence.GATE_LIST in then.sources
     return then.stage.rank <= Stage.STABLE.rank
 
 

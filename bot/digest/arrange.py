@@ -103,24 +103,27 @@ def arrange(
     for change in {change.key: change for change in changes}.values():
         of[change.kind].append(replace(change, summary=first_sentence(change.summary)))
     shipped = of[ChangeKind.SHIPPED]
-    retirements = [change for change in shipped if _is_retirement(change)]
+    gates = _gate_news([change for kind in _GATE_KINDS for change in of[kind]], shipped)
+    # A gate with no KEP has told its whole story once it is listed as removed.
+    shipped = [
+        change for change in shipped if change.title != change.gate or change.stage is not Stage.REMOVED
+    ]
+    retirements = [change for change in shipped if _is_retirement(change) and change.title != change.gate]
     announcements = [post for post in of[ChangeKind.POST] if post.headline and post.version]
     entries = [
         *_graduations_and_posts(
-            [change for change in shipped if not _is_retirement(change)],
+            [change for change in shipped if change not in retirements],
             [post for post in of[ChangeKind.POST] if post not in announcements],
         ),
         *_plans([change for kind in _PLAN_KINDS for change in of[kind]], shipped),
     ]
     entries = [replace(entry, watched=watched(entry.change, watches)) for entry in entries]
-    gates = _gate_news([change for kind in _GATE_KINDS for change in of[kind]], shipped)
-    removed = {name for news in gates if news.kind is ChangeKind.GATE_REMOVED for name in news.names}
     patches = sorted(of[ChangeKind.PATCH], key=lambda patch: patch.version or Version(0, 0), reverse=True)
     notes = _patch_notes(patches, sigs, catalogue)
     return Digest(
         cves=of[ChangeKind.CVE],
         endings=of[ChangeKind.END_OF_LIFE],
-        retirements=[change for change in retirements if change.title not in removed],
+        retirements=retirements,
         gates=gates,
         releases=_headlines(of[ChangeKind.RELEASE], announcements, catalogue),
         patches=patches,
@@ -213,7 +216,8 @@ def _headlines(
             move.step.stage for move in moves_in(catalogue, version) if move.step.state is State.SHIPPED
         ]
         is_new = any(release.version == version for release in releases)
-        headlines.append(Headline(version, known.name if known else "", url, tally(stages), is_new))
+        counts = tally(stage for stage in stages if stage.rank <= Stage.STABLE.rank)
+        headlines.append(Headline(version, known.name if known else "", url, counts, is_new))
     return headlines
 
 

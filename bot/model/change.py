@@ -38,6 +38,7 @@ class Change:
     gate: str = ""
     default: bool | None = None
     summary: str = ""
+    thin: bool = False  # only an unfinished KEP says that it shipped
     headline: bool = False  # for every subscriber, whatever their SIGs
 
 

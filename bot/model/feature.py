@@ -97,3 +97,9 @@ class Feature:
     def current(self) -> Step | None:
         """The newest shipped step."""
         return next((step for step in reversed(self.timeline) if step.state is State.SHIPPED), None)
+
+    def is_thin(self, step: Step) -> bool:
+        """Whether a shipped step rests on nothing but the kep.yaml of work that is still open."""
+        return (
+            step.state is State.SHIPPED and step.sources == (Evidence.KEP,) and self.status != "implemented"
+        )
