@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.catalogue.attribution_index import GroupIndex, KepIndex
+from bot.catalogue.attribution_groups import GroupIndex
+from bot.catalogue.attribution_index import KepIndex
 from bot.catalogue.attribution_keps import subject_keps
 from bot.catalogue.attribution_mentions import resolve_claims
 from bot.catalogue.attribution_sigs import post_sigs
@@ -27,7 +28,10 @@ def _attributed(article: Article, keps: KepIndex, groups: GroupIndex, topics: To
         numbers = subject_keps(article, post.terms, keps)
         subjects = [keps.by_number[number] for number in numbers if number in keps.by_number]
         return replace(post, keps=numbers, sigs=post_sigs(article, subjects, groups, topics))
-    mentions = resolve_claims(article.claims, post.release, keps, groups)
+    mentions = tuple(
+        mention if mention.sigs else replace(mention, sigs=_by_topic(mention.title, groups, topics))
+        for mention in resolve_claims(article.claims, post.release, keps, groups)
+    )
     sigs = Counter(sig for mention in mentions for sig in mention.sigs)
     return replace(
         post,
@@ -35,3 +39,9 @@ def _attributed(article: Article, keps: KepIndex, groups: GroupIndex, topics: To
         keps=tuple(mention.kep for mention in mentions if mention.kep),
         sigs=tuple(sig for sig, _ in sigs.most_common()),
     )
+
+
+def _by_topic(title: str, groups: GroupIndex, topics: Topics) -> tuple[str, ...]:
+    """The SIG of a feature with no KEP and no credit, if its title points at only one."""
+    sigs = groups.sigs.intersection(topics.in_title(title))
+    return tuple(sigs) if len(sigs) == 1 else ()

@@ -1,32 +1,21 @@
-"""KEPs and SIGs, arranged to be recognised from the way that posts refer to them."""
+"""The KEPs, arranged to be recognised from a title or a gate."""
 
 import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
-from bot.model.facts import Group, Kep
+from bot.model.facts import Kep
 from bot.model.words import STOP_WORDS, split_words, stems
 
 _FRAMING = """
-    add adding alpha announcing availability available beta feature features ga general generally goes graduate
-    graduated graduates graduating improvements introduce introducing move moves new promoted reaches stable
-    support v
+    add adding alpha announcing availability available beta feature features ga general generally goes
+    graduate graduated graduates graduating improvements introduce introducing move moves new promoted
+    reaches stable support v
 """
 _IGNORED = STOP_WORDS | frozenset(_FRAMING.split())
 _VERSION = re.compile(r"\bv?1\.\d+")
-_NICKNAMES = {"contribex": "contributor-experience", "arch": "architecture", "networking": "network"}
-_EVERYONES_REPOS = (
-    "kubernetes/enhancements",
-    "kubernetes/examples",
-    "kubernetes/org",
-    "kubernetes/test-infra",
-)
-# Repositories whose names mean something else in most titles.
-_PLAIN_NAMES = """
-    application bom c controller-manager csharp gen go haskell java javascript json kind livenessprobe maintainers
-    perl python release ruby streaming utils yaml
-"""
 _README_TERMS = 12
 
 
@@ -53,6 +42,7 @@ class KepIndex:
         total = len(self.by_number) + 2
         self._unseen_rarity = math.log(total)
         self._rarity = {stem: math.log(total / len(numbers)) for stem, numbers in self._by_stem.items()}
+        self._mass = cache(self._weigh)
 
     def _add(self, number: int, kep: Kep) -> None:
         gates = [gate.name for gate in kep.gates]
@@ -76,7 +66,7 @@ class KepIndex:
         if number not in self._names or words.isdisjoint(self._names[number]):
             return 0.0
         names, terms = self._names[number], self._terms[number]
-        explained = (self._mass(words & names) + self._mass(words & terms - names) / 2) / self._mass(words)
+        explained = (self._mass(words & names) + self._mass(words & (terms - names)) / 2) / self._mass(words)
         covered = self.coverage(words, number)
         return 2 * explained * covered / (explained + covered)
 
@@ -85,38 +75,6 @@ class KepIndex:
         titles = self._titles.get(number, ())
         return max((self._mass(title & words) / self._mass(title) for title in titles), default=0.0)
 
-    def _mass(self, words: Iterable[str]) -> float:
+    def _weigh(self, words: frozenset[str]) -> float:
+        """Rare words weigh more. The sum is exact, so that the order of a set cannot decide a tie."""
         return math.fsum(self._rarity.get(word, self._unseen_rarity) for word in words)
-
-
-class GroupIndex:
-    def __init__(self, groups: Sequence[Group], keps: Sequence[Kep]) -> None:
-        # Until sigs.yaml has been read, the KEPs tell which SIGs there are.
-        self.sigs = {group.label for group in groups if group.kind == "sig"} or {kep.sig for kep in keps}
-        self._by_name: dict[str, tuple[str, ...]] = {f"sig{_squashed(sig)}": (sig,) for sig in self.sigs}
-        self._by_name |= {f"sig{name}": (sig,) for name, sig in _NICKNAMES.items() if sig in self.sigs}
-        owners: dict[str, set[str]] = defaultdict(set)
-        for group in groups:
-            if group.kind == "wg":
-                first_words = group.label.split("-")[:2]
-                self._by_name[f"wg{''.join(first_words)}"] = tuple(
-                    s for s in group.stakeholders if s in self.sigs
-                )
-            elif group.kind == "sig":
-                for repo in (repo for subproject in group.subprojects for repo in subproject.repos):
-                    owners[repo.lower()].add(group.label)
-        self.repo_owners = {repo: sigs.pop() for repo, sigs in owners.items() if len(sigs) == 1}
-        for repo in _EVERYONES_REPOS:
-            self.repo_owners.pop(repo, None)
-        # The names that stand for a project in a title, such as "Kueue" or "Agent Sandbox".
-        names = {repo.rpartition("/")[2]: sig for repo, sig in self.repo_owners.items()}
-        self.subprojects = {name: sig for name, sig in names.items() if name not in _PLAIN_NAMES.split()}
-
-    def named(self, name: str) -> tuple[str, ...]:
-        """The SIG in "sig node", or the SIGs behind "wg batch". A word too many does no harm."""
-        whole, shortened = _squashed(name), _squashed(name.rpartition(" ")[0])
-        return self._by_name.get(whole) or self._by_name.get(shortened, ())
-
-
-def _squashed(name: str) -> str:
-    return name.replace(" ", "").replace("-", "")

@@ -36,7 +36,8 @@ def subject_keps(article: Article, terms: tuple[str, ...], keps: KepIndex) -> tu
             score, number = max((fit(number), number) for number in sharers)
             scores[number] = score + 0.2
     pointed = max(scores.values(), default=0.0)
-    if article.post.release and pointed < _CLEAR:
+    # One word alone, as in "New features in DRA", names an area and not a KEP.
+    if article.post.release and pointed < _CLEAR and (len(title) > 1 or article.stage):
         others = [(fit(number), number) for number in keps.sharing(title) - scores.keys()]
         (score, number), (second, _) = heapq.nlargest(2, [*others, (pointed, 0), (0.0, 0)])
         if number and score >= _TITLE_ALONE and score - second >= _LEAD:

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.catalogue.attribution_index import GroupIndex, KepIndex, title_stems
+from bot.catalogue.attribution_groups import GroupIndex
+from bot.catalogue.attribution_index import KepIndex, title_stems
 from bot.model.facts import Kep, Milestone
 from bot.model.post import Claim, Mention
 from bot.model.version import Stage, Version
@@ -18,7 +19,7 @@ _RETIRING_TITLE = re.compile(r"\b(?:deprecat(?:e|ing|ion)|remov(?:e|ing|al))\b",
 # A title match needs this score, and this lead over the next KEP. Support multiplies the likeness.
 _ENOUGH = 0.72
 _LEAD = 0.15
-_ALIKE = 0.6
+_ALIKE = 0.6  # the likeness that a retirement needs, as "Removal of the X gate" names X too
 
 
 def resolve_claims(
@@ -40,7 +41,7 @@ def resolve_claims(
         sigs = tuple(dict.fromkeys((*owner, *credited, *behind)))
         # A heading such as "DRA features in beta" is the title of none of them.
         title = kep.title if kep and (not claim.title or uses[claim.title] > 1) else claim.title
-        mention = Mention(title, number, _stage(claim, kep, release), sigs)
+        mention = Mention(title or f"KEP-{number}", number, _stage(claim, kep, release), sigs)
         key = number or claim.title
         mentions[key] = _merged(mentions[key], mention) if key in mentions else mention
     return tuple(mentions.values())
@@ -82,7 +83,7 @@ def _by_title(
         support = _support(kep, claim.stage, release) + 0.4 * ((number, claim.stage) in numbered)
         if credited:
             support += 0.2 if kep.sig in credited else -0.3
-        scores.append(((likeness + 0.4 * (number in gated)) * (1 + support), number))
+        scores.append(((likeness + 0.45 * (number in gated)) * (1 + support), number))
     (best, number), (second, _) = heapq.nlargest(2, scores)
     return number if best >= _ENOUGH and best - second >= _LEAD else None
 
@@ -108,9 +109,9 @@ def _stage(claim: Claim, kep: Kep | None, release: Version) -> Stage | None:
         return None
     # Posts say "removal" from the first step on, which only turns the thing off by default.
     begun = any(Milestone(stage, release) in kep.milestones for stage in (Stage.ALPHA, Stage.BETA))
-    return (
-        Stage.DEPRECATED if begun and not claim.final and _RETIRING_TITLE.search(kep.title) else claim.stage
-    )
+    if begun and not claim.final and _RETIRING_TITLE.search(kep.title):
+        return Stage.DEPRECATED
+    return claim.stage
 
 
 def _is_retirement(kep: Kep) -> bool:

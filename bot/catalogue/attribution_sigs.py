@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from bot.catalogue.attribution_index import GroupIndex
+from bot.catalogue.attribution_groups import GroupIndex
 from bot.catalogue.attribution_topics import Topics
 from bot.model.facts import Kep
 from bot.model.post import Article
 
 _Vote = tuple[str, float]
 
+# Any one of these is just enough: its KEP, a word in the title, two credits, nine links, or a text full of
+# its words.
 _ENOUGH = 3.0
 _ENOUGH_FOR_SECOND = 5.0
 _SHARE_OF_BEST = 0.7
@@ -18,7 +20,7 @@ _SHARE_OF_BEST = 0.7
 def post_sigs(
     article: Article, subjects: Sequence[Kep], groups: GroupIndex, topics: Topics
 ) -> tuple[str, ...]:
-    scores = sig_scores(article, subjects, groups, topics)
+    scores = _scores(article, subjects, groups, topics)
     ranked = sorted(scores, key=lambda sig: (-scores[sig], sig))
     if not ranked or scores[ranked[0]] < _ENOUGH:
         return ()
@@ -26,35 +28,38 @@ def post_sigs(
     return (ranked[0], *(sig for sig in ranked[1:2] if scores[sig] >= joint))
 
 
-def sig_scores(
+def _scores(
     article: Article, subjects: Sequence[Kep], groups: GroupIndex, topics: Topics
 ) -> dict[str, float]:
     scores: dict[str, float] = defaultdict(float)
     for sig, weight in (
-        *_from_keps(subjects),
+        *_from_keps(article, subjects),
         *_from_credits(article, groups),
         *_from_links(article, groups),
         *_from_words(article, topics),
     ):
         if sig in groups.sigs:
             scores[sig] += weight
-    return scores
+    # The order of the clues changes once an article is stored, and must not tip a sum over a threshold.
+    return {sig: round(score, 6) for sig, score in scores.items()}
 
 
-def _from_keps(subjects: Sequence[Kep]) -> Iterator[_Vote]:
+def _from_keps(article: Article, subjects: Sequence[Kep]) -> Iterator[_Vote]:
+    # A post on a release is nearly always written by its KEP's owners.
+    weight = 6 if article.post.release else 3
     for kep in subjects:
-        yield kep.sig, 6 / len(subjects)
+        yield kep.sig, weight / len(subjects)
 
 
 def _from_credits(article: Article, groups: GroupIndex) -> Iterator[_Vote]:
-    credits: dict[str, float] = defaultdict(float)
-    for name, weight in article.groups.items():
+    shares: dict[str, float] = defaultdict(float)
+    for name, strength in article.groups.items():
         sigs = groups.named(name)
         for sig in sigs:
-            credits[sig] += weight / len(sigs) ** 0.5
-    # A post that names many SIGs is a tour of the project.
-    total = sum(credits.values())
-    for sig, weight in credits.items():
+            shares[sig] += strength / len(sigs) ** 0.5
+    # The SIGs share one vote, so a post that names many of them says little about each.
+    total = sum(shares.values())
+    for sig, weight in shares.items():
         yield sig, min(total, 12) ** 0.5 * 1.6 * weight / total
 
 

@@ -9,43 +9,64 @@ from collections import Counter
 from collections.abc import Mapping
 
 _VOCABULARY = {
-    "api-machinery": """admission webhook, admission policy, admission controller, api server, apiserver, crd,
+    "api-machinery": """
+        admission webhook, admission policy, admission controller, api server, apiserver, crd,
         custom resource, customresourcedefinition, cel, client go, clientcmd, controller runtime, informer,
         openapi, server side apply, ssa, finalizer, kubebuilder, aggregation layer, watch cache, cbor,
-        priority and fairness, client library, apimachinery, resourceversion""",
-    "apps": """statefulset, daemonset, replicaset, cronjob, job, jobset, poddisruptionbudget, pdb, workload api,
-        leaderworkerset, petset, rollout""",
+        priority and fairness, client library, apimachinery, resourceversion
+    """,
+    "apps": """
+        statefulset, daemonset, replicaset, cronjob, job, jobset, poddisruptionbudget, pdb, workload api,
+        leaderworkerset, petset
+    """,
     "architecture": "conformance, api review, api governance, production readiness",
-    "auth": """authentication, authorization, authorizer, authenticator, rbac, oidc, kms, service account,
+    "auth": """
+        authentication, authorization, authorizer, authenticator, rbac, oidc, kms, service account,
         serviceaccount, impersonation, podsecuritypolicy, psp, pod security, audit log, certificate,
-        encryption at rest""",
+        encryption at rest
+    """,
     "autoscaling": "autoscaling, autoscaler, autoscale, hpa, vpa, horizontalpodautoscaler, karpenter",
     "cli": "kubectl, kustomize, kuberc, krew, kyaml",
     "cloud-provider": "cloud provider, cloud controller, ccm",
-    "cluster-lifecycle": "kubeadm, cluster api, clusterclass, clusterctl, capi, kops, minikube, kubespray, addon",
-    "contributor-experience": """contributor summit, contributor, contribex, mentoring, mentorship, election,
-        upstream training""",
+    "cluster-lifecycle": """
+        kubeadm, cluster api, clusterclass, clusterctl, capi, kops, minikube, kubespray, addon
+    """,
+    "contributor-experience": """
+        contributor summit, contributor, contribex, mentoring, mentorship, election, upstream training
+    """,
     "docs": "docs, documentation, localization, docsy, website, tutorial",
     "etcd": "etcd, etcdctl, bbolt",
-    "instrumentation": """logging, klog, structured log, tracing, opentelemetry, metric, prometheus, statusz,
-        flagz, observability""",
+    "instrumentation": """
+        logging, klog, structured log, tracing, opentelemetry, metric, prometheus, statusz, flagz,
+        observability
+    """,
     "k8s-infra": "registry k8s io, k8s gcr io, dl k8s io, k8s infra, k8s infrastructure",
     "multicluster": "multicluster, multi cluster, federation, federated, kubefed, clusterset",
-    "network": """gateway, httproute, ingress, kube proxy, proxier, endpointslice, networkpolicy, network policy,
+    "network": """
+        gateway, httproute, ingress, kube proxy, proxier, endpointslice, networkpolicy, network policy,
         networking, cni, dns, coredns, dual stack, ipv6, ipvs, iptables, nftables, nodeport, clusterip,
-        load balancer, load balancing, loadbalancer, service mesh, traffic""",
-    "node": """kubelet, cri, container runtime, containerd, dockershim, runc, runtimeclass, cgroup, cgroupv2, swap,
+        load balancer, load balancing, loadbalancer, service mesh, traffic
+    """,
+    "node": """
+        kubelet, cri, container runtime, containerd, dockershim, runc, runtimeclass, cgroup, cgroupv2, swap,
         numa, cpu manager, cpumanager, memory manager, topology manager, device plugin, device, dra,
         dynamic resource allocation, seccomp, apparmor, sidecar, probe, user namespace, checkpoint,
-        checkpointing, criu, hugepage, qos, image pull, node shutdown, ephemeral container""",
-    "release": """release cadence, release team, release interview, release engineering, support window,
-        package repository, pkgs, image promoter, release artifact""",
+        checkpointing, criu, hugepage, qos, image pull, node shutdown, ephemeral container
+    """,
+    "release": """
+        release cadence, release team, release interview, release engineering, support window,
+        package repository, pkgs, image promoter, release artifact
+    """,
     "scalability": "scalability, kubemark",
-    "scheduling": """scheduler, scheduling, preemption, priorityclass, pod priority, affinity, toleration,
-        topology spread, podtopologyspread, podgroup""",
+    "scheduling": """
+        scheduler, scheduling, preemption, priorityclass, pod priority, affinity, toleration,
+        topology spread, podtopologyspread, podgroup
+    """,
     "security": "security, cve, vulnerability, hardening, securing, bug bounty, cryptography",
-    "storage": """storage, volume, csi, persistentvolume, persistentvolumeclaim, pv, pvc, storageclass, snapshot,
-        volumesnapshot, cosi, flexvolume""",
+    "storage": """
+        storage, volume, csi, persistentvolume, persistentvolumeclaim, pv, pvc, storageclass, snapshot,
+        volumesnapshot, cosi, flexvolume
+    """,
     "testing": "e2e, testing, prow, testgrid",
     "ui": "headlamp, dashboard",
     "windows": "windows, hostprocess, gmsa",

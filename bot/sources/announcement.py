@@ -4,8 +4,7 @@ These become evidence in stage histories, so a doubtful stage is left out rather
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.model.post import Claim
@@ -14,6 +13,7 @@ from bot.model.version import Stage, Version
 from bot.sources.document import Passage
 from bot.sources.outline import Section
 from bot.sources.references import KepReference, gate_names, group_names, kep_references, without_kep_numbers
+from bot.sources.section_keps import all_keps, credit_sentences, uncredited_keps
 from bot.sources.stage_words import (
     is_about_another_time,
     maturities,
@@ -22,18 +22,13 @@ from bot.sources.stage_words import (
     stated_stage,
 )
 
-_CREDIT = re.compile(
-    r"\bwork (?:was|is|has been)(?: being)? done\b|\b(?:led|driven) by\b|工作.{0,40}(?:完成|一部分)|牵头"
-)
-_POINTER = re.compile(
-    r"\b(?:more|details?|detailed|refer to|tracked as|see)\b|更多|详情|详细|参阅|参见", re.I
-)
 _FINAL = re.compile(r"\bpermanently\b|\b(?:fully|completely|entirely) removed\b|永久|彻底")
 _POLICY = re.compile(r"(?:deprecation|removal) (?:process|policy)|(?:弃用|移除|删除)(?:流程|策略)", re.I)
 _STAGE_LABEL = re.compile(r"^(?:alpha|beta|stable|GA)\s*[:：]\s*", re.I)
 _SIG_LABEL = re.compile(r"\s*[(（](?:SIG|WG)[ -][^()]*[)）]?$")
 _EMPTY_BRACKETS = re.compile(r"[(（\[]\s*[)）\]]")
 _LONGEST_TITLE = 120
+_LONGEST_LABEL = 20
 
 
 def read_claims(sections: Sequence[Section], release: Version) -> tuple[Claim, ...]:
@@ -48,39 +43,43 @@ def read_claims(sections: Sequence[Section], release: Version) -> tuple[Claim, .
 
 def _is_list_of_keps(section: Section) -> bool:
     items = [passage for passage in section.body if passage.tag == "li"]
-    credited = any(_CREDIT.search(passage.text) for passage in section.body)
-    return len(items) > 1 and not credited and all(map(kep_references, items))
+    return len(items) > 1 and all(map(kep_references, items)) and not credit_sentences(section.body)
 
 
 def _listed(section: Section, release: Version) -> Iterator[Claim]:
-    """A group's own list, such as that of all the graduations to stable."""
+    """The features right below a heading, such as the list of all the graduations to stable."""
     retiring = section.retirements
-    for item in section.body:
-        if (
-            item.tag == "p" and len(item.text) < 20
-        ):  # "Removals:" above one list, "Deprecations:" above the next
-            retiring = (retiring and retirements(item.text)) or retiring
-        if item.tag != "li" or item.aside:
+    for passage in section.body:
+        if passage.aside:
             continue
-        references = kep_references(item)
-        title = _title(_item_title(item))
-        if is_about_another_time(next(sentences(item.text)), release):
-            stage = None
-        elif section.maturity:
-            stage = section.maturity
-        elif retiring:
-            stage = _retirement(title, retiring)
-        else:
-            stage = stated_stage(item.text) or stage_in_prose([item.text], release)
-        is_name = len(item.text) <= _LONGEST_TITLE and (
-            section.maturity or (retiring and not title[:1].islower())
-        )
-        if references or (stage and is_name):
-            yield from _claims(title, stage, references[:1], group_names(item.text), [item])
+        if passage.tag == "li":
+            yield from _item(passage, section.maturity, retiring, release)
+        elif retiring and len(passage.text) < _LONGEST_LABEL:
+            # "Removals:" stands above one list, and "Deprecations:" above the next.
+            retiring = retirements(passage.text) or retiring
+        elif section.maturity and (lines := credit_sentences([passage])) and (keps := all_keps(lines)):
+            yield from _claims("", section.maturity, keps, _credited(lines), [passage])
+
+
+def _item(item: Passage, maturity: Stage | None, retiring: list[Stage], release: Version) -> Iterator[Claim]:
+    title = _title(_item_title(item))
+    if is_about_another_time(next(sentences(item.text)), release):
+        stage = None
+    elif maturity:
+        stage = _maturity(title, maturity)
+    elif retiring:
+        stage = _retirement(title, retiring)
+    else:
+        stage = stated_stage(item.text) or stage_in_prose([item.text], release)
+    references = kep_references(item)
+    # Lists under "Removals" also hold clauses of the policy.
+    lists_features = maturity or (retiring and not title[:1].islower())
+    if references or (stage and lists_features and len(item.text) <= _LONGEST_TITLE):
+        yield from _claims(title, stage, references[:1], _credited([item]), [item])
 
 
 def _item_title(item: Passage) -> str:
-    opening = next((link.text for link in item.links if item.text.startswith(link.text.strip())), "")
+    opening = next((link.text for link in item.links if item.text.startswith(link.text)), "")
     return opening if len(_title(opening)) > 10 else next(sentences(item.text))
 
 
@@ -88,20 +87,22 @@ def _described(section: Section, release: Version) -> Iterator[Claim]:
     """A section about one feature, or about a few that it credits together."""
     heading = section.heading
     prose = [passage for passage in section.body if passage.tag != "pre"]
-    credits = [passage for passage in prose if _CREDIT.search(passage.text)]
+    credit_lines = credit_sentences(prose)
     stage = _section_stage(section, prose, release)
-    references = kep_references(heading) or _all_references(credits)
+    references = kep_references(heading) or all_keps(credit_lines)
     if not references:
         if section.has_children:
             return
-        references = _pointed_at(prose)
+        references = uncredited_keps(prose)
         if not references and not (stage and _is_staged(section, prose)):
             return
         if _is_medley(heading, prose, references):
             stage = None
-    credit_lines = [line for credit in credits for line in sentences(credit.text) if _CREDIT.search(line)]
-    groups = [name for text in (heading.text, *credit_lines) for name in group_names(text)]
-    yield from _claims(_title(heading.text), stage, references, groups, prose)
+    yield from _claims(_title(heading.text), stage, references, _credited([heading, *credit_lines]), prose)
+
+
+def _credited(passages: Sequence[Passage]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for passage in passages for name in group_names(passage.text)))
 
 
 def _is_staged(section: Section, prose: Sequence[Passage]) -> bool:
@@ -118,28 +119,20 @@ def _is_medley(heading: Passage, prose: Sequence[Passage], references: Sequence[
     return bool(stated) and any(set(maturities(passage.text)) - set(stated) for passage in prose)
 
 
-def _all_references(passages: Iterable[Passage]) -> list[KepReference]:
-    return list(dict.fromkeys(found for passage in passages for found in kep_references(passage)))
-
-
-def _pointed_at(prose: Sequence[Passage]) -> list[KepReference]:
-    """Without a credit: the KEPs that a closing "find more in" names, or else those named most."""
-    naming = [passage for passage in prose if passage.tag == "p" and kep_references(passage)]
-    if naming and _POINTER.search(naming[-1].text) and len(naming[-1].text) < 200:
-        return kep_references(naming[-1])
-    counts = Counter(found for passage in naming for found in kep_references(passage))
-    return [found for found, count in counts.items() if count == max(counts.values())]
-
-
 def _section_stage(section: Section, prose: Sequence[Passage], release: Version) -> Stage | None:
     heading = section.heading.text
     if is_about_another_time(heading, release):
         return None
     if section.maturity:
-        return (None if retirements(heading) else stated_stage(heading)) or section.maturity
+        return _maturity(heading, section.maturity)
     if section.retirements and (retirements(heading) or not maturities(heading)):
         return _retirement(heading, section.retirements)
     return stated_stage(heading) or stage_in_prose((passage.text for passage in prose), release)
+
+
+def _maturity(title: str, inherited: Stage) -> Stage:
+    """Under "Stable", "Removal of X" is a stable feature, but "Y (beta)" is not."""
+    return (None if retirements(title) else stated_stage(title)) or inherited
 
 
 def _retirement(title: str, allowed: Sequence[Stage]) -> Stage | None:
@@ -151,12 +144,12 @@ def _claims(
     title: str,
     stage: Stage | None,
     references: Sequence[KepReference],
-    groups: Sequence[str],
+    groups: tuple[str, ...],
     prose: Sequence[Passage],
 ) -> Iterator[Claim]:
     final = stage is Stage.REMOVED and any(_FINAL.search(passage.text) for passage in prose)
-    claim = Claim(title, stage, groups=tuple(dict.fromkeys(groups)), final=final)
-    if not references:
+    claim = Claim(title, stage, groups=groups, final=final)
+    if title and not references:
         gates = dict.fromkeys(name for passage in prose for name in gate_names(passage))
         yield replace(claim, gates=tuple(gates))
     for found in references:

@@ -113,6 +113,10 @@ def _passage(node: LexborNode, tag: str, aside: bool) -> Passage | None:
         return None
     if not marked:
         return Passage(tag, text, aside=aside)
-    links = [Link(found.text(), found.attributes["href"] or "") for found in marked if found.tag == "a"]
+    links = [_link(found) for found in marked if found.tag == "a"]
     code = [found.text() for found in marked if found.tag == "code"]
     return Passage(tag, text, tuple(links), tuple(code), aside)
+
+
+def _link(node: LexborNode) -> Link:
+    return Link(" ".join(node.text().split()), node.attributes["href"] or "")

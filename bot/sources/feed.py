@@ -5,10 +5,10 @@ import io
 import re
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
 import feedparser
@@ -16,7 +16,7 @@ import feedparser
 from bot.model.post import Article, Post
 from bot.sources.article import read_article
 from bot.sources.document import plain_text, read_html
-from bot.sources.post_key import is_retitled, post_key, web_url
+from bot.sources.post_key import Departed, post_key, web_url
 from bot.sources.text import decode
 
 _DECLARATION = re.compile(r"\s*<\?xml[^>]*\?>")
@@ -24,8 +24,7 @@ _ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _CLOSED = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>", re.I)
 
 
-@dataclass(frozen=True, slots=True)
-class _Item:
+class _Item(NamedTuple):
     post: Post
     body: str
 
@@ -44,8 +43,12 @@ def parse_feed(data: bytes, known: Mapping[str, Article] = MappingProxyType({}))
     for entry in parsed.entries:
         if item := _item(entry, site, _title(entry, is_atom, source)):
             items.setdefault(item.post.key, item)
-    gone = {key: article.post for key, article in known.items() if key not in items}
-    return [_read(item if key in known else _rekeyed(item, gone), known) for key, item in items.items()]
+    departed = Departed(article.post for key, article in known.items() if key not in items)
+    articles = []
+    for key, (post, body) in items.items():
+        former = None if key in known else departed.claim_key(post)
+        articles.append(_read(replace(post, key=former or key), body, known))
+    return articles
 
 
 def _parse(text: str) -> Any:
@@ -123,18 +126,9 @@ def _published(entry: Any) -> datetime | None:
         return None
 
 
-def _rekeyed(item: _Item, gone: dict[str, Post]) -> _Item:
-    key = next((key for key, old in gone.items() if is_retitled(old, item.post)), None)
-    if key is None:
-        return item
-    del gone[key]
-    return replace(item, post=replace(item.post, key=key))
-
-
-def _read(item: _Item, known: Mapping[str, Article]) -> Article:
-    post = item.post
-    checksum = zlib.crc32(f"{post.url} {post.title} {post.published} {item.body}".encode())
+def _read(post: Post, body: str, known: Mapping[str, Article]) -> Article:
+    checksum = zlib.crc32(f"{post.url} {post.title} {post.published} {body}".encode(errors="replace"))
     before = known.get(post.key)
     if before and before.checksum == checksum:
         return before
-    return replace(read_article(post, read_html(item.body)), checksum=checksum)
+    return replace(read_article(post, read_html(body)), checksum=checksum)

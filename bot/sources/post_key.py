@@ -6,13 +6,14 @@ the blog has reused slugs for new posts, once within a month.
 
 import re
 import zlib
+from collections.abc import Iterable
 from urllib.parse import unquote, urlsplit
 
 from bot.model.post import Post
 
 _DAY = re.compile(r"/(?:19|20)\d\d/\d\d/\d\d(?=/.)")
 _VERSION_PREFIX = re.compile(r"\bv(?=\d)")
-_RENAME_DAYS = 90
+_RENAME_DAYS = 45
 
 
 def web_url(text: str) -> str:
@@ -30,10 +31,26 @@ def post_key(url: str, title: str) -> str:
     return f"{_address(url)}#{zlib.crc32(letters.encode()):08x}"
 
 
-def is_retitled(old: Post, new: Post) -> bool:
-    """Whether a post that has left a feed is the one that has come in under another title."""
-    if not new.url or _address(old.url) != _address(new.url):
-        return False
+class Departed:
+    """The posts that have left a feed, of which some come back under another title."""
+
+    def __init__(self, posts: Iterable[Post]) -> None:
+        self._by_address = {_address(post.url): post for post in sorted(posts, key=_moment) if post.url}
+
+    def claim_key(self, post: Post) -> str | None:
+        """The key that a post had under its former title, if it had one."""
+        address = _address(post.url)
+        old = self._by_address.get(address)
+        if not old or not _is_same_occasion(old, post):
+            return None
+        return self._by_address.pop(address).key
+
+
+def _moment(post: Post) -> float:
+    return post.published.timestamp() if post.published else 0.0
+
+
+def _is_same_occasion(old: Post, new: Post) -> bool:
     if old.published and new.published and _DAY.search(new.url):
         return abs(new.published - old.published).days <= _RENAME_DAYS
     # Some sites give every item the same link.

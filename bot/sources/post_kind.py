@@ -15,7 +15,7 @@ _RELEASE_APART = re.compile(
     r"^Kubernetes\b.*\b(?:removals|deprecations|changes) in v?(1\.\d{1,2})\b()", _FLAGS
 )
 _PREVIEW = re.compile(
-    r"\b(?:sneak pe[ea]k|peek at|upcoming changes|what.s coming|what to expect|mid-cycle|preview of Kubernetes"
+    r"\b(?:sneak pe[ea]k|peek at|upcoming changes|what.s coming|what to expect|preview of Kubernetes"
     r"|1\.\d+:? (?:release )?preview|(?:removals|deprecations|major changes) in (?:Kubernetes )?v?1\.\d+)"
     r"|预览|前瞻|抢先看|先睹为快|中的(?:移除|弃用|删除)|主要变[更化]",
     _FLAGS,
