@@ -86,7 +86,7 @@ def read_readme(text: str, number: int | None) -> Readme:
     tree = LexborHTMLParser(markdown_to_html(text.removeprefix("\ufeff")))
     document = _sort_into_parts(tree)
     texts = {part: "\n".join(blocks) for part, blocks in document.texts.items()}
-    tokens = {part: _tokens(texts[part]) for part in _Part if part is not _Part.ASIDE}
+    tokens = {part: _tokens(texts[part]) for part in (*_WEIGHTS, _Part.CODE, _Part.ROLLOUT)}
     return Readme(
         terms=_terms(tokens),
         names=_names(tokens, document),
@@ -196,7 +196,12 @@ def _names(tokens: dict[_Part, Counter[str]], document: _Document) -> tuple[str,
             if "eature" in block and _GATE_TALK.search(block):
                 gates.update(token for token in _tokens(block) if token[0].isupper())
     del counts["--feature-gates"]
-    ranked = [name for name, _ in counts.most_common()]
+    # A name that prose uses only once is a passing remark.
+    ranked = [
+        name
+        for name, count in counts.most_common()
+        if count > 1 or name in gates or name in tokens[_Part.CODE]
+    ]
     return (*ranked[:_MOST_NAMES], *[name for name in ranked[_MOST_NAMES:] if name in gates][:10])
 
 

@@ -5,32 +5,20 @@ words of its query, and not for an index of them all.
 """
 
 import math
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from bot.catalogue.search.entry import Entry
+from bot.catalogue.search.lines import Lines, WordLists
 from bot.model.words import STOP_WORDS, stems
 
+# How much a text is about a word: 1 for its first term, falling with the rank towards _LAST_TERM.
+_LAST_TERM = 0.25
+_HALFWAY_RANK = 12
 _IN_GIST = 0.4
-
-
-class _Lines:
-    """Many short strings as one, which is far quicker to scan."""
-
-    def __init__(self, lines: Sequence[str]) -> None:
-        self._text = "\n".join(lines)
-        self._starts = [0, *accumulate(len(line) + 1 for line in lines)]
-
-    def holding(self, part: str) -> Iterator[tuple[int, int]]:
-        """The line and the column of each occurrence."""
-        at = self._text.find(part)
-        while at >= 0:
-            line = bisect_right(self._starts, at) - 1
-            yield line, at - self._starts[line]
-            at = self._text.find(part, at + 1)
 
 
 class Corpus:
@@ -49,10 +37,12 @@ class Corpus:
         self._names_with: dict[str, set[int]] = {}
         for word, stem in self._stem.items():
             self._names_with.setdefault(stem, set()).update(places[word])
-        self._joined = _Lines(["".join(name.words) for _, name in self.names])
-        self._texts = [entry.text for entry in entries]
-        self._gists = [entry.gist for entry in entries]
-        self.words = sorted(set(places).union(*self._texts, *self._gists))
+        self._joined = Lines(["".join(name.words) for _, name in self.names])
+        self._sources = [(place, text.weight) for place, entry in enumerate(entries) for text in entry.texts]
+        terms = [text.terms for entry in entries for text in entry.texts]
+        gists = [entry.feature.readme.gist for entry in entries]
+        self._terms, self._gists = WordLists(terms), WordLists(gists)
+        self.words = sorted(set(places).union(*terms, *gists))
         self.written = lru_cache(maxsize=4096)(self._written)
         self.shares = lru_cache(maxsize=None)(self._shares)
         self._name_rarity = lru_cache(maxsize=None)(self._rarity_in_names)
@@ -93,7 +83,7 @@ class Corpus:
             yield entry, words[column : column + len(letters)], len(words) == len(letters)
 
     @cached_property
-    def _initials(self) -> tuple[list[tuple[int, Sequence[str]]], _Lines]:
+    def _initials(self) -> tuple[list[tuple[int, Sequence[str]]], Lines]:
         # Small words count in some acronyms (IPPR) and not in others (APF).
         spellings: list[tuple[int, Sequence[str]]] = [(entry, name.words) for entry, name in self.names]
         spellings += [
@@ -101,7 +91,7 @@ class Corpus:
             for entry, words in spellings
             if not STOP_WORDS.isdisjoint(words)
         ]
-        return spellings, _Lines(["".join([word[0] for word in words]) for _, words in spellings])
+        return spellings, Lines(["".join([word[0] for word in words]) for _, words in spellings])
 
     def _written(self, stem: str) -> dict[int, float]:
         """How much the text of each entry is about a word."""
@@ -110,14 +100,15 @@ class Corpus:
         near = self.words[bisect_left(self.words, root) : bisect_left(self.words, root + "~")]
         forms = [word for word, cut in zip(near, stems(near), strict=True) if cut == stem]
         found: dict[int, float] = {}
-        in_gist: set[int] = set()
-        for form in forms:
-            in_gist.update([at for at, gist in enumerate(self._gists) if form in gist])
-            for at, strength in [(at, text[form]) for at, text in enumerate(self._texts) if form in text]:
-                if strength > found.get(at, 0):
-                    found[at] = strength
-        for at in in_gist:
-            found[at] = _IN_GIST + (1 - _IN_GIST) * found.get(at, 0)
+        if not forms:
+            return found
+        for line, rank in self._terms.ranks(forms):
+            entry, weight = self._sources[line]
+            strength = weight * (_LAST_TERM + (1 - _LAST_TERM) / (1 + rank / _HALFWAY_RANK))
+            if strength > found.get(entry, 0):
+                found[entry] = strength
+        for entry in {line for line, _ in self._gists.ranks(forms)}:
+            found[entry] = _IN_GIST + (1 - _IN_GIST) * found.get(entry, 0)
         return found
 
     def _shares(self, place: int) -> dict[str, float]:

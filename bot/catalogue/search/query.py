@@ -22,6 +22,7 @@ _GUESSED = 0.8
 _SPACED = 0.6  # "topology hints" is less surely the field topologyHints than "topologyHints" is
 _DOUBTFUL_USES = 4  # READMEs have typos of their own, so a few uses do not make a word right
 _ORDINARY_USES = 40  # a word that so many entries use is no acronym
+_WELL_KNOWN = 0.3  # the fame that it takes for a plain word to be read as a feature's initials
 _FILLER = re.compile(
     r"""\b(?:
         (?:what|which)(?:'s|\ is|\ are)?(?:\ the)?(?:\ current)?\ (?:stage|status|state|version|release)
@@ -33,6 +34,8 @@ _FILLER = re.compile(
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+# The last part of a page's address names its subject.
+_PAGE = re.compile(r"https?://(?:www\.)?(?:kubernetes|k8s)\.io/[^\s#?]*/([\w-]+)/?(?:[#?]\S*)?(?!\S)")
 
 _Meaning = tuple[Sequence[str], float]  # words, and the trust in them
 
@@ -62,7 +65,7 @@ class Reader:
             self._aliases[_key(long.split())].append(short.split())
 
     def read(self, text: str) -> Query:
-        text = _FILLER.sub(" ", _unaccented(text))
+        text = _FILLER.sub(" ", _PAGE.sub(r"\1", _unaccented(text)))
         words = split_words(text)[:_MOST_WORDS]
         readings: list[Reading] = []
         for start in range(len(words)):
@@ -107,12 +110,16 @@ class Reader:
             return
         users = self._corpus.users(_key([word]))
         if len(users) > _ORDINARY_USES:
-            users = set()
+            if len(word) > 3 and not in_capitals:
+                return
+            users = set()  # it is a plain word to them
         for letters in dict.fromkeys([word, word.removesuffix("s") if len(word) > 3 else word]):
             for entry, run, whole in self._corpus.runs_abbreviated(letters):
                 # Most short strings are the initials of some words, so a part of a name needs a witness.
-                if whole or entry in users:
-                    trust = 1.0 if entry in users or in_capitals else _GUESSED
+                if entry in users:
+                    yield from ((run, 1.0), (["".join(run)], 1.0))
+                elif whole and (in_capitals or self._corpus.entries[entry].fame >= _WELL_KNOWN):
+                    trust = 1.0 if in_capitals and not users else _GUESSED
                     yield from ((run, trust), (["".join(run)], trust))
 
     def _abbreviations(self, run: Sequence[str]) -> Iterator[_Meaning]:
@@ -126,9 +133,11 @@ class Reader:
     def _repairs(self, word: str) -> Iterator[_Meaning]:
         """What a word that no name holds may have been meant as."""
         uses = len(self._corpus.written(_key([word])))
-        if len(word) < 5 or uses >= _DOUBTFUL_USES:
+        if len(word) < (5 if uses else 4) or uses >= _DOUBTFUL_USES:
             return
-        for meant in _nearest(word, self._corpus.name_words if uses else self._corpus.words):
+        for meant in _nearest(
+            word, self._corpus.name_words if uses or len(word) == 4 else self._corpus.words
+        ):
             yield from ((words, _GUESSED if uses else _CORRECTED) for words in self._spellings(meant))
         for cut in range(3, len(word) - 1) if not uses else ():
             halves = (word[:cut], word[cut:])
@@ -136,11 +145,22 @@ class Reader:
                 yield halves, _CORRECTED
 
 
+def subject(text: str) -> str:
+    """What a question is about: "is NodeLease GA yet?" gives "NodeLease"."""
+    parts = (part.strip("?!,.:;\"'`") for part in _FILLER.sub(" ", _unaccented(text)).split())
+    return " ".join(part for part in parts if _is_telling(part.lower()))
+
+
 def _nearest(word: str, known: Sequence[str]) -> list[str]:
     """People seldom mistype a first letter, and allowing for it would turn "swarm" into "warm"."""
     alike = known[bisect_left(known, word[0]) : bisect_left(known, word[0] + "~")]
     near = process.extract(word, alike, scorer=OSA.distance, score_cutoff=1 if len(word) < 9 else 2)
-    others = [(distance, meant) for meant, distance, _ in near if distance]
+    # One wrong letter in four makes another word; one dropped or two swapped seldom do.
+    others = [
+        (distance, meant)
+        for meant, distance, _ in near
+        if distance and (len(word) > 4 or set(word) <= set(meant))
+    ]
     return [meant for distance, meant in others if distance == others[0][0]]
 
 

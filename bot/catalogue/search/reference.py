@@ -9,7 +9,7 @@ from bot.model.feature import Feature
 
 _NUMBER = re.compile(
     r"(?:enhancements(?:/issues/|#)|(?:kep|features)\.k8s\.io/|/resources/keps/|\bkeps?[\s#:_–—-]*"
-    r"|(?<!\S)#|^(?=\d+\W*$))(\d{1,9})(?![\d.]*\d)",
+    r"|(?<!\S)#|^(?=\d+\W*$|\d{3,}-[a-z]))(\d{1,9})(?![\d.]*\d)",
     re.IGNORECASE,
 )
 _FOLDER = re.compile(r"\bkeps/(?:[a-z-]+/)+((\d{1,5})-[^/\s#?]+)", re.IGNORECASE)

@@ -25,11 +25,11 @@ class Signs(NamedTuple):
     identifier: float  # how much they use those words joined up, as an API field or a flag
     likeness: float  # how closely the query resembles one of the feature's names
     exact: float  # near 1 only when the query is such a name
-    standing: float  # how well known the feature is
+    standing: float  # how well known the feature is, which counts only as far as every word fits
     seniority: float  # a parent is older than its follow-ups, which repeat its words
     shipped: float
     withdrawn: float
-    bare_gate: float
+    bare_gate: float  # a gate that belongs to no KEP
 
 
 @dataclass
@@ -109,17 +109,19 @@ def _signs(corpus: Corpus, place: int, found: Sequence[_Word], said: Mapping[int
             weight = corpus.names[name][1].weight
             likeness = max(likeness, weight * of_query * of_name)
             exact = max(exact, weight * (of_query * of_name) ** 4)
+    weakest = min([word.entries.get(place, 0) for word in found])
     return Signs(
         present=sum([word.share for word in found if place in word.entries]),
         coverage=sum([word.share * word.entries.get(place, 0) for word in found]),
-        weakest=min([word.entries.get(place, 0) for word in found]),
+        weakest=weakest,
         about=sum([word.share * word.texts.get(place, 0) for word in found]),
         identifier=sum([word.share * word.identifiers.get(place, 0) for word in found]),
         likeness=likeness,
         exact=exact,
-        standing=entry.fame,
+        standing=entry.fame * (0.2 + 0.8 * weakest),
         seniority=entry.seniority,
         shipped=entry.feature.current is not None,
-        withdrawn=entry.feature.withdrawn,
+        # A withdrawn KEP with no successor still answers to its own name.
+        withdrawn=entry.feature.withdrawn * (1 if entry.feature.replaced_by else 1 - exact),
         bare_gate=entry.feature.id in entry.feature.gates,
     )
