@@ -6,9 +6,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
 
-from msgspec import Raw, json
-
-from bot.model.codec import decode
+from bot.model.codec import decode, encode
 from bot.model.facts import Facts
 from bot.model.version import Version
 from bot.sources.source import File, Files, Folder, PerRelease, Source
@@ -27,7 +25,7 @@ class Entry:
     """What one file said when it was last read whole."""
 
     digest: str = ""
-    records: Raw = field(default_factory=lambda: Raw(b"[]"))  # left encoded until they are needed
+    records: bytes = b"[]"  # left encoded until they are needed
     error: str = ""  # why the file as it now is was passed over
     # The file is old, but its records are missing: it was bad from the start, or it has vanished.
     # So reading it at last is no news.
@@ -114,7 +112,7 @@ def _read(source: Source[Any], old: Records, name: str, files: Readers) -> Entry
         if content == entry.digest and not outdated:
             return entry
         parsed = source.parse(File(name, data, companion, _decode(source, entry), outdated))
-        return Entry(content, Raw(json.encode([record for record in parsed if record is not None])))
+        return Entry(content, encode([record for record in parsed if record is not None]))
     except OSError as error:
         raise SourceError(f"cannot read {name}: {error.strerror}") from error
     except ValueError as error:
@@ -135,7 +133,7 @@ def _companion(source: Source[Any], name: str, files: Readers) -> bytes:
 
 def _decode(source: Source[Any], entry: Entry) -> list[Any]:
     kind: Any = list.__class_getitem__(source.record)
-    records: list[Any] = decode(bytes(entry.records), kind)
+    records: list[Any] = decode(entry.records, kind)
     return records
 
 
