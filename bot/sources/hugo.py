@@ -14,6 +14,8 @@ _WRAPPERS = {
 
 
 def read_hugo(body: str) -> list[Passage]:
+    # Text pasted from a browser has no-break spaces, after which "##" would begin no heading.
+    body = body.replace("\xa0", " ")
     if "{#" in body:
         body = _ANCHOR.sub("", body)
     return read_markdown(_SHORTCODE.sub(_expand, body))

@@ -17,7 +17,8 @@ _POINTER = re.compile(
 # Whatever a sentence names after these words is another feature.
 _ASIDE = re.compile(
     r"\b(?:buil(?:ds?|t|ding) (?:up)?on|unlike|follow-?up|related|replac(?:es|ing|ed by)|supersede[sd]"
-    r"|see also|similar to|depends on|complements|alongside|leaving|future|separately)\b|不同于|取代|只留下|未来",
+    r"|see also|similar to|depends on|complements|alongside|leaving|future|separately)\b"
+    r"|不同于|取代|只留下|未来",
     re.I,
 )
 _LONGEST_POINTER = 200

@@ -20,6 +20,7 @@ PAGE = f"""<!doctype html><title>Café | Kubernetes</title><link rel="canonical"
     ("data", "name"),
     [
         (BODY.encode(), "post.md"),
+        (BODY.replace(" ", "\xa0").encode(), "pasted.md"),
         (BODY.replace("\n", "\r\n").encode("utf-16"), "POST.TXT"),
         (f"<!-- a comment -->\n\n{BODY}".encode("cp1252"), "post"),
         (f"\n---\nTitle: 'Kubernetes v1.40: Café'\n---\n{BODY}".encode("utf-8-sig"), "post.md"),
