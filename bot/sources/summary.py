@@ -17,6 +17,7 @@ _SUMMARY_HEADING = re.compile(r"# +(?:summary|abstract) *\n", re.I)
 _OPENING_SECTIONS = ("summary", "abstract", "overview", "goals", "motivation", "introduction", "background")
 _RELEASE_TALLY = re.compile(r"\b(?:consists of|includes|has|with) (?:a total of )?\d+ enhancements")
 _NON_GOAL = re.compile(r"(?:KEP|proposal|enhancement|[Ww]e) (?:does|do|will|is) not|of scope|non-goal")
+_OTHER_KEP = re.compile(r"(?:The |In )?KEP[- ]?#?\d")
 _PREVIEW = re.compile(r"sneak peek|upcoming changes|removals.* changes", re.I)
 
 
@@ -35,7 +36,8 @@ def summarise_post(title: str, passages: Sequence[Passage], description: str = "
         # Its opening tells of the whole release. What follows is single features, and the deprecation policy.
         candidates = candidates[:4]
     worths = [_worth_in_post(candidate.sentence, topic, versions) for candidate in candidates]
-    return _summary(candidates, worths, topic)
+    best = _opening(candidates, worths)
+    return "" if best is None else _summary(candidates[best:], topic)
 
 
 def summarise_kep(title: str, readme: str) -> str:
@@ -48,9 +50,21 @@ def summarise_kep(title: str, readme: str) -> str:
             if not candidate.sentence.versions and not candidate.sentence.words & cues.STAGES
         ]
         worths = [_worth_in_kep(candidate.sentence, topic) for candidate in candidates]
-        if summary := _summary(candidates, worths, topic):
-            return summary
+        if (best := _opening(candidates, worths)) is not None:
+            return _with_antecedent(candidates[: best + 1]) or _summary(candidates[best:], topic)
     return ""
+
+
+def _with_antecedent(candidates: Sequence[_Candidate]) -> str:
+    """A proposal to mend "this problem" follows the sentence that states the problem, if both fit."""
+    if len(candidates) < 2 or not candidates[-1].sentence.refers_back:
+        return ""
+    problem, proposal = (candidate.sentence for candidate in candidates[-2:])
+    if not problem.is_statement or _dependence(problem):
+        return ""
+    first = cues.fitted(problem.text, cues.LONGEST)
+    second = first and cues.fitted(proposal.original, cues.LONGEST - len(first) - 1)
+    return second and f"{first} {second}"
 
 
 def _openings(readme: str) -> Iterator[list[str]]:
@@ -108,6 +122,7 @@ def _worth_in_kep(sentence: Sentence, topic: frozenset[str]) -> float:
         _worth(sentence, topic)
         + 1.5 * bool(sentence.words & cues.PROPOSAL)
         + 1.5 * own
+        - 1.5 * bool(_OTHER_KEP.match(sentence.text))
         - 4.0 * bool(_NON_GOAL.search(sentence.text))
     )
 
@@ -123,15 +138,13 @@ def _worth(sentence: Sentence, topic: frozenset[str]) -> float:
     )
 
 
-def _summary(candidates: Sequence[_Candidate], worths: Sequence[float], topic: frozenset[str]) -> str:
-    best = _opening(candidates, worths)
-    if best is None:
-        return ""
-    text = candidates[best].sentence.text
+def _summary(candidates: Sequence[_Candidate], topic: frozenset[str]) -> str:
+    """The first candidate, and the best of the others that fits after it."""
+    text = candidates[0].sentence.text
     room = cues.room_for(text)
     first = cues.fitted(text, room) or text[: room - 1].rsplit(" ", 1)[0].rstrip(",;:") + "…"
     gap = "" if cues.is_chinese(first) else " "
-    seconds = (cues.fitted(text, room - len(first + gap)) for text in _sequels(candidates[best:], topic))
+    seconds = (cues.fitted(text, room - len(first + gap)) for text in _sequels(candidates, topic))
     return (first + gap + next(filter(None, seconds), "")).strip()
 
 
@@ -159,6 +172,8 @@ def _sequels(candidates: Sequence[_Candidate], topic: frozenset[str]) -> list[st
         same_paragraph = candidate.paragraph == first.paragraph
         # As in "It dates from v1.10. ... It is now mutable in v1.35."
         update = same_paragraph and "now" in sentence.words and bool(sentence.versions)
+        if distance and not update and not sentence.words & cues.BENEFIT:
+            continue
         score = (
             _worth(sentence, topic) * 0.6
             + 1.4 * bool(sentence.words & cues.BENEFIT)
@@ -174,6 +189,6 @@ def _sequels(candidates: Sequence[_Candidate], topic: frozenset[str]) -> list[st
             continue
         if distance == 0 or update:
             scored.append((score, sentence.original))
-        elif sentence.words & cues.BENEFIT and (same_paragraph or sentence.words & cues.SUBJECTS):
+        elif same_paragraph or sentence.words & cues.SUBJECTS:
             scored.append((score - _dependence(sentence) * 0.6, sentence.text))
     return [text for score, text in sorted(scored, reverse=True) if score >= _GOOD_SEQUEL]

@@ -39,6 +39,7 @@ FILLER = _words(
     "my me tell continues evolve underscores vibrant thanks thank exciting milestone series challenges "
     "concern respect dream elegant documentation slides 感谢 过去"
 )
+_SELF = _words("this spoke talked 本文 这篇")
 _COMMON = STAGES | _words(
     "a an and are as at be by for from how in into is it its kubernetes new of on or the to v1 what why with "
     "you your kep template support goes now introducing announcing"
@@ -149,9 +150,9 @@ class Sentence:
     def is_background(self) -> bool:
         return bool(_BACKGROUND.match(self._lower))
 
-    @cached_property
+    @property
     def is_about_the_post(self) -> bool:
-        return bool(_ABOUT_THE_POST.search(self._lower))
+        return not self.words.isdisjoint(_SELF) and bool(_ABOUT_THE_POST.search(self._lower))
 
     def repeats(self, other: "Sentence") -> float:
         """The share of its words that the other sentence has already used."""
@@ -160,7 +161,7 @@ class Sentence:
 
     def covers(self, topic: frozenset[str]) -> float:
         """The share of a title's stems that it holds."""
-        return sum(stem in self._lower for stem in topic) / max(len(topic), 2)
+        return sum(map(self._lower.__contains__, topic)) / max(len(topic), 2)
 
 
 def words_of(lower: str) -> frozenset[str]:
