@@ -37,6 +37,7 @@ class Redactor:
             settings.slack_signing_secret,
             settings.matrix_password,
             settings.matrix_access_token,
+            *(url.partition("?")[2] for url in settings.extra_feeds),  # a private feed's key
         ]
         for url in (settings.database_url, settings.slack_api_url or "", *settings.extra_feeds):
             for match in re.finditer(r"://[^:/@]*:(.*)@|[?&]password=([^&]*)", url):

@@ -80,10 +80,7 @@ def _poll(settings: Settings) -> dict[str, str]:
         threading.Thread(target=_end_with_parent, args=(poller.close,), daemon=True).start()
         with closing(poller):
             report = poller.poll()
-    for source in report.sources:
-        if source.status == "failed":
-            log.warning("A source failed", extra={"source": source.name, "error": source.error})
-    counts = Counter(source.status for source in report.sources)
+    counts: Counter[str] = Counter(source.status for source in report.sources)
     seconds = round(time.monotonic() - began, 1)
     log.info("Polled", extra={"changes": len(report.changes), **counts, "seconds": seconds})
     return {source.name: source.status for source in report.sources}

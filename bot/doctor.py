@@ -1,0 +1,144 @@
+"""`k8sbot doctor`: try all that `serve` depends on, and say how to mend what fails."""
+
+import http.client
+import json
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import UTC, datetime
+from functools import partial
+
+from bot.app.platforms import NONE_SET, chosen
+from bot.app.web import listen
+from bot.commands.desk import CommandDesk
+from bot.config import Settings, make_data_dir, misspellings
+from bot.logs import Redactor
+from bot.message.overrides import check_overrides
+from bot.message.templates import Templates, counted
+from bot.model.exchange import Finding, SetupError
+from bot.poller import Poller
+from bot.store.database import Store, open_store
+
+_LEAST_FREE_MB = 200
+_MEND_SETTING = "Correct it in the environment or in .env; docs/configuration.md lists the settings."
+_now = partial(datetime.now, UTC)
+
+
+def examine(settings: Settings) -> list[Finding]:
+    """One failure hides no other, except that sources and tokens are tried only with a working database."""
+    findings = [*_settings(settings), _data_folder(settings), _git(settings), *_templates(settings)]
+    findings.append(_listener(settings))
+    try:
+        with closing(open_store(settings.database_url)) as store:
+            findings += [_database(store), *_sources(settings, store), *_platforms(settings, store)]
+    except SetupError as error:
+        remedy = "Check K8SBOT_DATABASE_URL and the server. Sources and tokens are tried once it works."
+        findings.append(Finding("database", False, str(error), remedy))
+    redact = Redactor(settings)
+    return [Finding(f.subject, f.ok, redact(f.detail), redact(f.remedy)) for f in findings]
+
+
+def _settings(settings: Settings) -> Iterator[Finding]:
+    faults = misspellings(settings)
+    for choice in chosen(settings):
+        try:
+            choice.verify(settings)
+        except SetupError as error:
+            faults.append(str(error))
+    yield from (Finding("settings", False, fault, _MEND_SETTING) for fault in faults)
+    if not chosen(settings):
+        detail, _, remedy = NONE_SET.partition(". ")
+        yield Finding("settings", False, detail, remedy + ".")
+    elif not faults:
+        yield Finding("settings", True, " and ".join(choice.name.title() for choice in chosen(settings)))
+
+
+def _data_folder(settings: Settings) -> Finding:
+    try:
+        make_data_dir(settings)
+    except SetupError as error:
+        return Finding("data folder", False, str(error), "Give this user the folder, or choose another.")
+    free = shutil.disk_usage(settings.data_dir).free // 1_000_000
+    detail = f"{settings.data_dir}, with {free:,} MB free"
+    if free < _LEAST_FREE_MB:
+        return Finding("data folder", False, detail, f"Free at least {_LEAST_FREE_MB} MB.")
+    return Finding("data folder", True, detail)
+
+
+def _git(settings: Settings) -> Finding:
+    if settings.mirror:
+        return Finding("git", True, "not needed with K8SBOT_MIRROR")
+    try:
+        version = subprocess.run(["git", "--version"], capture_output=True, text=True, timeout=10, check=True)
+    except (OSError, subprocess.SubprocessError):
+        remedy = "Install git: KEPs, gate pages and the blog archive are fetched with it."
+        return Finding("git", False, "there is no working git on PATH", remedy)
+    return Finding("git", True, version.stdout.strip())
+
+
+def _templates(settings: Settings) -> list[Finding]:
+    if not settings.templates:
+        return [Finding("templates", True, "built in")]
+    remedy = f"Mend the file in {settings.templates}, or remove it to use the built-in template."
+    faults = [Finding("templates", False, fault, remedy) for fault in check_overrides(settings.templates)]
+    return faults or [Finding("templates", True, f"no faults in {settings.templates}")]
+
+
+def _listener(settings: Settings) -> Finding:
+    try:
+        listen(settings.host, settings.port).close()
+    except SetupError as error:
+        return _running_serve(settings) or Finding("listener", False, str(error), _MEND_SETTING)
+    return Finding("listener", True, f"{settings.host} port {settings.port} is free")
+
+
+def _running_serve(settings: Settings) -> Finding | None:
+    """Doctor is mostly run beside `serve`, which then is what holds the port."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+    try:
+        with closing(http.client.HTTPConnection(host, settings.port, timeout=5)) as connection:
+            connection.request("GET", "/healthz")
+            parts = json.loads(connection.getresponse().read(100_000))["parts"]
+        ailing = [
+            f"{n} is {part['state']} ({part['detail']})" for n, part in parts.items() if part["state"] != "ok"
+        ]
+    except (OSError, http.client.HTTPException, ValueError, LookupError, TypeError, AttributeError):
+        return None
+    if ailing:
+        remedy = "Read its log. A part that is down recovers by itself; one that is dead needs a restart."
+        return Finding("listener", False, f"serve is running, but {'; '.join(ailing)}", remedy)
+    return Finding("listener", True, f"serve is running on port {settings.port}, and all its parts work")
+
+
+def _database(store: Store) -> Finding:
+    store.ping()
+    return Finding(
+        "database", True, f"{store.name}, with {counted(store.subscriptions.count(), 'subscription')}"
+    )
+
+
+def _sources(settings: Settings, store: Store) -> Iterator[Finding]:
+    poller = Poller(
+        store, _now, cache=settings.cache_dir, mirror=settings.mirror, extra_feeds=settings.extra_feeds
+    )
+    with closing(poller):
+        yield from poller.check()
+    # A source can be within reach and still serve something that cannot be read.
+    for source in store.sources.statuses():
+        if source.error and source.succeeded != source.checked:
+            remedy = "Run `k8sbot poll` to try again. What was read before is still in use."
+            yield Finding(source.name, False, f"its last poll failed: {source.error}", remedy)
+
+
+def _platforms(settings: Settings, store: Store) -> Iterator[Finding]:
+    desk = CommandDesk(store, Templates(), _now)
+    for choice in chosen(settings):
+        try:
+            choice.verify(settings)
+        except SetupError:
+            continue  # reported with the settings
+        try:
+            yield from choice.wire(settings, desk, _now).open().check()
+        except SetupError as error:
+            yield Finding(choice.name, False, str(error), f"docs/{choice.name}.md has the set-up steps.")

@@ -1,0 +1,84 @@
+from pathlib import Path
+
+import pytest
+
+from bot.app import web
+from bot.app.health import is_alive
+from bot.config import load_settings
+from bot.doctor import _git, examine
+from bot.model.exchange import Health
+from tests.slack_standin import Slack
+
+
+@pytest.fixture
+def failures(tmp_path):
+    def run(**env):
+        base = {"K8SBOT_DATA_DIR": "data", "K8SBOT_MIRROR": "no-sources", "K8SBOT_PORT": "0"}
+        findings = examine(load_settings(base | slack.env() | env))
+        assert all(finding.remedy for finding in findings if not finding.ok)
+        return [f"{finding.subject}: {finding.detail}" for finding in findings if not finding.ok]
+
+    with Slack() as slack:
+        run.slack = slack
+        yield run
+
+
+def test_a_sound_set_up(failures):
+    assert failures() == []
+    assert failures.slack.called("auth.test") and not failures.slack.posted
+
+
+def test_a_missing_scope(failures):
+    failures.slack.scopes.discard("chat:write")
+    [failure] = failures()
+    assert "chat:write" in failure
+
+
+def test_no_credentials(failures):
+    assert failures(SLACK_BOT_TOKEN="", SLACK_APP_TOKEN="") == ["settings: No chat is set up"]
+
+
+def test_one_failure_hides_no_other(failures):
+    Path("own").mkdir()
+    Path("own/greting.xml.j2").touch()
+    found = failures(
+        K8SBOT_POLL_INTERVALL="1",
+        MATRIX_USER="@bot:example.org",
+        K8SBOT_TEMPLATES="own",
+        SLACK_BOT_TOKEN="xoxb-wrong",
+    )
+    expected = [
+        "did you mean K8SBOT_POLL_INTERVAL",
+        "MATRIX_HOMESERVER",
+        "did you mean greeting",
+        "SLACK_BOT_TOKEN",
+    ]
+    assert [words for words in expected if words not in "\n".join(found)] == []
+    assert "xoxb-wrong" not in "\n".join(found)
+
+
+def test_a_file_that_is_no_database(failures):
+    Path("notes").write_text("These are notes, and no database.\n" * 10)
+    [failure] = failures(K8SBOT_DATABASE_URL="sqlite:///notes")
+    assert failure.startswith("database: ") and "not a database" in failure
+
+
+def test_no_git(monkeypatch):
+    assert _git(load_settings({})).ok
+    monkeypatch.setenv("PATH", "")
+    assert "Install git" in _git(load_settings({})).remedy
+
+
+def test_the_port_may_be_held_by_serve_but_by_nothing_else(failures):
+    parts, routes = {"slack": Health(True, True)}, {}
+    listener = web.listen("127.0.0.1", 0)
+    port = str(listener.getsockname()[1])
+    (server := web.Server(web.route(routes), listener)).start()
+    try:
+        assert "address already in use" in failures(K8SBOT_PORT=port)[0]
+        routes["/healthz"] = web.probe(lambda: parts, is_alive, str)
+        assert failures(K8SBOT_PORT=port) == []
+        parts["slack"] = Health(True, False, "no socket")
+        assert failures(K8SBOT_PORT=port) == ["listener: serve is running, but slack is down (no socket)"]
+    finally:
+        server.stop()
