@@ -97,7 +97,7 @@ def _kep_feature(record: Record, ids: Mapping[str, str], successor: str | None) 
     gates = [gate.name for gate in record.used] or [gate.name for gate in kep.gates]
     return Feature(
         id=ids[kep.folder],
-        title=kep.title,
+        title=kep.title.rstrip("."),
         kep=kep.number,
         url=_KEPS + kep.folder,
         sig=kep.sig or None,

@@ -139,7 +139,7 @@ def _is_retirement(change: Change) -> bool:
 
 def _home(change: Change, sigs: frozenset[str]) -> str | None:
     """The one section for a change: the first of its SIGs that the reader follows."""
-    if change.kind is ChangeKind.POST and change.version and not change.features and len(change.sigs) > 3:
+    if ALL in sigs and change.version and not change.features and len(change.sigs) > 3:
         return None  # A preview of a whole release belongs to no one SIG.
     return next((sig for sig in change.sigs if sig in sigs), change.sigs[0] if change.sigs else None)
 

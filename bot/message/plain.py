@@ -16,7 +16,8 @@ def plain(message: Message, prefix: str = "", *, links: bool = True) -> str:
     def show(span: Span) -> str:
         if span.style is Style.COMMAND:
             return f"`{prefix}{span.text}`"
-        return f"{span.text} ({span.url})" if links and span.url and span.url != span.text else span.text
+        text = f"`{span.text}`" if span.style is Style.CODE else span.text
+        return f"{text} ({span.url})" if links and span.url and span.url != span.text else text
 
     lines = []
     for block in lay_out(message):

@@ -1,0 +1,101 @@
+from dataclasses import replace
+from datetime import date
+
+from bot.catalogue.diff import diff
+from bot.catalogue.events import end_of_life
+from bot.model.facts import Release
+from bot.model.upgrade import Cve
+from tests.world import announcement, catalogue, gate_list, kep, page, post, v
+
+
+def news(before, after):
+    return [change.key for change in diff(before, after)]
+
+
+def test_a_release_ships_what_was_planned():
+    facts = {
+        "keps": [kep(1, "Widgets", "alpha 1.34, beta 1.36", ["Widgets"])],
+        "pages": [page("Widgets", "alpha 1.34 off, beta 1.36 on")],
+    }
+    assert news(catalogue(**facts), catalogue(**facts, latest="1.36")) == [
+        "release:1.36",
+        "shipped:1:beta:1.36",
+        "gate-default:Widgets:1.36",
+    ]
+
+
+def test_a_second_source_for_a_known_event_is_no_news():
+    keps = [kep(1, "Widgets", "stable 1.35")]
+    assert news(catalogue(keps), catalogue(keps, posts=[announcement("1.35", stable=[1])])) == [
+        "post:kubernetes-v1.35-announcement"
+    ]
+
+
+def test_rewording_and_corrected_history_are_no_news():
+    before = catalogue([kep(1, "Widgets", "alpha 1.30, beta 1.34"), kep(2, "Gears")])
+    after = catalogue(
+        [kep(1, "Better widgets", "alpha 1.30, beta 1.35", summary="New."), kep(2, "Gears", "beta 1.25")]
+    )
+    assert news(before, after) == []
+
+
+def test_keps_arrive_move_and_are_withdrawn():
+    before = catalogue(
+        [kep(1, "Widgets", "alpha 1.36"), kep(2, "Gears", "alpha 1.36"), kep(3, "Cogs", "alpha 1.36")]
+    )
+    after = catalogue(
+        [
+            kep(1, "Widgets", "alpha 1.37"),
+            kep(2, "Gears", "alpha 1.36", status="withdrawn"),
+            kep(3, "Cogs"),
+            kep(4, "Springs", "alpha 1.36"),
+        ]
+    )
+    assert news(before, after) == [
+        "target-moved:1:alpha:1.36:1.37",
+        "withdrawn:2",
+        "target-moved:3:alpha:1.36:None",
+        "new-kep:4",
+    ]
+
+
+def test_a_missed_target_is_a_slip_only_once_the_code_shows_it():
+    keps = [kep(1, "Widgets", "alpha 1.35, beta 1.36", ["Widgets"])]
+    lists = [gate_list(release, Widgets="alpha 1.35 off") for release in ("1.35", "1.36")]
+    before = catalogue(keps, lists=lists[:1])
+    assert news(before, catalogue(keps, lists=lists[:1], latest="1.36")) == ["release:1.36"]
+    assert "target-moved:1:beta:1.36:None" in news(before, catalogue(keps, lists=lists, latest="1.36"))
+
+
+def test_gates_are_locked_and_removed():
+    old = gate_list("1.35", Going="stable 1.30 on locked", Widgets="stable 1.35 on")
+    new = gate_list("1.36", Widgets="stable 1.35 on, stable 1.36 on locked")
+    assert news(catalogue(lists=[old]), catalogue(lists=[old, new], latest="1.36"))[1:] == [
+        "gate-removed:Going:1.36",
+        "gate-locked:Widgets:1.36",
+    ]
+
+
+def test_a_patch_of_an_older_minor_and_its_flipped_default_are_news():
+    pages = [page("Widgets", "beta 1.34-1.34.1 on, beta 1.34.2 off")]
+    before, after = (
+        catalogue(pages=pages, patches=patches) for patches in (["1.34.1"], ["1.34.1", "1.34.2"])
+    )
+    assert news(before, after) == ["patch:1.34.2", "gate-default:Widgets:1.34.2"]
+
+
+def test_an_old_post_that_slides_into_the_feed_is_quiet():
+    known = [post("Known", "2026-01-05")]
+    after = catalogue(posts=[*known, post("Late", "2025-12-10"), post("Old", "2025-11-01")])
+    assert news(catalogue(posts=known), after) == ["post:late"]
+
+
+def test_a_new_cve_is_for_sig_security():
+    (change,) = diff(catalogue(), catalogue(cves=(Cve("CVE-2026-1", "Leak", "https://cve.example/1"),)))
+    assert (change.title, change.sigs) == ("CVE-2026-1: Leak", ("security",))
+
+
+def test_the_end_of_life_warning_begins_60_days_ahead():
+    known = replace(catalogue(), releases=(Release(v("1.33"), end_of_life=date(2026, 6, 28)),))
+    days = (date(2026, 4, 28), date(2026, 4, 29), date(2026, 6, 28), date(2026, 6, 29))
+    assert [len(end_of_life(known, day)) for day in days] == [0, 1, 1, 0]

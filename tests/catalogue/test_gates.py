@@ -1,0 +1,90 @@
+from tests.world import catalogue, gate_list, page, told, v
+
+
+def history(name="Widgets", **facts):
+    return told(catalogue(**facts).gate_by_name[name].steps)
+
+
+def test_the_list_overrules_the_page_and_the_card_is_told():
+    known = catalogue(
+        pages=[page("Widgets", "alpha 1.33 off, beta 1.34 on")],
+        lists=[gate_list("1.35", Widgets="alpha 1.33 off, beta 1.34 on, stable 1.35 on locked")],
+    )
+    gate = known.gate_by_name["Widgets"]
+    assert told(gate.steps) == "alpha 1.33 off, beta 1.34 on, stable 1.35 on locked"
+    assert [(dispute.source, dispute.stage) for dispute in gate.disputes] == [("gate-page", "beta")]
+
+
+def test_each_release_is_told_by_its_own_list_when_a_later_one_rewrites_history():
+    lists = [gate_list("1.34", Widgets="stable 1.33 on"), gate_list("1.35", Widgets="stable 1.33 on locked")]
+    assert history(lists=lists) == "stable 1.33 on, stable 1.35 on locked"
+
+
+def test_a_gate_that_leaves_the_list_is_removed_whatever_its_page_says():
+    lists = [gate_list("1.34", Widgets="stable 1.31 on"), gate_list("1.35", Other="alpha 1.35 off")]
+    assert history(pages=[page("Widgets", "stable 1.31 on")], lists=lists) == "stable 1.31 on, removed 1.35"
+
+
+def test_a_removed_page_ends_the_release_after_its_last():
+    assert (
+        history(pages=[page("Widgets", "alpha 1.24-1.26 off", removed=True)])
+        == "alpha 1.24 off, removed 1.27"
+    )
+
+
+def test_a_gate_that_the_lists_omit_follows_its_page():
+    lists = [gate_list("1.35", Other="alpha 1.35 off")]
+    assert history(pages=[page("Widgets", "beta 1.30 off")], lists=lists) == "beta 1.30 off"
+
+
+def test_always_so_is_not_a_release():
+    lists = [
+        gate_list("1.34", Other="alpha 1.34 off"),
+        gate_list("1.35", Widgets="stable 1.0 on, deprecated 1.35 off"),
+    ]
+    assert history(lists=lists) == "deprecated 1.35 off"
+
+
+def test_a_backdated_gate_begins_in_the_first_list_that_has_it():
+    lists = [gate_list("1.34", Other="alpha 1.34 off"), gate_list("1.35", Widgets="alpha 1.34 off")]
+    assert history(lists=lists) == "alpha 1.35 off"
+
+
+def test_a_go_name_is_an_alias_of_the_flag():
+    known = catalogue(
+        pages=[page("CustomWidgets", "alpha 1.30 off")],
+        lists=[
+            gate_list("1.34", Widgets="alpha 1.30 off"),
+            gate_list("1.35", CustomWidgets="alpha 1.30 off"),
+        ],
+    )
+    assert [(gate.name, gate.aliases, told(gate.steps)) for gate in known.gates] == [
+        ("CustomWidgets", ("Widgets",), "alpha 1.30 off")
+    ]
+
+
+def test_a_default_flips_in_a_patch_release():
+    facts = {
+        "pages": [page("Widgets", "beta 1.35-1.35.3 on, beta 1.35.4 off")],
+        "lists": [gate_list("1.35", Widgets="beta 1.35 off")],
+    }
+    gate = catalogue(**facts, patches=["1.35.4"]).gate_by_name["Widgets"]
+    defaults = [gate.at(v(version)).default for version in ("1.35.0", "1.35.3", "1.35.4", "1.35")]
+    assert defaults == [True, True, False, False]
+    assert history(**facts, patches=["1.35.3"]) == "beta 1.35 on, beta 1.35.4 off planned"
+
+
+def test_the_list_of_a_branch_that_is_not_out_is_a_plan():
+    lists = [
+        gate_list("1.35", Widgets="beta 1.35 on"),
+        gate_list("1.36", Widgets="beta 1.35 on, stable 1.36 on"),
+    ]
+    assert history(lists=lists) == "beta 1.35 on, stable 1.36 on planned"
+
+
+def test_a_page_carries_on_where_the_lists_end():
+    pages = [page("Widgets", "alpha 1.34 off, beta 1.35 on")]
+    assert (
+        history(pages=pages, lists=[gate_list("1.34", Widgets="alpha 1.34 off")])
+        == "alpha 1.34 off, beta 1.35 on"
+    )

@@ -1,0 +1,167 @@
+import pytest
+
+from bot.model.post import PostKind
+from bot.model.upgrade import ReleaseNotes
+from tests.world import announcement, catalogue, gate_list, kep, page, told, v
+
+SOME_GATE = [page("Other", "alpha 1.20 off")]
+
+
+def feature(*keps, **facts):
+    return catalogue(keps, **facts).feature_by_id[str(keps[0].number)]
+
+
+def disputes(found):
+    return [f"{dispute.source}: {dispute.stage} {dispute.version}" for dispute in found.disputes]
+
+
+def test_the_gate_overrules_an_overwritten_milestone():
+    found = feature(
+        kep(1, "Widgets", "alpha 1.33, beta 1.34", ["Widgets"]),
+        pages=[page("Widgets", "alpha 1.32 off, beta 1.34 on")],
+    )
+    assert told(found.timeline) == "alpha 1.32 off, beta 1.34 on"
+    assert found.timeline[1].sources == ("gate-page", "kep.yaml")
+    assert disputes(found) == ["kep.yaml: alpha 1.33"]
+
+
+def test_the_gate_overrules_the_announcement():
+    found = feature(
+        kep(1, "Widgets", "beta 1.31", ["Widgets"]),
+        pages=[page("Widgets", "beta 1.31 on")],
+        posts=[announcement("1.35", stable=[1])],
+    )
+    assert told(found.timeline) == "beta 1.31 on"
+    assert disputes(found) == ["announcement: stable 1.35"]
+
+
+def test_a_forgotten_page_yields_to_two_sources_but_the_code_does_not():
+    proposal = kep(1, "Widgets", "beta 1.33, stable 1.35", ["Widgets"])
+    facts = {"pages": [page("Widgets", "beta 1.33 on")], "posts": [announcement("1.35", stable=[1])]}
+    assert told(feature(proposal, **facts).timeline) == "beta 1.33 on, stable 1.35"
+    coded = feature(proposal, **facts, lists=[gate_list("1.35", Widgets="beta 1.33 on")])
+    assert told(coded.timeline) == "beta 1.33 on, stable 1.35 unconfirmed"
+
+
+def test_a_milestone_is_planned_until_a_source_says_that_its_release_is_out():
+    proposal = kep(1, "Widgets", "stable 1.36")
+    assert told(feature(proposal).timeline) == "stable 1.36 planned"
+    assert told(feature(proposal, posts=[announcement("1.36")]).timeline) == "stable 1.36"
+    assert told(feature(proposal, changelogs=(ReleaseNotes(v("1.36.0")),)).timeline) == "stable 1.36"
+
+
+def test_a_preview_is_a_plan_and_never_evidence():
+    previews = [announcement(release, kind=PostKind.PREVIEW, alpha=[1]) for release in ("1.35", "1.36")]
+    assert told(feature(kep(1, "Widgets"), posts=previews).timeline) == "alpha 1.36 planned"
+
+
+@pytest.mark.parametrize(
+    ("details", "expected"),
+    [
+        ({"stage": "alpha"}, "alpha 1.30, beta 1.31 unconfirmed"),
+        ({"status": "provisional"}, "alpha 1.30 unconfirmed, beta 1.31 unconfirmed"),
+        ({"gates": ["NeverBuilt"]}, "alpha 1.30 unconfirmed, beta 1.31 unconfirmed"),
+        ({"gates": ["NeverBuilt"], "status": "implemented"}, "alpha 1.30, beta 1.31"),
+    ],
+)
+def test_a_passed_milestone_needs_evidence(details, expected):
+    assert (
+        told(feature(kep(1, "Widgets", "alpha 1.30, beta 1.31", **details), pages=SOME_GATE).timeline)
+        == expected
+    )
+
+
+def test_a_kep_that_still_aims_at_stable_has_not_reached_it():
+    proposal = kep(1, "Widgets", "beta 1.31, stable 1.34", latest_milestone=v("1.36"))
+    assert told(feature(proposal).timeline) == "beta 1.31, stable 1.36 planned"
+
+
+def test_a_shared_gate_speaks_for_the_live_kep_from_its_own_start():
+    known = catalogue(
+        [
+            kep(1, "Widgets", "alpha 1.26", ["Widgets", "OldWay"], status="withdrawn"),
+            kep(2, "Structured widgets", "alpha 1.30, stable 1.34", ["Widgets"]),
+        ],
+        [
+            page("Widgets", "alpha 1.26 off, stable 1.34 on"),
+            page("OldWay", "alpha 1.26-1.31 off", removed=True),
+        ],
+    )
+    old, new = known.feature_by_id["1"], known.feature_by_id["2"]
+    assert (told(old.timeline), str(old.withdrawn_in), old.replaced_by) == (
+        "alpha 1.26 off, removed 1.32",
+        "1.32",
+        "2",
+    )
+    assert told(new.timeline) == "alpha 1.30 off, stable 1.34 on"
+    assert known.gate_by_name["Widgets"].features == ("2", "1")
+
+
+def test_a_follow_up_does_not_inherit_its_parents_stage():
+    found = feature(
+        kep(2, "Sizing", "alpha 1.35", ["Widgets", "WidgetSizing"]),
+        kep(1, "Widgets", "beta 1.30", ["Widgets"]),
+        pages=[page("Widgets", "beta 1.30 on")],
+    )
+    assert told(found.timeline) == "alpha 1.35 unconfirmed"
+
+
+def test_an_umbrella_gate_does_not_hold_a_feature_back():
+    found = feature(
+        kep(1, "Spread option", "alpha 1.30, beta 1.33", ["PolicyAlphaOptions", "PolicyBetaOptions"]),
+        pages=[page("PolicyAlphaOptions", "alpha 1.30 off"), page("PolicyBetaOptions", "beta 1.30 on")],
+    )
+    assert told(found.timeline) == "alpha 1.30 off, beta 1.33 on"
+
+
+@pytest.mark.parametrize("named", [["WidgetResizng"], ["widgetresizing"], []])
+def test_a_misspelt_or_missing_gate_name_is_found(named):
+    proposal = kep(1, "Widget resizing", "alpha 1.30, beta 1.31", named)
+    assert feature(proposal, pages=[page("WidgetResizing", "alpha 1.30 off, beta 1.31 on")]).follows == (
+        "WidgetResizing",
+    )
+
+
+def test_a_renamed_gate_keeps_the_first_stage():
+    found = feature(
+        kep(1, "Spaces", "alpha 1.25, beta 1.30", ["UserSpacesSupport"]),
+        pages=[
+            page("UserSpacesStatelessSupport", "alpha 1.25-1.27 off", removed=True),
+            page("UserSpacesSupport", "alpha 1.28 off, beta 1.30 off"),
+        ],
+    )
+    assert told(found.timeline) == "alpha 1.25 off, beta 1.30 off"
+
+
+def test_a_stable_feature_outlives_its_gate():
+    found = feature(
+        kep(1, "Widgets", "stable 1.25", ["Widgets"]), pages=[page("Widgets", "stable 1.25-1.27 on", True)]
+    )
+    assert told(found.timeline) == "stable 1.25 on"
+
+
+def test_a_gate_with_no_kep_is_a_feature():
+    (found,) = catalogue(pages=[page("Widgets", "beta 1.30 on")]).features
+    assert (found.id, found.kep, told(found.timeline)) == ("Widgets", None, "beta 1.30 on")
+
+
+@pytest.mark.parametrize(
+    ("title", "milestones", "expected"),
+    [
+        ("Removing widgets", "stable 1.24", "removed 1.24"),
+        ("Deprecate and remove widgets", "alpha 1.20, stable 1.24", "deprecated 1.20, removed 1.24"),
+        ("Deprecate widgets", "alpha 1.20, stable 1.24", "deprecated 1.20"),
+        ("Remove widgets", "beta 1.35, stable 1.38", "deprecated 1.35, removed 1.38 planned"),
+    ],
+)
+def test_a_removal_does_not_read_backwards(title, milestones, expected):
+    found = feature(kep(1, title, milestones))
+    assert (found.retires, told(found.timeline)) == ("widgets", expected)
+
+
+def test_keps_that_share_a_number_get_their_own_ids():
+    known = catalogue([kep(7, "Old widgets", status="replaced"), kep(7, "Widgets")])
+    assert {found.id: found.title for found in known.features} == {
+        "7": "Widgets",
+        "7-old-widgets": "Old widgets",
+    }

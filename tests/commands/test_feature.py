@@ -1,0 +1,74 @@
+import pytest
+
+
+def test_the_card(bot):
+    assert bot.say("feature resizable widgets").splitlines()[:5] == [
+        "Resizable widgets · KEP-1 · SIG Node",
+        "Stable since v1.35, always on.",
+        "• v1.30 Alpha, off by default",
+        "• v1.33 Beta, on by default",
+        "• v1.35 Stable, locked on",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "resizable widgets",
+        "Feature `resizable widgets`",
+        "feature “Resizable\u00a0Widgets”?",
+        "/k8s feature KEP-1",
+        "`feature WidgetResize`",
+        "status of resizable widgets",
+    ],
+)
+def test_ways_to_ask(bot, text):
+    assert bot.ask(text).data["feature"]["kep"] == 1
+
+
+@pytest.mark.parametrize(
+    ("version", "at", "words"),
+    [
+        ("in 1.29", None, "Not available in v1.29. It first shipped in v1.30."),
+        ("in V1.31.4-eks-1", ("alpha", False, False), "set `--feature-gates=WidgetResize=true` on kubelet"),
+        ("1.34", ("beta", True, False), "You can use it as is."),
+        ("on 1.35?", ("stable", True, True), "with no flag"),
+        ("in 1.36", None, "v1.36 is not out"),
+    ],
+)
+def test_in_a_version(bot, version, at, words):
+    found = bot.ask(f"feature resizable widgets {version}").data["at"]
+    assert (found and (found["stage"], found["default"], found["locked"])) == at
+    assert words in bot.say(f"feature resizable widgets {version}")
+
+
+def test_a_plan_is_labelled(bot):
+    assert "v1.36 Planned: beta" in bot.say("feature spinning disks")
+
+
+def test_a_side_gate_answers_with_its_own_history(bot):
+    data = bot.ask("feature WidgetStatus in 1.35").data
+    assert (data["feature"]["kep"], data["at"]["stage"]) == (1, "alpha")
+
+
+def test_nonsense_is_no_match(bot):
+    reply = bot.ask("feature pizza")
+    assert (reply.ok, reply.data["feature"], reply.data["candidates"]) == (False, None, [])
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("in-place-resize", "KEP-1287 · SIG Node\nStable since v1.35"),
+        ("dockershim", "Removed in v1.24"),
+        ("PSP", "Removed in v1.25. Its replacement is Pod Security Admission"),
+        ("pod security admission", "Stable since v1.25"),
+        ("3063", "Withdrawn in v1.32. Replaced by DRA Structured Parameters (KEP-4381"),
+        ("2438", "No evidence that it ever shipped"),
+        ("4006", "Sources disagree: the v1.35 announcement says stable"),
+    ],
+)
+def test_a_new_install_answers_from_the_snapshot_and_gives_its_date(new_bot, query, words):
+    said = new_bot.say(f"feature {query}")
+    assert words in said
+    assert "Data as of 2026-08-21, from the bundled snapshot" in said

@@ -1,0 +1,148 @@
+from datetime import time
+
+import pytest
+
+from bot.commands import following, watch
+from bot.model.exchange import Outcome, Result
+from bot.model.subscription import Cadence, Destination, Schedule
+from tests.world import Person
+
+ME = Person().user
+CHANNEL = Destination("slack", "T1", "C1")
+
+
+def mine(bot):
+    return bot.store.subscriptions.get(ME)
+
+
+@pytest.mark.parametrize(
+    ("words", "sigs"),
+    [
+        ("SIG-Node", {"node"}),
+        ("sig/node", {"node"}),
+        ("Node,", {"node"}),
+        ("to SIG Node and storage please", {"node", "storage"}),
+        ("api machinery networking", {"api-machinery", "network"}),
+        ("`cluster lifecycle`,“apps”", {"cluster-lifecycle", "apps"}),
+        ("#sig-auth", {"auth"}),
+        ("node ALL", {"all"}),
+    ],
+)
+def test_sigs_as_people_type_them(bot, words, sigs):
+    assert bot.ask(f"subscribe {words}").ok
+    assert mine(bot).sigs == sigs
+
+
+@pytest.mark.parametrize(
+    ("words", "schedule"),
+    [
+        ("", Schedule()),
+        ("instant", Schedule(Cadence.INSTANT)),
+        ("daily at 5:30 PM", Schedule(Cadence.DAILY, at=time(17, 30))),
+        ("every day 12am", Schedule(Cadence.DAILY, at=time(0))),
+        ("Fridays 9am europe/berlin", Schedule(weekday=4, zone="Europe/Berlin")),
+        ("tue 0830 New York", Schedule(weekday=1, at=time(8, 30), zone="America/New_York")),
+        ("noon PST", Schedule(at=time(12), zone="America/Los_Angeles")),
+        ("UTC+2", Schedule(zone="Etc/GMT-2")),
+    ],
+)
+def test_schedules_as_people_type_them(bot, words, schedule):
+    assert bot.ask(f"subscribe node {words}").ok
+    assert mine(bot).schedule == schedule
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("subscribe", "Usage:"),
+        ("subscribe here", "Usage:"),
+        ("subscribe daily", "Usage:"),
+        ("unsubscribe", "Usage:"),
+        ("watch", "Usage:"),
+        ("subscribe node storge", "Did you mean `storage`"),
+        ("subscribe pizza", "`sigs`"),
+        ("subscribe node Europe/Berln", "Did you mean `Europe/Berlin`"),
+        ("subscribe node Mars/Olympus", "time zone `Mars/Olympus`"),
+        ("subscribe node weekley", "Did you mean `weekly`"),
+        ("subscribe node 25:00", "not a time of day"),
+        ("subscribe node daily mon", "no day"),
+        ("subscribe node mon fri", "clashes"),
+        ("subscibe node", "`subscribe node`"),
+    ],
+)
+def test_bad_input_gets_advice_and_changes_nothing(bot, text, advice):
+    assert not bot.ask(text).ok
+    assert advice in bot.say(text)
+    assert bot.store.subscriptions.count() == 0
+
+
+def test_the_reply_says_what_was_set_and_when_in_the_callers_zone(bot):
+    said = bot.say("subscribe node", Person(zone="Asia/Tokyo"))
+    assert "weekly on Monday at 09:00 Asia/Tokyo" in said
+    assert "First digest: Mon 12 Jan 2026, 09:00" in said
+    assert "Preview: `digest node`" in said
+
+
+def test_a_change_keeps_what_it_does_not_name(bot):
+    for text in ("subscribe node fri 8am Europe/Berlin", "subscribe storage", "subscribe daily"):
+        bot.ask(text)
+    assert mine(bot).sigs == {"node", "storage"}
+    assert mine(bot).schedule == Schedule(Cadence.DAILY, 4, time(8), "Europe/Berlin")
+
+
+def test_leaving_one_sig_of_all(bot):
+    bot.ask("subscribe all")
+    assert "all SIGs but SIG Node" in bot.say("unsubscribe node")
+    bot.ask("unsubscribe all")
+    assert mine(bot) is None
+
+
+def test_a_channels_change_is_announced_with_who_made_it(bot):
+    person = Person(place=CHANNEL)
+    bot.ask("subscribe node here", person)
+    bot.ask("subscribe node here", person)
+    bot.ask("unsubscribe node here", person)
+    assert [text.splitlines()[0] for text in person.announced] == [
+        "U1 subscribed this channel to SIG Node.",
+        "U1 unsubscribed this channel from SIG Node.",
+    ]
+    assert mine(bot) is None
+
+
+def test_a_channel_that_the_bot_cannot_post_in(bot):
+    person = Person(place=CHANNEL, outcome=Outcome(Result.UNREACHABLE, reason="Type `/invite @k8s`."))
+    assert "I can't post here yet. Type `/invite @k8s`." in bot.say("subscribe node here", person)
+    assert bot.store.outbox.backlog(bot.now)[0] == 1
+
+
+@pytest.mark.parametrize(
+    "text", ["subscribe node here", "unsubscribe all here", "watch 1 here", "unwatch all here"]
+)
+def test_only_an_admin_changes_a_channel(bot, text):
+    assert "Only an admin" in bot.say(text, Person(place=CHANNEL, admin=False))
+    assert bot.store.subscriptions.count() == 0
+
+
+def test_subscribing_in_a_public_room_opens_the_dm(bot):
+    bot.ask("subscribe node", Person(place=CHANNEL, overheard=True))
+    assert bot.store.outbox.backlog(bot.now)[0] == 1
+
+
+def test_watching(bot):
+    bot.ask("watch resizable widgets")
+    bot.ask("watch DiskSpin")
+    assert "Watching Spinning disks · KEP-2" in bot.say("subscriptions")
+    bot.ask("unwatch KEP-1")
+    assert mine(bot).watches == {"2"}
+    assert not bot.ask("watch pizza").ok
+    bot.ask("unwatch all")
+    assert mine(bot) is None
+
+
+def test_limits(bot, monkeypatch):
+    monkeypatch.setattr(watch, "MOST_WATCHES", 1)
+    monkeypatch.setattr(following, "MOST_SUBSCRIPTIONS", 1)
+    bot.ask("watch 1")
+    assert "The limit is 1 watches" in bot.say("watch 2")
+    assert "limit of 1 subscriptions" in bot.say("subscribe node here", Person(place=CHANNEL))
+    assert bot.ask("subscribe node").ok

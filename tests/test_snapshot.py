@@ -1,0 +1,23 @@
+from bot import snapshot
+from bot.model.facts import Facts, Release
+from tests.world import kep, v
+
+
+def test_it_holds_no_upstream_sentence():
+    known, facts = snapshot.catalogue(), snapshot.facts()
+    prose = [
+        *(item.summary for item in (*known.features, *known.posts, *facts.keps)),
+        *(item.description for item in (*known.gates, *facts.gate_pages)),
+        *(group.mission for group in (*known.groups, *facts.groups)),
+    ]
+    assert set(prose) == {""}
+    assert not known.changelogs
+    assert not any(" " in term for feature in known.features for term in feature.readme.terms)
+
+
+def test_it_stands_in_until_the_keps_and_the_schedule_are_read():
+    releases = (Release(v("1.30")),)
+    partial = snapshot.fill(Facts(releases=releases))
+    assert (partial.releases, bool(partial.keps), str(partial.bundled_on)) == (releases, True, "2026-08-21")
+    whole = snapshot.fill(Facts(releases=releases, keps=(kep(1, "Widgets"),)))
+    assert (whole.gate_lists, whole.bundled_on) == ((), None)
