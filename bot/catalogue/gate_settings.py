@@ -135,11 +135,14 @@ def _list_after(anchor: re.Match[str], end: int, is_gate: IsGate) -> Iterator[re
     position = anchor.end() + len(gap)
     if "{{" in gap:
         return
+    margin = _column(text, anchor.start())
     bracketed = "{" in gap or "[" in gap
-    indented = "\n" in gap and "value:" not in gap and _indent(text, position) > _column(text, anchor.start())
+    indented = "\n" in gap and "value:" not in gap and _indent(text, position) > margin
     column, first = _indent(text, position), True
     while match := _SETTING.match(text, position, end):
-        if "\n" in gap and indented and not bracketed and _indent(text, position) < column:
+        outdented = "\n" in gap and indented and not bracketed and _indent(text, position) < column
+        # Mixed tabs and spaces make a block ragged, so only its parent's margin ends it for certain.
+        if outdented and (match["name"][0].islower() or _indent(text, position) <= margin):
             return
         # Layout shows that it belongs to the list, or else its look must.
         placed = bracketed or indented or (first and anchor["sign"] == "=")

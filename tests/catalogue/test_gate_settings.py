@@ -49,6 +49,8 @@ def read(text):
         "featureGates:\r\n\tApple: yes\r\n\tBigPear: Off\r\n",
         "featureGates: # ours\n  Apple: true # why\n\n  # Plum: true\n  BigPear: 'false'\nOther: true",
         "```yaml\nkind: KubeletConfiguration\nfeatureGates:\n  Apple: true\n  BigPear: false\n```",
+        "featureGates:\n\tApple: true\n  BigPear: false",
+        "featureGates:\n    Apple: true\n    BigPear: false\n  failSwapOn: false",
         "featureGates:\nApple: true\nBigPear: false\nfailSwapOn: false",
         "```yaml featureGates: Apple: true BigPear: false failSwapOn: false ```",
         "featureGates: Apple: true # since May BigPear: false",

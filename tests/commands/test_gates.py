@@ -22,9 +22,9 @@ from tests.shared import BEFORE_1_37, needs_shared
         ("1.52 PodDreams=true", "not-yet", "planned for v1.53"),
         ("v1.52.1-eks-1 FastStart=true", "ok", "on by default"),
         ("FastStart=true in 1.52", "ok", "off by default"),
-        ("1.52 podsleep=true", "unknown", "Letter case matters: write PodSleep"),
-        ("1.52 PodSlep=true", "unknown", "Did you mean PodSleep?"),
-        ("1.52 GoSleep=true", "unknown", "the flag takes PodSleep"),
+        ("1.52 podsleep=true", "unknown", "Letter case matters: write `PodSleep`"),
+        ("1.52 PodSlep=true", "unknown", "Did you mean `PodSleep`?"),
+        ("1.52 GoSleep=true", "unknown", "the flag takes `PodSleep`"),
         ("`1.52`\n```\nAllAlpha=false\n```", "ok", "every alpha gate"),
         ("1.52 PagedOnly=true", "ok", "Only the documentation says so"),
         ("1.49 PagedOnly=false", "locked", "almost certainly locked on"),
@@ -47,7 +47,7 @@ def test_blockers_come_first():
 def test_a_bad_value_fails_but_the_rest_is_still_checked():
     reply = ask("gates 1.52 FastStart=yes,OldDisks=true")
     assert (reply.ok, reply.data["blockers"]) == (False, 2)
-    assert "bad value yes" in reply.text and "removed" in reply.text
+    assert "bad value `yes`" in reply.text and "removed" in reply.text
 
 
 def test_kubeadms_own_gates_do_not_block():

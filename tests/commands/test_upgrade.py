@@ -24,7 +24,7 @@ def test_each_hop_holds_its_own_changes_once():
 
 def test_the_full_brief_goes_worst_first():
     text = ask("upgrade 1.51 1.52 full").text
-    order = ["Drop --old <b>now</b>.", "toys/v1beta1", "OldDisks", "locked on", "Naps", "Sleeping Pods"]
+    order = ["Drop `--old` <b>now</b>.", "toys/v1beta1", "OldDisks", "locked on", "Naps", "Sleeping Pods"]
     assert sorted(order, key=text.index) == order
 
 
@@ -95,8 +95,8 @@ def test_gaps_are_told_and_never_all_clear(words, changes, gaps, view):
         ("1.52 1.53", "My data ends at v1.52"),
         ("1.60 1.61", "My data ends at v1.52"),
         ("1.51 2.0", "no Kubernetes v2.0"),
-        ("1.51 152", "152 is not a Kubernetes version"),
-        ("1.51 1.52 stroage", "Did you mean storage"),
+        ("1.51 152", "`152` is not a Kubernetes version"),
+        ("1.51 1.52 stroage", "Did you mean `storage`"),
     ],
 )
 def test_refusals_name_the_cause(words, cause):
