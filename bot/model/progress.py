@@ -1,0 +1,30 @@
+"""How far through the change log a subscription has come."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True, slots=True)
+class Topics:
+    sigs: frozenset[str] = frozenset()
+    watches: frozenset[str] = frozenset()
+
+    def __bool__(self) -> bool:
+        return bool(self.sigs or self.watches)
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """Positions in the log."""
+
+    cursor: int  # the last digest reached this far
+    alerted: frozenset[int] = frozenset()  # later changes that went out at once
+    earlier: tuple[tuple[int, Topics], ...] = ()  # what was followed up to each position, oldest first
+
+    def after_following(self, topics: Topics, until: int) -> "Progress":
+        """Note that the topics changed when the log ended at `until`."""
+        noted = self.earlier[-1][0] if self.earlier else self.cursor
+        return replace(self, earlier=(*self.earlier, (until, topics))) if until > noted else self
+
+    def followed_at(self, position: int) -> Topics | None:
+        """What was followed when that change was logged, unless it is what is followed now."""
+        return next((topics for until, topics in self.earlier if position <= until), None)

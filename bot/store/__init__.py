@@ -1,0 +1,1 @@
+"""All SQL, and the migrations. `database.open_store` is the way in."""

@@ -1,0 +1,59 @@
+"""The append-only log of news."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import Connection, func, select
+
+from bot.model.change import Change
+from bot.store.connection import Database, upsert
+from bot.store.schema import changes
+
+_HEAD = select(func.max(changes.c.position))
+
+
+class Changes:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def head(self) -> int:
+        """The newest position. No change will ever appear at or before it."""
+        with self._database.read() as connection:
+            return head(connection)
+
+    def between(self, after: int, until: int) -> list[tuple[int, Change]]:
+        query = select(changes.c.position, changes.c.change).where(
+            changes.c.position > after, changes.c.position <= until
+        )
+        with self._database.read() as connection:
+            return [(row.position, row.change) for row in connection.execute(query.order_by("position"))]
+
+    def since(self, moment: datetime) -> list[tuple[datetime, Change]]:
+        """What was logged at or after a moment, oldest first."""
+        query = select(changes.c.logged, changes.c.change).where(
+            changes.c.position > 0, changes.c.logged >= moment
+        )
+        with self._database.read() as connection:
+            return [
+                (row.logged, row.change) for row in connection.execute(query.order_by(changes.c.position))
+            ]
+
+
+def head(connection: Connection) -> int:
+    return connection.scalar(_HEAD) or 0
+
+
+def append(
+    connection: Connection, news: Sequence[Change], quiet: Sequence[Change], now: datetime
+) -> list[Change]:
+    """Log the news whose keys are new, and return it. The caller holds the catalogue's lock."""
+    insert = upsert(connection, changes).on_conflict_do_nothing(index_elements=["key"])
+    first = head(connection) + 1
+    logged: list[Change] = []
+    for change in news:
+        row = {"key": change.key, "logged": now, "position": first + len(logged), "change": change}
+        if connection.scalar(insert.returning(changes.c.position), row):
+            logged.append(change)
+    if quiet:
+        connection.execute(insert, [{"key": change.key, "logged": now} for change in quiet])
+    return logged

@@ -1,0 +1,109 @@
+"""Find the subscriptions that may be owed a message, and move them on together with their outbox rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import bindparam, select
+
+from bot.model.progress import Progress, Topics
+from bot.model.subscription import Schedule
+from bot.store.connection import Database
+from bot.store.outbox import Part, new_rows
+from bot.store.rows import READY_FROM_NOW, Turn
+from bot.store.schema import destinations, outbox
+
+BATCH = 500
+
+_d = destinations.c
+# Nothing is queued behind rows that still wait. So news cannot pile up at a destination that takes none:
+# it stays in the log, and makes one message later.
+_IDLE = (
+    select(_d.id, _d.version, _d.direct, _d.topics, _d.schedule, _d.progress, _d.seen, _d.next_due)
+    .where(_d.platform == bindparam("platform"), _d.turn == Turn.IDLE)
+    .limit(BATCH)
+)
+_DUE = _IDLE.where(_d.next_due <= bindparam("now")).order_by(_d.next_due)
+_BEHIND = _IDLE.where(_d.seen < bindparam("head")).order_by(_d.seen)
+_LOCK = (
+    select(_d.id, _d.version, _d.turn)
+    .where(_d.id.in_(bindparam("ids", expanding=True)))
+    .with_for_update(skip_locked=True)
+)
+_ADVANCE = destinations.update().where(_d.id == bindparam("row_id"))
+_ADVANCE_AND_WAKE = _ADVANCE.values(ready_at=READY_FROM_NOW)
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """A subscription as a reader of the log. Equal readers are owed the same."""
+
+    direct: bool
+    topics: Topics
+    schedule: Schedule
+    progress: Progress
+    seen: int
+    next_due: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    """Names a subscription in the state that it was read in."""
+
+    id: int
+    version: int
+
+
+@dataclass(frozen=True, slots=True)
+class Advance:
+    """A reader's new place, and the message that takes it there."""
+
+    progress: Progress
+    seen: int
+    next_due: datetime | None
+    parts: tuple[Part, ...] = ()
+    urgent: bool = False
+    alerts: frozenset[int] | None = None  # the changes that go back into the digest if this is rejected
+
+
+class Cursors:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def waiting(self, platform: str, head: int, now: datetime) -> list[tuple[Ticket, Reader]]:
+        """A batch of the subscriptions whose digest is due, or else of those that have not seen `head`."""
+        with self._database.read() as connection:
+            found = (
+                connection.execute(_DUE, {"platform": platform, "now": now}).all()
+                or connection.execute(_BEHIND, {"platform": platform, "head": head}).all()
+            )
+        return [(Ticket(*row[:2]), Reader(*row[2:])) for row in found]
+
+    def advance(self, advances: Sequence[tuple[Ticket, Advance]], now: datetime) -> list[Advance]:
+        """Make the advances, and return those made: none is for a subscription that changed meanwhile."""
+        with self._database.write() as connection:
+            locked = connection.execute(_LOCK, {"ids": [ticket.id for ticket, _ in advances]})
+            valid = {Ticket(row_id, version) for row_id, version, turn in locked if turn == Turn.IDLE}
+            made = [(ticket, advance) for ticket, advance in advances if ticket in valid]
+            silent, woken, queued = [], [], []
+            for ticket, advance in made:
+                place = {
+                    "row_id": ticket.id,
+                    "version": ticket.version + 1,
+                    "progress": advance.progress,
+                    "seen": advance.seen,
+                    "next_due": advance.next_due,
+                }
+                if advance.parts:
+                    woken.append(
+                        {**place, "now": now, "turn": Turn.URGENT if advance.urgent else Turn.ROUTINE}
+                    )
+                    queued += new_rows(ticket.id, advance.parts, now, advance.alerts)
+                else:
+                    silent.append(place)
+            if silent:
+                connection.execute(_ADVANCE, silent)
+            if woken:
+                connection.execute(_ADVANCE_AND_WAKE, woken)
+                connection.execute(outbox.insert(), queued)
+        return [advance for _, advance in made]

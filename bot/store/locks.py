@@ -1,0 +1,115 @@
+"""Locks between processes, which a process loses by dying."""
+
+import fcntl
+import threading
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import IO, Protocol
+
+from sqlalchemy import BigInteger, Connection, func, literal, select
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.sql.elements import BindParameter
+
+from bot.store.connection import Database
+
+
+class Lock(Protocol):
+    def acquire(self) -> bool:
+        """Take the lock, or check that it is still held. Never waits for it, and never raises for an outage."""
+
+    def release(self) -> None: ...
+
+
+def lock_file(database: Path, name: str) -> IO[bytes]:
+    real = database.resolve()
+    return real.with_name(f"{real.name}.{name}.lock").open("ab")
+
+
+def advisory_key(name: str) -> BindParameter[int]:
+    return literal(int.from_bytes(sha256(f"k8sbot {name}".encode()).digest()[:8], signed=True), BigInteger)
+
+
+class FileLock:
+    def __init__(self, database: Database, file: Path, name: str) -> None:
+        self._database = database
+        self._file = file
+        self._name = name
+        self._held: IO[bytes] | None = None
+        self._guard = threading.Lock()
+
+    def acquire(self) -> bool:
+        with self._guard, self._database.explained():
+            if not self._held:
+                file = lock_file(self._file, self._name)
+                try:
+                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    file.close()
+                    return False
+                self._held = file
+            return True
+
+    def release(self) -> None:
+        with self._guard:
+            if self._held:
+                self._held.close()
+                self._held = None
+
+
+class AdvisoryLock:
+    """Held by a connection of its own, and lost with it."""
+
+    # The server frees the lock of a holder whose machine has vanished, after about 45 seconds.
+    _KEEPALIVES = (
+        "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
+    )
+
+    def __init__(self, database: Database, name: str) -> None:
+        self._engine = database.engine
+        self._key = advisory_key(name)
+        self._held: Connection | None = None
+        self._guard = threading.Lock()
+
+    def acquire(self) -> bool:
+        with self._guard:
+            if self._held and not self._answers(self._held):
+                self._drop()
+            if not self._held:
+                with suppress(SQLAlchemyError):
+                    self._take()
+            return self._held is not None
+
+    def release(self) -> None:
+        with self._guard:
+            if self._held:
+                # Closing would free it too, but only a moment after this returns.
+                with suppress(SQLAlchemyError):
+                    self._held.execute(select(func.pg_advisory_unlock(self._key)))
+                self._drop()
+
+    def _take(self) -> None:
+        connection = self._engine.connect()
+        try:
+            connection.execution_options(isolation_level="AUTOCOMMIT")
+            if connection.scalar(select(func.pg_try_advisory_lock(self._key))):
+                connection.detach()
+                connection.exec_driver_sql(self._KEEPALIVES)
+                self._held = connection
+        finally:
+            if not self._held:
+                connection.close()
+
+    def _drop(self) -> None:
+        if self._held:
+            self._held.invalidate()
+            self._held.close()
+        self._held = None
+
+    @staticmethod
+    def _answers(connection: Connection) -> bool:
+        try:
+            connection.execute(select(1))
+        except SQLAlchemyError:
+            return False
+        return True

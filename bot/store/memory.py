@@ -1,0 +1,37 @@
+"""The small state of the chat platforms."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+
+from bot.store.connection import Database, upsert
+from bot.store.schema import memory, seen_keys
+
+_KEEP_KEYS = timedelta(days=7)
+
+
+class Memory:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def first_time(self, key: str, now: datetime) -> bool:
+        """True once for each key, until it is pruned a week later."""
+        with self._database.write() as connection:
+            insert = upsert(connection, seen_keys).on_conflict_do_nothing().returning(seen_keys.c.key)
+            return connection.scalar(insert, {"key": key, "seen": now}) is not None
+
+    def recall(self, key: str) -> str | None:
+        with self._database.read() as connection:
+            return connection.scalar(select(memory.c.value).where(memory.c.key == key))
+
+    def remember(self, key: str, value: str | None) -> None:
+        with self._database.write() as connection:
+            if value is None:
+                connection.execute(memory.delete().where(memory.c.key == key))
+            else:
+                insert = upsert(connection, memory).values(key=key, value=value)
+                connection.execute(insert.on_conflict_do_update(["key"], set_={"value": value}))
+
+    def prune(self, now: datetime) -> None:
+        with self._database.write() as connection:
+            connection.execute(seen_keys.delete().where(seen_keys.c.seen < now - _KEEP_KEYS))

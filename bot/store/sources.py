@@ -1,0 +1,82 @@
+"""What the poller keeps: each source's state and records, and the catalogue built from them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Column, Connection, select
+
+from bot.model.change import Change, SourceStatus
+from bot.store import schema
+from bot.store.changes import append
+from bot.store.connection import Database, upsert
+from bot.store.schema import sources
+
+_STAMP = select(schema.catalogue.c.stamp)
+
+
+class Overtaken(Exception):
+    """Another poll stored a catalogue first. Nothing of this one was stored."""
+
+
+class Sources:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def statuses(self) -> list[SourceStatus]:
+        with self._database.read() as connection:
+            found = connection.scalars(select(sources.c.status).where(sources.c.status.is_not(None)))
+            return sorted(found, key=lambda status: status.name)
+
+    def marks(self) -> dict[str, bytes]:
+        query = select(sources.c.name, sources.c.mark).where(sources.c.mark.is_not(None))
+        with self._database.read() as connection:
+            return {row.name: row.mark for row in connection.execute(query)}
+
+    def payload(self, name: str) -> bytes | None:
+        with self._database.read() as connection:
+            return connection.scalar(select(schema.payloads.c.data).where(schema.payloads.c.name == name))
+
+    def catalogue_stamp(self) -> int:
+        """0 until there is a catalogue. Grows with each new one."""
+        with self._database.read() as connection:
+            return connection.scalar(_STAMP) or 0
+
+    def catalogue(self) -> bytes | None:
+        with self._database.read() as connection:
+            return connection.scalar(select(schema.catalogue.c.data))
+
+    def commit(
+        self,
+        now: datetime,
+        *,
+        statuses: Iterable[SourceStatus],
+        marks: Mapping[str, bytes],
+        payloads: Mapping[str, bytes],
+        catalogue: bytes | None,
+        changes: Sequence[Change],
+        quiet: Sequence[Change] = (),
+        based_on: int,
+    ) -> list[Change]:
+        """Store a poll, all or nothing, and return the changes whose keys were never logged before.
+
+        Sources that are not named keep what they had. `quiet` changes only claim their keys.
+        """
+        with self._database.write() as connection:
+            if connection.scalar(_STAMP.with_for_update()) != based_on:
+                raise Overtaken("another poll finished first")
+            if catalogue is not None:
+                connection.execute(schema.catalogue.update().values(stamp=based_on + 1, data=catalogue))
+            _put(connection, sources.c.status, {status.name: status for status in statuses})
+            _put(connection, sources.c.mark, marks)
+            _put(connection, schema.payloads.c.data, payloads)
+            return append(connection, changes, quiet, now)
+
+
+def _put(connection: Connection, column: Column[Any], by_name: Mapping[str, object]) -> None:
+    if by_name:
+        insert = upsert(connection, column.table)
+        connection.execute(
+            insert.on_conflict_do_update(["name"], set_={column.name: insert.excluded[column.name]}),
+            [{"name": name, column.name: value} for name, value in by_name.items()],
+        )

@@ -1,0 +1,156 @@
+"""Who follows what."""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+
+from sqlalchemy import Connection, func, select
+
+from bot.model.due import next_due
+from bot.model.progress import Progress, Topics
+from bot.model.subscription import ALL, Cadence, Destination, Subscription
+from bot.store import rows
+from bot.store.changes import head
+from bot.store.connection import Database
+from bot.store.rows import AnyRow, Turn
+from bot.store.schema import destinations, outbox
+
+Edit = Callable[[Subscription], Subscription]
+
+_SUBSCRIBED = destinations.c.seen.is_not(None)
+
+
+class Subscriptions:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def get(self, destination: Destination) -> Subscription | None:
+        query = select(destinations).where(rows.matching(destination), _SUBSCRIBED)
+        with self._database.read() as connection:
+            row = connection.execute(query).first()
+        return _subscription(row) if row else None
+
+    def all(self) -> Iterator[Subscription]:
+        with self._database.read() as connection:
+            query = select(destinations).where(_SUBSCRIBED).order_by(destinations.c.id)
+            yield from map(_subscription, connection.execute(query))
+
+    def count(self) -> int:
+        with self._database.read() as connection:
+            return connection.scalar(select(func.count(destinations.c.seen))) or 0
+
+    def next_due(self) -> datetime | None:
+        """When the next digest is due, among the destinations that are not paused."""
+        with self._database.read() as connection:
+            return connection.scalar(
+                select(func.min(destinations.c.next_due)).where(destinations.c.paused == "")
+            )
+
+    def update(
+        self, destination: Destination, edit: Edit, now: datetime
+    ) -> tuple[Subscription, Subscription]:
+        """Change a subscription atomically, and return it as it was and as it is. This also ends a pause.
+
+        `edit` runs inside the transaction, so it must not write to the store. It gets an empty subscription
+        where there is none, and returns one with no SIGs and no watches to end it.
+        """
+        with self._database.write() as connection:
+            return _update(connection, destination, edit, now)
+
+    def update_all(self, edits: Iterable[tuple[Destination, Edit]], now: datetime) -> None:
+        """Like `update`, in one transaction."""
+        with self._database.write() as connection:
+            for destination, edit in edits:
+                _update(connection, destination, edit, now)
+
+    def stop(self, destination: Destination) -> None:
+        """End a subscription, and drop what is queued for it."""
+        with self._database.write() as connection:
+            connection.execute(destinations.delete().where(rows.matching(destination)))
+
+    def stop_workspace(self, platform: str, workspace: str) -> None:
+        within = (destinations.c.platform == platform, destinations.c.workspace == workspace)
+        with self._database.write() as connection:
+            connection.execute(destinations.delete().where(*within))
+
+    def resume(self, destination: Destination, now: datetime) -> None:
+        with self._database.write() as connection:
+            if row := rows.find_locked(connection, destination):
+                _resume(connection, row, now)
+
+    def move(self, old: Destination, new: Destination) -> None:
+        """Carry a subscription and its queue over. If `new` has one too, it follows all that either did."""
+        with self._database.write() as connection:
+            if old == new or not (source := rows.find_locked(connection, old)):
+                return
+            target = rows.ensure_locked(connection, new)
+            if source.topics:
+                rows.change(connection, target.id, version=target.version + 1, **_merged(source, target))
+            if source.turn != Turn.IDLE and target.turn == Turn.IDLE:
+                rows.change(connection, target.id, turn=source.turn, thread=None)
+            connection.execute(
+                outbox.update().where(outbox.c.destination == source.id).values(destination=target.id)
+            )
+            connection.execute(destinations.delete().where(destinations.c.id == source.id))
+
+
+def _subscription(row: AnyRow) -> Subscription:
+    if not row.topics:
+        return Subscription(rows.destination_of(row))
+    due = None if row.schedule.cadence is Cadence.INSTANT else row.next_due
+    return Subscription(
+        rows.destination_of(row), row.topics.sigs, row.topics.watches, row.schedule, due, row.paused
+    )
+
+
+def _update(
+    connection: Connection, destination: Destination, edit: Edit, now: datetime
+) -> tuple[Subscription, Subscription]:
+    row = rows.ensure_locked(connection, destination)
+    before = _subscription(row)
+    wanted = edit(before)
+    topics, schedule = Topics(wanted.sigs, wanted.watches), wanted.schedule
+    if not topics:
+        if row.topics or row.turn == Turn.IDLE:
+            connection.execute(destinations.delete().where(destinations.c.id == row.id))
+        return before, Subscription(destination)
+
+    newest = head(connection)
+    progress, seen = (row.progress, row.seen) if row.topics else (Progress(newest), newest)
+    if row.topics and topics != row.topics:
+        progress = progress.after_following(row.topics, until=newest)
+    due = row.next_due if schedule == row.schedule else next_due(schedule, now)
+    if schedule.cadence is Cadence.INSTANT:
+        seen = progress.cursor  # What waited for the next digest goes out now.
+    rows.change(
+        connection,
+        row.id,
+        topics=topics,
+        schedule=schedule,
+        progress=progress,
+        seen=seen,
+        next_due=due,
+        version=row.version + 1,
+    )
+    _resume(connection, row, now)
+    return before, Subscription(destination, topics.sigs, topics.watches, schedule, due)
+
+
+def _resume(connection: Connection, row: AnyRow, now: datetime) -> None:
+    if row.paused:
+        rows.change(connection, row.id, paused="", failures=0, ready_at=row.ready_at if row.claim else now)
+
+
+def _merged(source: AnyRow, target: AnyRow) -> dict[str, object]:
+    if not target.topics:
+        return {
+            name: getattr(source, name) for name in ("topics", "schedule", "progress", "seen", "next_due")
+        }
+    sigs = source.topics.sigs | target.topics.sigs
+    cursor = min(source.progress.cursor, target.progress.cursor)
+    return {
+        "topics": Topics(
+            frozenset({ALL}) if ALL in sigs else sigs, source.topics.watches | target.topics.watches
+        ),
+        "progress": Progress(cursor, source.progress.alerted | target.progress.alerted),
+        "seen": min(source.seen, target.seen),
+    }
