@@ -25,6 +25,9 @@ def serve(settings: Settings) -> int:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, on_signal)
 
+    from bot.app.preflight import verify
+
+    verify(settings)
     from bot.app.service import running
 
     with running(settings, endings):

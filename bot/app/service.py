@@ -13,16 +13,15 @@ from bot.app import web
 from bot.app.health import is_alive, is_ready
 from bot.app.jobs import Jobs
 from bot.app.metrics import Metrics
-from bot.app.platforms import NONE_SET, chosen
+from bot.app.platforms import chosen
 from bot.app.poll import LONGEST_POLL, poll_in_child
 from bot.app.role import Role
 from bot.app.runner import Runner, SendDue
 from bot.commands.desk import CommandDesk
-from bot.config import Settings, make_data_dir, misspellings
+from bot.config import Settings, misspellings
 from bot.digest.compose import Composer
 from bot.digest.queue import queue_due
 from bot.logs import Redactor
-from bot.message.overrides import check_overrides
 from bot.message.templates import Templates
 from bot.model.exchange import Health, Platform, SetupError
 from bot.outbox import Sender
@@ -41,7 +40,6 @@ _now = partial(datetime.now, UTC)
 @contextmanager
 def running(settings: Settings, endings: Endings) -> Iterator[None]:
     """A platform whose credentials are refused after this has returned puts its error in `endings`."""
-    _verify(settings)
     with ExitStack() as stack:
         store = stack.enter_context(closing(open_store(settings.database_url)))
         if not store.shared and not store.lock("serve").acquire():
@@ -54,17 +52,6 @@ def running(settings: Settings, endings: Endings) -> Iterator[None]:
         stack.callback(service.stop)
         service.start()
         yield
-
-
-def _verify(settings: Settings) -> None:
-    if not chosen(settings):
-        raise SetupError(". ".join([NONE_SET, *misspellings(settings)]))
-    for choice in chosen(settings):
-        choice.verify(settings)
-    if settings.templates and (faults := check_overrides(settings.templates)):
-        more = f" (`k8sbot doctor` lists {len(faults) - 1} more)" if len(faults) > 1 else ""
-        raise SetupError(f"K8SBOT_TEMPLATES: {faults[0]}{more}")
-    make_data_dir(settings)
 
 
 class Service:
