@@ -16,7 +16,7 @@ from bot.store.connection import Database
 
 class Lock(Protocol):
     def acquire(self) -> bool:
-        """Take the lock, or check that it is still held. Never waits for it, and never raises for an outage."""
+        """Take the lock, or check that it is still held. Never waits for it. False during an outage."""
 
     def release(self) -> None: ...
 
