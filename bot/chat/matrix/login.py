@@ -54,7 +54,7 @@ async def sign_in(server: Homeserver, account: Account, folder: KeyFolder) -> De
             folder.store(device.id),
         )
         await server.call("POST", "logout", body={})
-    elif folder.read(DEVICE):
+    elif folder.read(DEVICE, "user_id"):
         log.warning("The bot's Matrix session has ended. It signs in again with MATRIX_PASSWORD.")
     device = await by_password(server, account)
     folder.write(DEVICE, {"user_id": device.user_id, "access_token": server.token})

@@ -19,7 +19,7 @@ from bot.model.exchange import Delivery, Desk, Finding, Health, Outcome, Result,
 
 log = logging.getLogger(__name__)
 
-_VERDICT_SECONDS = 6
+_VERDICT_SECONDS = 20
 _LONGEST_PAUSE = 60
 _STUCK_SECONDS = 3 * FIRST_SYNC_SECONDS
 
@@ -48,7 +48,7 @@ class MatrixPlatform:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._stopping = threading.Event()
         self._stop_signal = asyncio.Event()
-        self._verdict = threading.Event()  # the first login has worked or failed
+        self._verdict = threading.Event()  # the first connection has worked or failed
         self._sending = threading.Lock()
         self._session: Session | None = None  # set only while it is in step with the server
         self._refusal: SetupError | None = None
@@ -126,7 +126,6 @@ class MatrixPlatform:
                 async with open_session(
                     self._desk, self._account, self._folder, self._allowed, self._clock
                 ) as session:
-                    self._verdict.set()
                     await self._follow(session, started)
             except SetupError as error:
                 self._refusal = error
@@ -149,6 +148,7 @@ class MatrixPlatform:
                         "Connected to Matrix as %s, device %s", session.device.user_id, session.device.id
                     )
                 self._session, self._failures = session, 0
+                self._verdict.set()
                 self._next_sign_of_life = monotonic() + _STUCK_SECONDS
             except Exception as error:
                 if isinstance(error, MatrixError) and error.signed_out:
@@ -161,7 +161,8 @@ class MatrixPlatform:
         trouble = f"homeserver: {error}" if isinstance(error, MatrixError) else type(error).__name__
         self._session, self._trouble = None, f"{trouble}; retrying"
         self._verdict.set()
-        if not self._failures:  # One line for each outage.
+        # One line for each outage. The next login says what an ended session means.
+        if not self._failures and not (isinstance(error, MatrixError) and error.signed_out):
             log.warning("Matrix is unavailable, and will be retried: %s", error, exc_info=not expected)
         asked = error.retry_after if isinstance(error, MatrixError) else None
         pause = max(asked or 0, min(2 ** min(self._failures, 10) / 2, _LONGEST_PAUSE))

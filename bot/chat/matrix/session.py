@@ -143,6 +143,8 @@ class Session:
             await self._encryption.publish()
             await self._encryption.mend()
         except MatrixError as error:
+            if error.signed_out:
+                raise
             log.warning("Could not renew encryption keys: %s", error)
 
 

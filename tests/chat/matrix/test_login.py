@@ -21,7 +21,7 @@ def refusal(bot):
     """The one line with which a start fails."""
     before = len(bot.log) if bot.process else 0
     assert bot.start().wait_exit() == 2
-    [line] = bot.log[before:].splitlines()
+    [line] = [line for line in bot.log[before:].splitlines() if " INFO " not in line]
     return line
 
 
@@ -37,7 +37,8 @@ def test_a_token_works_until_it_is_revoked(synapse, tmp_path, ada):
         ada.create(bot.id)  # ends the waiting sync
         bot.wait_for(lambda: bot.parts()["matrix"] == "down" and "revoked" in bot.log, "the report")
         assert bot.terminate() == 0
-        assert bot.log.count("MATRIX_ACCESS_TOKEN") == 1
+        [report] = [line for line in bot.log.splitlines() if " INFO " not in line]
+        assert "MATRIX_ACCESS_TOKEN" in report
         assert "revoked" in refusal(bot)
         assert bot.env["MATRIX_ACCESS_TOKEN"] not in bot.log
 
