@@ -20,6 +20,18 @@ STOP_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
+# Words that any proposal uses, whatever it proposes, and the usual placeholders.
+COMMONPLACE = frozenset(
+    """
+    able add added adding additional additionally aims allow allowed allowing allows alpha based beta case
+    cases current currently described design details different document enhancement example examples
+    existing feature following future ga given goals implement implementation implemented make means
+    mitigations motivation need needed needs new note possible proposal propose proposed proposes provide
+    provided provides risks see specific specified stories story summary support supported two use used uses
+    using want way work works foo bar baz
+    """.split()  # noqa: SIM905
+)
+
 # "IPv6DualStack" gives IPv6, Dual and Stack; "externalIPs" gives external and IPs.
 _WORD = re.compile(r"[A-Z]+v\d+|[A-Z]{2,}s(?![a-z])|[A-Z][A-Z\d]*(?![a-z])|[A-Z]?[a-z][a-z\d]*|\d[a-z\d]*")
 
@@ -35,6 +47,10 @@ def stems(words: Sequence[str]) -> list[str]:
     """Words in lower case, each cut down to what its other forms share."""
     if not hasattr(_local, "stemmer"):  # a stemmer keeps state, so threads cannot share one
         _local.stemmer = Stemmer.Stemmer("english", 0)
-    # The stemmer leaves the plural on words without a vowel, such as "pvcs" and "crds".
     cut: list[str] = _local.stemmer.stemWords(words)
-    return [stem[:-1] if len(stem) > 3 and stem[-1] == "s" and stem[-2] not in "su" else stem for stem in cut]
+    return [stem[:-1] if stem[-1:] == "s" and _is_plural(stem) else stem for stem in cut]
+
+
+def _is_plural(stem: str) -> bool:
+    """The stemmer leaves the plural on abbreviations, such as "pvcs" and "cpus"."""
+    return len(stem) > 3 and (stem.endswith("pus") or stem[-2] not in "su")

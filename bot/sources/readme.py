@@ -11,8 +11,8 @@ from functools import lru_cache
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from bot.model.readme import Readme
-from bot.model.words import STOP_WORDS, split_words, stems
-from bot.sources.document import markdown_to_html
+from bot.model.words import COMMONPLACE, STOP_WORDS, split_words, stems
+from bot.sources.markdown import markdown_to_html
 
 _MOST_TERMS = 150
 _MOST_NAMES = 50
@@ -39,21 +39,17 @@ _PARTS = {
     r"|implementation history|drawbacks|alternative|infrastructure needed|references$",
 }
 _WEIGHTS = {_Part.SUMMARY: 6, _Part.PURPOSE: 2, _Part.DESIGN: 1}
+_NO_TITLES = {
+    "title",
+    "your short, descriptive title",
+    "summary",
+    "table of contents",
+    "release signoff checklist",
+}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {*_HEADINGS, "p", "ul", "ol", "pre", "table", "blockquote"}
 
-# Words that any proposal uses, whatever it proposes.
-_COMMONPLACE = frozenset(
-    """
-    able add added adding additional additionally aims allow allowed allowing allows alpha based beta case
-    cases current currently described design details different document enhancement example examples
-    existing feature following future ga given goals implement implementation implemented make means
-    mitigations motivation need needed needs new note possible proposal propose proposed proposes provide
-    provided provides risks see specific specified stories story summary support supported two use used uses
-    using want way work foo bar baz
-    """.split()  # noqa: SIM905
-)
-_NOT_TERMS = STOP_WORDS | _COMMONPLACE
+_NOT_TERMS = STOP_WORDS | COMMONPLACE
 
 _URL = re.compile(r"https?://\S+")
 _SEPARATORS = str.maketrans(dict.fromkeys(string.punctuation.replace("-", ""), " "))
@@ -105,8 +101,10 @@ def _sort_into_parts(tree: LexborHTMLParser) -> _Document:
         text = block.text()
         if level := _HEADINGS.get(block.tag or "", 0):
             text = " ".join(text.split())
-            if level == 1 and not sections:
-                document.heading = _title(text)
+            if level == 1 and not sections and (title := _title(text)):
+                document.heading = title
+                sections.append((level, _Part.DESIGN))  # even if it is titled "Alternative Services"
+                continue
             while sections and sections[-1][0] >= level:
                 sections.pop()
             sections.append((level, _part(text, sections[-1][1] if sections else _Part.DESIGN)))
@@ -137,6 +135,7 @@ def _is_contents(block: LexborNode) -> bool:
     return link is not None and block.text().lstrip().startswith(link.text() + "\n")
 
 
+@lru_cache(maxsize=1024)  # most headings are the template's
 def _part(heading: str, around: _Part) -> _Part:
     for part, pattern in _PARTS.items():
         if re.match(pattern, heading.lower()):
@@ -147,8 +146,7 @@ def _part(heading: str, around: _Part) -> _Part:
 
 def _title(heading: str) -> str:
     title = _HEADING_LABEL.sub("", heading)
-    is_template = title.lower() in ("title", "your short, descriptive title")
-    return "" if is_template or _part(title, _Part.DESIGN) is not _Part.DESIGN else title
+    return "" if title.lower() in _NO_TITLES else title
 
 
 def _tokens(text: str) -> Counter[str]:

@@ -19,6 +19,8 @@ def test_identifiers_come_apart(text, words):
     assert split_words(text) == words.split()
 
 
-@pytest.mark.parametrize("forms", ["policy policies", "resize resizing", "pvc pvcs", "class classes"])
+@pytest.mark.parametrize(
+    "forms", ["policy policies", "resize resizing", "pvc pvcs", "cpu cpus", "class classes"]
+)
 def test_forms_of_a_word_share_a_stem(forms):
     assert len(set(stems(forms.split()))) == 1

@@ -64,6 +64,11 @@ def test_template_heading_is_no_title(heading):
     assert read_readme(f"# {heading}\n\nText.", 1).heading == ""
 
 
+def test_a_title_is_not_taken_for_a_section_of_the_template():
+    readme = read_readme("# Alternative Services\n\n## Summary\n\nThawing.", 1)
+    assert (readme.heading, readme.terms) == ("Alternative Services", ("thawing",))
+
+
 def test_summary_outweighs_design():
     terms = read_readme(README, 4100).terms
     assert terms.index("thaws") < terms.index("frozen")

@@ -24,6 +24,7 @@ ALIASES: tuple[tuple[str, str], ...] = (
     ("classic dra", "dra control plane controller"),
     # Clipped words
     ("0", "zero"),
+    ("app", "application"),
     ("auth", "authentication"),
     ("auth", "authorization"),
     ("authn", "authentication"),

@@ -21,6 +21,11 @@ _HALFWAY_RANK = 12
 _IN_GIST = 0.4
 
 
+def _root(stem: str) -> str:
+    """What every form begins with. Stemming may change the last letter: "policy" gives "polici"."""
+    return stem[:-1] if len(stem) > 3 else stem
+
+
 class Corpus:
     """Entries and names are known by their places in `entries` and `names`."""
 
@@ -64,15 +69,16 @@ class Corpus:
         """The inverse document frequency of something that `spread` entries are about."""
         return math.log(1 + (len(self.entries) + 1) / (spread + 3))
 
-    def runs_like(self, word: str) -> list[tuple[str, ...]]:
-        """The runs of words in a name that begin with `word`, less any plural, when they are joined up."""
-        root = word.removesuffix("s")
-        runs = []
+    def runs_like(self, stem: str) -> list[tuple[str, ...]]:
+        """The runs of words in a name that may have this stem when they are joined up."""
+        root = _root(stem)
+        runs: list[tuple[str, ...]] = []
         for place, column in self._joined.holding(root):
             words = self.names[place][1].words
             edges = [0, *accumulate(map(len, words))]
             if column in edges:
-                runs.append(words[edges.index(column) : bisect_left(edges, column + len(root))])
+                end = bisect_left(edges, column + len(root))
+                runs += (words[edges.index(column) : end], words[edges.index(column) : end + 1])
         return [run for run in dict.fromkeys(runs) if len(run) > 1]
 
     def runs_abbreviated(self, letters: str) -> Iterator[tuple[int, Sequence[str], bool]]:
@@ -95,8 +101,7 @@ class Corpus:
 
     def _written(self, stem: str) -> dict[int, float]:
         """How much the text of each entry is about a word."""
-        # Stemming may change the last letter that it keeps: "policy" gives "polici".
-        root = stem[:-1] if len(stem) > 3 else stem
+        root = _root(stem)
         near = self.words[bisect_left(self.words, root) : bisect_left(self.words, root + "~")]
         forms = [word for word, cut in zip(near, stems(near), strict=True) if cut == stem]
         found: dict[int, float] = {}

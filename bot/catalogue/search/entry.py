@@ -29,8 +29,8 @@ _FAMOUS = 30  # references from other KEPs and from posts
 PROCESS_WORDS = frozenset(
     """
     add adding allow allows alpha beta enable enhancement feature ga graduate graduated graduates graduation
-    implement introduce introducing move moves new promote promoted promoting proposal reaches stable
-    support supported supporting supports
+    goes implement introduce introducing move moves new promote promoted promoting proposal reaches
+    stable support supported supporting supports
     """.split()  # noqa: SIM905
 )
 _POST_LABEL = re.compile(r"\bv?1\.\d+\b|Kubernetes|[Gg]eneral(?:ly)? [Aa]vailab\w+")

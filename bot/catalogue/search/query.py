@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 from bot.catalogue.search.aliases import ALIASES
 from bot.catalogue.search.corpus import Corpus
 from bot.catalogue.search.entry import PROCESS_WORDS
-from bot.model.words import STOP_WORDS, split_words, stems
+from bot.model.words import COMMONPLACE, STOP_WORDS, split_words, stems
 
 _MOST_WORDS = 16
 _LONGEST_RUN = 7  # words in one identifier
@@ -71,7 +71,7 @@ class Reader:
         for start in range(len(words)):
             for end in range(start + 1, min(start + _LONGEST_RUN, len(words)) + 1):
                 run = words[start:end]
-                if any(map(_is_telling, run)):
+                if not STOP_WORDS.issuperset(run):
                     readings += self._readings(run, range(start, end), text)
         return Query(tuple(place for place, word in enumerate(words) if _is_telling(word)), tuple(readings))
 
@@ -93,7 +93,7 @@ class Reader:
             yield from self._abbreviations(run)
         elif word.isdigit():
             yield [f"v{word}"], 1.0
-        else:
+        elif _is_telling(word):
             yield from self._expansions(word, word.upper() in typed)
             if len(spellings) == 1 and not self._corpus.names_with(_key(run)):
                 yield from self._repairs(word)
@@ -101,8 +101,9 @@ class Reader:
     def _spellings(self, word: str) -> list[Sequence[str]]:
         """The word, its aliases, and the runs of words in a name that spell it when they are joined up."""
         key = _key([word])
-        runs = self._corpus.runs_like(word) if len(word) >= 5 else ()
-        return [[word], *self._aliases.get(key, ()), *(run for run in runs if _key(run) == key)]
+        runs = self._corpus.runs_like(key) if len(word) >= 5 else ()
+        aliases = self._aliases.get(key) or self._aliases.get(word.removesuffix("s"), [])
+        return [[word], *aliases, *(run for run in runs if _key(run) == key)]
 
     def _expansions(self, word: str, in_capitals: bool) -> Iterator[_Meaning]:
         """The runs of words in a name that have `word` as their initials."""
@@ -135,10 +136,9 @@ class Reader:
         uses = len(self._corpus.written(_key([word])))
         if len(word) < (5 if uses else 4) or uses >= _DOUBTFUL_USES:
             return
-        for meant in _nearest(
-            word, self._corpus.name_words if uses or len(word) == 4 else self._corpus.words
-        ):
-            yield from ((words, _GUESSED if uses else _CORRECTED) for words in self._spellings(meant))
+        known = self._corpus.name_words if uses or len(word) == 4 else self._corpus.words
+        for meant in _nearest(word, known):
+            yield from ((words, _CORRECTED) for words in self._spellings(meant))
         for cut in range(3, len(word) - 1) if not uses else ():
             halves = (word[:cut], word[cut:])
             if all(map(self._corpus.names_with, stems(halves))):
@@ -171,7 +171,7 @@ def _unaccented(text: str) -> str:
 
 
 def _is_telling(word: str) -> bool:
-    return word not in STOP_WORDS and word not in PROCESS_WORDS
+    return word not in STOP_WORDS and word not in PROCESS_WORDS and word not in COMMONPLACE
 
 
 def _key(words: Sequence[str]) -> str:

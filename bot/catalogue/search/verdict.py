@@ -10,17 +10,17 @@ from bot.catalogue.search.signs import Signs
 # regression on the tuning queries; `make eval` shows what a change to any figure here does.
 _WEIGHTS = Signs(
     present=3,
-    coverage=4.5,
-    weakest=0.5,
-    about=6.5,
-    identifier=4.5,
-    likeness=4,
+    coverage=5.5,
+    weakest=1,
+    about=6,
+    identifier=4,
+    likeness=3.5,
     exact=4.5,
-    standing=6,
-    seniority=3,
-    shipped=1,
-    withdrawn=-5.5,
-    bare_gate=-2.5,
+    standing=5,
+    seniority=2.5,
+    shipped=0.8,
+    withdrawn=-5,
+    bare_gate=-3,
 )
 _MOST_OF_QUERY = 0.65
 _HALF_A_NAME = 0.45
@@ -53,6 +53,7 @@ def judge(signs: Mapping[int, Signs], words: int) -> Verdict:
     listed = [place for place, gap in zip(ranked, behind, strict=True) if gap < _LISTED_WITHIN]
     sure = (
         _is_convincing(signs[first], scores[first], unrivalled=len(ranked) == 1)
+        and scores[first] == max(scores.values())
         and _is_clear(behind)
         and not _is_topic([signs[place] for place in ranked])
     )

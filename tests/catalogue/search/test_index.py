@@ -119,6 +119,8 @@ def test_an_id_finds_its_feature(index, feature):
         pytest.param("pod hibrenation", "100", id="typo"),
         pytest.param("deep slep", "100", id="typo in a short word"),
         pytest.param("deepsleep", "100", id="run together"),
+        pytest.param("mirrorpolicies", "200", id="run together, in the plural"),
+        pytest.param("how does using deep sleep work?", "100", id="commonplace words"),
         pytest.param("idle work loads", "100", id="split"),
         pytest.param("sts rebalancing", "300", id="alias"),
         pytest.param("What’s the status of deep sleep in v1.33?", "100", id="question"),
