@@ -1,6 +1,7 @@
 """What is news between two catalogues."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -14,6 +15,7 @@ __all__ = ["diff", "end_of_life"]
 
 # When a recent item is deleted, an old one slides into the feed's window.
 _STALE = timedelta(days=30)
+_MISDATED = timedelta(days=120)
 # Patches still come for the three minors before the newest.
 _PATCHED_MINORS = 3
 
@@ -29,15 +31,22 @@ def diff(before: Catalogue, after: Catalogue) -> list[Change]:
 
 
 def _new_posts(before: Catalogue, after: Catalogue) -> Iterator[Change]:
-    newest: dict[str, datetime] = {}
+    known: dict[str, list[datetime]] = defaultdict(list)
     for post in before.posts:
         if post.key in before.feed_keys and post.published:
-            newest.setdefault(_site(post.url), post.published)
+            known[_site(post.url)].append(post.published)
     for post in reversed(after.posts):
         if post.key in after.feed_keys and post.key not in before.feed_keys:
-            mark = newest.get(_site(post.url))
-            if not (mark and post.published and mark - post.published > _STALE):
+            newest = _newest(known[_site(post.url)])
+            if not (newest and post.published and newest - post.published > _STALE):
                 yield post_change(post)
+
+
+def _newest(dates: Sequence[datetime]) -> datetime | None:
+    """Of dates that run from the newest down. One that is far ahead of the rest must not silence the feed."""
+    if len(dates) > 1 and dates[0] - dates[1] > _MISDATED:
+        return _newest(dates[1:])
+    return dates[0] if dates else None
 
 
 def _site(url: str) -> str:

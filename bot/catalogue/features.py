@@ -93,7 +93,7 @@ def _dated(kep: Kep, claims: Sequence[Claim]) -> Kep:
 def _kep_feature(record: Record, ids: Mapping[str, str], successor: str | None) -> Feature:
     kep = record.kep
     timeline, disputes = reconcile_timeline(record)
-    withdrawn, retires = kep.status in ABANDONED, retired_thing(kep)
+    withdrawn, retires = kep.status in ABANDONED, retired_thing(record)
     gates = [gate.name for gate in record.used] or [gate.name for gate in kep.gates]
     return Feature(
         id=ids[kep.folder],

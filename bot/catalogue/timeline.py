@@ -46,15 +46,19 @@ class Record:
         return self.latest is not None and version.release <= self.latest
 
 
-def retired_thing(kep: Kep) -> str:
-    """What a KEP exists to deprecate or remove, if anything."""
-    match = _RETIRING.fullmatch(kep.title)
-    return match["what"] if match else ""
+def retired_thing(record: Record) -> str:
+    """What a KEP exists to deprecate or remove, if anything.
+
+    A clean-up inside the code takes nothing from users: it needs no gate, and is announced as a graduation.
+    """
+    match = _RETIRING.fullmatch(record.kep.title)
+    internal = not record.used and {claim.stage for claim in record.claims} == {Stage.STABLE}
+    return match["what"] if match and not internal else ""
 
 
 def reconcile_timeline(record: Record) -> tuple[tuple[Step, ...], tuple[Dispute, ...]]:
     claimed = _claimed_steps(record)
-    if retired_thing(record.kep):
+    if retired_thing(record):
         return _as_retirement(record, claimed), ()
     steps = _gate_steps(record, claimed)
     gate = record.followed[-1] if steps else None

@@ -23,7 +23,7 @@ def ask(
 ) -> NoReturn:
     if command.name == "gates":
         words = _with_files(words)
-    elif as_markdown and command.name in ("upgrade", "digest"):
+    elif command.name == "upgrade" or (command.name == "digest" and as_markdown):
         words = [*words, "full"]
     with opened(settings) as store:
         desk = CommandDesk(store, Templates(settings.templates), now, rate_limit=False)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import cmarkgfm
-from cmarkgfm.cmark import Options
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from bot.sources.markdown import markdown_to_html
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 # The paragraphs of a list item or a cell are part of it.
@@ -41,14 +41,6 @@ class Page:
     url: str
     published: str
     passages: list[Passage]
-
-
-def markdown_to_html(text: str) -> str:
-    # "Unsafe" keeps raw HTML, which is only ever parsed for its text and never shown.
-    html: str = cmarkgfm.markdown_to_html_with_extensions(
-        text, options=Options.CMARK_OPT_UNSAFE, extensions=["table", "autolink", "strikethrough"]
-    )
-    return html
 
 
 def read_markdown(text: str) -> list[Passage]:
