@@ -3,6 +3,8 @@
 import os
 import re
 import sys
+from contextlib import ExitStack
+from functools import cache
 from typing import NoReturn
 
 import typer
@@ -10,10 +12,12 @@ import typer
 from bot.chat.terminal import TerminalCaller
 from bot.cli.output import exit_status, finish
 from bot.cli.session import now, opened, read_file
-from bot.commands.desk import CommandDesk
+from bot.commands.dispatch import Dispatcher
+from bot.commands.library import Library
 from bot.commands.registry import Command
 from bot.config import Settings
 from bot.message.templates import Templates
+from bot.store.peek import peek
 
 _FILE_NAME = re.compile(r"[^=\s]*(/|\.(ya?ml|json|txt|conf|env))[^=\s]*")
 
@@ -25,9 +29,12 @@ def ask(
         words = _with_files(words)
     elif command.name == "upgrade" or (command.name == "digest" and as_markdown):
         words = [*words, "full"]
-    with opened(settings) as store:
-        desk = CommandDesk(store, Templates(settings.templates), now, rate_limit=False)
-        reply = desk.answer(" ".join([command.name, *words]), TerminalCaller())
+    with ExitStack() as stack:
+        store = cache(lambda: stack.enter_context(opened(settings)))
+        library = Library(peek(settings.database_url) or store().sources)
+        reply = Dispatcher(library, store, Templates(settings.templates), now).answer(
+            " ".join([command.name, *words]), TerminalCaller()
+        )
     if as_markdown and not as_json:
         from bot.message.markdown import markdown
 

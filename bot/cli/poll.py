@@ -35,7 +35,7 @@ def poll_reply(settings: Settings) -> Reply:
     with opened(settings) as store:
         first = not store.sources.catalogue_stamp()
         report = poll_once(settings, store)
-        catalogue = Library(store).catalogue if report.changes else Catalogue()
+        catalogue = Library(store.sources).catalogue if report.changes else Catalogue()
     message = Templates(settings.templates).render(
         "poll",
         changes=report.changes,

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bot.config import Settings, make_data_dir
 from bot.model.exchange import SetupError
-from bot.store.database import Store, open_store
+
+if TYPE_CHECKING:
+    from bot.store.database import Store
 
 LARGEST_FILE = 50_000_000
 
@@ -18,7 +21,9 @@ def now() -> datetime:
 
 
 @contextmanager
-def opened(settings: Settings) -> Iterator[Store]:
+def opened(settings: Settings) -> Iterator["Store"]:
+    from bot.store.database import open_store
+
     make_data_dir(settings)
     with closing(open_store(settings.database_url)) as store:
         yield store

@@ -1,30 +1,17 @@
-"""The core's side of `model.exchange.Desk`: find the command, run it, and never raise."""
+"""The core's side of `model.exchange.Desk`."""
 
-import logging
-import re
-import time
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from datetime import datetime
 
-from rapidfuzz.distance import DamerauLevenshtein
-
-from bot.commands.arguments import split_words, tidy
+from bot.commands.dispatch import Dispatcher
 from bot.commands.library import Library
-from bot.commands.registry import BY_NAME, COMMANDS, Command
-from bot.commands.request import Refusal, Request
-from bot.commands.throttle import MOST_A_MINUTE, Throttle
+from bot.commands.throttle import Throttle
 from bot.message import Message
 from bot.message.templates import Templates
 from bot.model.catalogue import Catalogue
 from bot.model.exchange import Caller, Health, Home, Reply
 from bot.model.subscription import Destination, Subscription
 from bot.store.database import Store
-
-log = logging.getLogger(__name__)
-
-_PREFIX = re.compile(r"[`'\"]*(?:[/!]k8s|k8sbot)\b[:,]?\s*", re.I)
-_LONGEST = max(command.longest for command in COMMANDS)
 
 
 class CommandDesk:
@@ -41,10 +28,11 @@ class CommandDesk:
         self._store = store
         self._templates = templates
         self._clock = clock
-        self._health = health
-        self._observe = observe
-        self._throttle = Throttle() if rate_limit else None
-        self._library = Library(store)
+        self._library = Library(store.sources)
+        throttle = Throttle() if rate_limit else None
+        self._dispatcher = Dispatcher(
+            self._library, lambda: store, templates, clock, health, observe, throttle
+        )
 
     def catalogue(self) -> Catalogue:
         self._library.refresh()
@@ -56,52 +44,10 @@ class CommandDesk:
         self._library.index.find("warm")
 
     def answer(self, text: str, caller: Caller) -> Reply:
-        started = time.monotonic()
-        # Only so much is read of an endless paste, which is then refused for its length.
-        command, rest, named = _find_command(tidy(text[: 2 * _LONGEST]))
-        try:
-            reply = self._run(command, rest, caller, named)
-        except Refusal as refusal:
-            reply = self._refuse(refusal, command)
-        except Exception:
-            log.exception("The command %s failed", command.name)
-            reply = self._refuse(
-                Refusal("Something went wrong on my side. Please try again in a minute."), command
-            )
-        if self._observe:
-            self._observe(command.name, time.monotonic() - started)
-        return reply
-
-    def _run(self, command: Command, text: str, caller: Caller, named: bool) -> Reply:
-        if self._throttle and not self._throttle.allows(caller.user, self._clock()):
-            raise Refusal(f"That is over {MOST_A_MINUTE} commands in a minute. Please wait a moment.")
-        if len(text) > command.longest:
-            raise Refusal(f"That is too long: `{command.name}` takes at most {command.longest:,} characters.")
-        request = self._request(text, caller)
-        if not named and (meant := _misspelt_command(request.words)):
-            suggestion = " ".join((meant.name, *request.words[1:]))
-            raise Refusal(f"I don't know the command `{request.words[0]}`.", suggestion=suggestion)
-        reply = command.run(request)
-        return replace(reply, shareable=reply.ok and not command.writes and not command.personal)
-
-    def _request(self, text: str, caller: Caller) -> Request:
-        self._library.refresh()
-        now = self._clock()
-        return Request(
-            text, split_words(text), caller, now, self._library, self._store, self._templates, self._health
-        )
-
-    def _refuse(self, refusal: Refusal, command: Command) -> Reply:
-        message = self._templates.render(
-            "refusal",
-            reason=refusal.reason,
-            suggestion=refusal.suggestion,
-            command=command if refusal.usage else None,
-        )
-        return Reply(message, ok=False, data={"error": refusal.reason})
+        return self._dispatcher.answer(text, caller)
 
     def home(self, caller: Caller) -> Home:
-        request = self._request("", caller)
+        request = self._dispatcher.request("", caller)
         subscription = self._store.subscriptions.get(caller.user) or Subscription(caller.user)
         sigs = {label: request.catalogue.sig_name(label) for label in sorted(request.catalogue.sigs)}
         return Home(request.reply("home", subscription=subscription).message, sigs, subscription)
@@ -129,33 +75,3 @@ class CommandDesk:
 
     def move(self, old: Destination, new: Destination) -> None:
         self._store.subscriptions.move(old, new)
-
-
-def _find_command(text: str) -> tuple[Command, str, bool]:
-    """The command, its arguments, and whether it was named. Bare words are a feature search."""
-    if prefix := _PREFIX.match(text):
-        text = text[prefix.end() :]
-    first = re.match(r"[\s`'\"*_/!]*([^\s`'\"*_,:?!.]*)[*_,:?!.]*", text)
-    assert first is not None
-    name, rest = first[1].lower(), text[first.end() :].strip()
-    if not split_words(text):
-        return BY_NAME["help"], "", True
-    command = BY_NAME.get(name)
-    # Words after a command that takes none make it a question, as in "status of sidecars".
-    if command is None or (
-        not command.arguments and set(split_words(rest.lower())) - {"here", "all", "please"}
-    ):
-        return BY_NAME["feature"], text, False
-    return command, rest, True
-
-
-def _misspelt_command(words: tuple[str, ...]) -> Command | None:
-    word = words[0].lower() if words else ""
-    if len(word) < 4 or word in BY_NAME:
-        return None
-    nearest = min(COMMANDS, key=lambda command: DamerauLevenshtein.distance(word, command.name))
-    if DamerauLevenshtein.distance(word, nearest.name) > (2 if len(nearest.name) > 7 else 1):
-        return None
-    # "patch" is no slip for "watch", and "status" takes nothing after it, so "state of DRA" is a search.
-    fits = word[0] == nearest.name[0] and (nearest.arguments or len(words) == 1)
-    return nearest if fits else None

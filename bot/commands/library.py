@@ -4,15 +4,26 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from threading import Lock
+from typing import Protocol
 
 from bot import snapshot
 from bot.catalogue.search import Index
 from bot.model.catalogue import Catalogue
+from bot.model.change import SourceStatus
 from bot.model.codec import decode
-from bot.store.database import Store
 
 # The oldest of these says how fresh an answer about stages is.
 _DATING_SOURCES = ("keps", "gate-pages", "schedule")
+
+
+class Shelf(Protocol):
+    """Where the poller leaves its work."""
+
+    def catalogue_stamp(self) -> int: ...
+
+    def catalogue(self) -> bytes | None: ...
+
+    def statuses(self) -> list[SourceStatus]: ...
 
 
 @dataclass(frozen=True)
@@ -28,20 +39,20 @@ class _Edition:
 class Library:
     """Follows the database, so that every replica answers from the newest poll."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
         self._lock = Lock()
         self._edition: _Edition | None = None
 
     def refresh(self) -> None:
-        stamp = self._store.sources.catalogue_stamp()
+        stamp = self._shelf.catalogue_stamp()
         if self._edition is None or self._edition.stamp != stamp:
             with self._lock:
                 if self._edition is None or self._edition.stamp != stamp:
                     self._edition = _Edition(stamp, self._load())
 
     def _load(self) -> Catalogue:
-        stored = self._store.sources.catalogue()
+        stored = self._shelf.catalogue()
         try:
             return decode(stored, Catalogue) if stored else snapshot.catalogue()
         except ValueError:  # Another release wrote it, and the next poll rebuilds it.
@@ -66,7 +77,7 @@ class Library:
     def as_of(self) -> date | None:
         if self.catalogue.bundled_on:
             return self.catalogue.bundled_on
-        statuses = self._store.sources.statuses()
+        statuses = self._shelf.statuses()
         days = [
             status.current_on for status in statuses if status.name in _DATING_SOURCES and status.current_on
         ]

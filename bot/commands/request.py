@@ -3,13 +3,15 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bot.commands.library import Library
 from bot.message.templates import Templates
 from bot.model.catalogue import Catalogue
 from bot.model.exchange import Caller, Health, Reply
-from bot.store.database import Store
+
+if TYPE_CHECKING:
+    from bot.store.database import Store
 
 
 class Refusal(Exception):
@@ -29,9 +31,13 @@ class Request:
     caller: Caller
     now: datetime
     library: Library
-    store: Store
+    open_store: Callable[[], "Store"]  # Most commands need only the library, and start faster for it.
     templates: Templates
     health: Callable[[], Mapping[str, Health]] = field(default=dict)
+
+    @property
+    def store(self) -> "Store":
+        return self.open_store()
 
     @property
     def catalogue(self) -> Catalogue:

@@ -6,9 +6,9 @@ from pathlib import Path
 from sqlalchemy import Connection, func, inspect, select
 
 from bot.model.exchange import SetupError
+from bot.store import REVISION
 from bot.store.connection import Database
 from bot.store.locks import advisory_key, lock_file
-from bot.store.schema import REVISION
 
 FOLDER = Path(__file__).parent / "migrations"
 

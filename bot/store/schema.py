@@ -1,4 +1,4 @@
-"""The tables. A change here needs a new file in migrations/versions, and its name in REVISION."""
+"""The tables. A change here needs a new file in migrations/versions, and its name in bot.store.REVISION."""
 
 from sqlalchemy import (
     BigInteger,
@@ -19,8 +19,6 @@ from bot.model.change import Change, SourceStatus
 from bot.model.progress import Progress, Topics
 from bot.model.subscription import Schedule
 from bot.store.columns import Fingerprint, Moment, Record, Serial
-
-REVISION = "0001"
 
 metadata = MetaData()
 
