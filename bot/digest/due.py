@@ -43,7 +43,7 @@ def owed(reader: Reader, log: Sequence[tuple[int, Change]], head: int, now: date
         )
         cadence = reader.schedule.cadence if reader.topics.sigs else Cadence.INSTANT
         # Counting from now makes one catch-up digest of however many were missed.
-        return Owed(positions, Progress(head), next_due(reader.schedule, now), cadence)
+        return Owed(positions, progress.after_digest(head), next_due(reader.schedule, now), cadence)
     alerts = tuple(
         position
         for position, change in unsent

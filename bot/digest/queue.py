@@ -11,6 +11,7 @@ from bot.message import Message
 from bot.message.split import Fits, split
 from bot.model.change import Change
 from bot.model.subscription import Cadence
+from bot.store.connection import StoreError
 from bot.store.cursors import Advance, Reader
 from bot.store.database import Store
 from bot.store.outbox import Part
@@ -58,7 +59,7 @@ class _Run:
         due = owed(reader, self._log, self._head, self._now)
         parts = self._parts(reader, due, fits) if due.positions else ()
         if parts is None:  # The news stays in the log, for a later attempt.
-            retry = reader.next_due and max(reader.next_due, self._now + _AFTER_FAILURE)
+            retry = max(reader.next_due or self._now, self._now + _AFTER_FAILURE)
             return Advance(reader.progress, self._head, retry)
         alerts = frozenset(due.positions) if due.is_alert else None
         return Advance(due.progress, self._head, due.next_due, parts, due.cadence is Cadence.INSTANT, alerts)
@@ -75,6 +76,8 @@ class _Run:
                     changes, topics.sigs, topics.watches, due.cadence, reader.direct
                 )
                 fitted = _fitted(message, fits) if message else []
+            except StoreError:
+                raise  # The catalogue could not be read, and the next pass is only a moment away.
             except Exception:
                 log.exception("A digest could not be written")
                 self._written[key] = None

@@ -32,7 +32,8 @@ class Delivery:
     destination: Destination
     message: Message
     thread: str | None = None  # the reference of the message to reply under
-    doubtful_since: datetime | None = None  # when an earlier attempt that may have arrived began
+    doubtful_since: datetime | None = None  # when the first attempt that may have arrived began
+    last_doubt: datetime | None = None  # when the latest such attempt began
 
 
 class Result(StrEnum):

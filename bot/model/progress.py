@@ -25,6 +25,11 @@ class Progress:
         noted = self.earlier[-1][0] if self.earlier else self.cursor
         return replace(self, earlier=(*self.earlier, (until, topics))) if until > noted else self
 
+    def after_digest(self, head: int) -> "Progress":
+        """The log may have grown since `head` was read, so what is known of later positions stays."""
+        alerted = frozenset(position for position in self.alerted if position > head)
+        return Progress(head, alerted, tuple(entry for entry in self.earlier if entry[0] > head))
+
     def followed_at(self, position: int) -> Topics | None:
         """What was followed when that change was logged, unless it is what is followed now."""
         return next((topics for until, topics in self.earlier if position <= until), None)

@@ -31,7 +31,7 @@ _NEXT_DESTINATION = (
 )
 _WAITING = (outbox.c.destination == bindparam("destination"), outbox.c.finished.is_(None))
 _NEXT_ROW = (
-    select(outbox.c["id", "key", "reply", "alerts", "doubtful_since"], messages.c.message)
+    select(outbox.c["id", "key", "reply", "alerts", "doubtful_since", "last_doubt"], messages.c.message)
     .join_from(outbox, messages)
     .where(*_WAITING)
     .order_by(outbox.c.id)
@@ -83,7 +83,9 @@ class Claims:
         with self._database.write() as connection:
             destination = connection.execute(_LOCK, {"destination": claim.destination}).first()
             # Even when the lease has run out: this knowledge saves a repeat.
-            connection.execute(_MARK, {"row_id": claim.row, "finished": now, "result": outcome.result.value})
+            finished = {"row_id": claim.row, "finished": now, "result": outcome.result.value}
+            if connection.execute(_MARK, finished).rowcount and not claim.reply:
+                rows.change(connection, claim.destination, thread=outcome.reference or None)
             if not destination or destination.claim != claim.token:
                 return
             more = connection.scalar(_ANY_ROW, {"destination": claim.destination})
@@ -95,7 +97,6 @@ class Claims:
                 ready_at=ready_at,
                 failures=0,
                 paused="",
-                thread=destination.thread if claim.reply else outcome.reference or None,
             )
             if outcome.result is Result.SENT:
                 held = _workspace_of(claim.delivery.destination) & _w.unauthorised
@@ -143,10 +144,10 @@ def _claim(connection: Connection, destination: AnyRow, now: datetime, lease: ti
         return None
     token = token_hex(8)
     rows.change(connection, destination.id, claim=token, ready_at=now + lease)
-    connection.execute(_MARK, {"row_id": row.id, "doubtful_since": row.doubtful_since or now})
-    thread = destination.thread if row.reply else None
+    connection.execute(_MARK, {"row_id": row.id, "doubtful_since": row.doubtful_since or now, "last_doubt": now})
+    where, thread = rows.destination_of(destination), destination.thread if row.reply else None
     return Claim(
-        Delivery(row.key, rows.destination_of(destination), row.message, thread, row.doubtful_since),
+        Delivery(row.key, where, row.message, thread, row.doubtful_since, row.last_doubt),
         failures=destination.failures,
         paused=bool(destination.paused),
         token=token,
@@ -164,7 +165,8 @@ def _give_back(connection: Connection, claim: Claim, doubtful: bool) -> bool:
         return False
     rows.change(connection, claim.destination, claim=None)
     if not doubtful:
-        connection.execute(_MARK, {"row_id": claim.row, "doubtful_since": claim.delivery.doubtful_since})
+        before = {"doubtful_since": claim.delivery.doubtful_since, "last_doubt": claim.delivery.last_doubt}
+        connection.execute(_MARK, {"row_id": claim.row, **before})
     return True
 
 

@@ -115,7 +115,8 @@ outbox = Table(
     Column("reply", Boolean, nullable=False),  # goes under the last row before it that is no reply
     Column("alerts", Record(frozenset[int])),  # the positions of the changes that an alert carries
     Column("queued", Moment, nullable=False),
-    Column("doubtful_since", Moment),
+    Column("doubtful_since", Moment),  # the start of the first attempt that may have arrived
+    Column("last_doubt", Moment),  # and of the latest
     Column("finished", Moment),
     Column("result", Text),
     Index("outbox_by_destination", "destination", "finished", "id"),

@@ -60,14 +60,17 @@ class Sources:
     ) -> list[Change]:
         """Store a poll, all or nothing, and return the changes whose keys were never logged before.
 
-        Sources that are not named keep what they had. `quiet` changes only claim their keys.
+        Sources that are not named keep their marks and payloads. `statuses`, unless it is empty, lists
+        every source that is still configured. `quiet` changes only claim their keys.
         """
         with self._database.write() as connection:
             if connection.scalar(_STAMP.with_for_update()) != based_on:
                 raise Overtaken("another poll finished first")
             if catalogue is not None:
                 connection.execute(schema.catalogue.update().values(stamp=based_on + 1, data=catalogue))
-            _put(connection, sources.c.status, {status.name: status for status in statuses})
+            if by_name := {status.name: status for status in statuses}:
+                connection.execute(sources.update().where(sources.c.name.not_in(by_name)).values(status=None))
+            _put(connection, sources.c.status, by_name)
             _put(connection, sources.c.mark, marks)
             _put(connection, schema.payloads.c.data, payloads)
             return append(connection, changes, quiet, now)

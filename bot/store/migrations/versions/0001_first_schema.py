@@ -103,6 +103,7 @@ def _outbox() -> None:
         Column("alerts", Text),
         Column("queued", Moment, nullable=False),
         Column("doubtful_since", Moment),
+        Column("last_doubt", Moment),
         Column("finished", Moment),
         Column("result", Text),
         sqlite_autoincrement=True,
