@@ -144,7 +144,9 @@ def _claim(connection: Connection, destination: AnyRow, now: datetime, lease: ti
         return None
     token = token_hex(8)
     rows.change(connection, destination.id, claim=token, ready_at=now + lease)
-    connection.execute(_MARK, {"row_id": row.id, "doubtful_since": row.doubtful_since or now, "last_doubt": now})
+    connection.execute(
+        _MARK, {"row_id": row.id, "doubtful_since": row.doubtful_since or now, "last_doubt": now}
+    )
     where, thread = rows.destination_of(destination), destination.thread if row.reply else None
     return Claim(
         Delivery(row.key, where, row.message, thread, row.doubtful_since, row.last_doubt),

@@ -30,7 +30,9 @@ class Memory:
                 connection.execute(memory.delete().where(memory.c.key == key))
             else:
                 insert = upsert(connection, memory).values(key=key, value=value)
-                connection.execute(insert.on_conflict_do_update(["key"], set_={"value": value}))
+                connection.execute(
+                    insert.on_conflict_do_update(index_elements=["key"], set_={"value": value})
+                )
 
     def prune(self, now: datetime) -> None:
         with self._database.write() as connection:

@@ -87,7 +87,9 @@ def new_rows(
 
 
 def _save(connection: Connection, parts: Sequence[Message], now: datetime) -> tuple[Part, ...]:
-    insert = upsert(connection, messages).on_conflict_do_update(["content"], set_={"used": now})
+    insert = upsert(connection, messages).on_conflict_do_update(
+        index_elements=["content"], set_={"used": now}
+    )
 
     def stored(message: Message, reply: bool) -> Part:
         alone = Message(message.blocks)

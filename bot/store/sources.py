@@ -80,6 +80,8 @@ def _put(connection: Connection, column: Column[Any], by_name: Mapping[str, obje
     if by_name:
         insert = upsert(connection, column.table)
         connection.execute(
-            insert.on_conflict_do_update(["name"], set_={column.name: insert.excluded[column.name]}),
+            insert.on_conflict_do_update(
+                index_elements=["name"], set_={column.name: insert.excluded[column.name]}
+            ),
             [{"name": name, column.name: value} for name, value in by_name.items()],
         )
