@@ -2,8 +2,9 @@ VENV := .venv
 BIN := $(VENV)/bin
 PYTHON ?= python3
 MIRROR ?= ../shared/upstream/2026-08-21
+CASES ?= ../shared/cases
 
-.PHONY: run test lint test-matrix
+.PHONY: run test lint test-matrix eval bench snapshot
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
@@ -29,3 +30,13 @@ lint: $(VENV)/installed
 
 test-matrix: $(VENV)/installed .venv-synapse/installed
 	$(BIN)/pytest -m matrix tests/chat/matrix
+
+eval: $(VENV)/installed
+	@$(BIN)/python -m evaluation $(MIRROR) $(CASES)
+
+bench: $(VENV)/installed .venv-synapse/installed
+	@$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[bench]'
+	@$(BIN)/python -m benchmarks $(MIRROR)
+
+snapshot: $(VENV)/installed
+	$(BIN)/k8sbot snapshot $(MIRROR)
