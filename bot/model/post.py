@@ -57,6 +57,7 @@ class Article:
 
     post: Post  # as yet without mentions, SIGs, KEPs and terms
     checksum: int = 0  # of the feed item, so that an unchanged one is not read again
+    guid: str = ""  # of the feed item, if no other item has it
     claims: tuple[Claim, ...] = ()  # only in an announcement or a preview; the rest is for ordinary posts
     stage: Stage | None = None  # the one in its title
     gates: tuple[str, ...] = ()  # names that may be feature gates

@@ -20,6 +20,7 @@ from bot.sources.mirror import Mirror
 from bot.sources.records import Records, restore, unpack, update
 from bot.sources.source import PerRelease, Source
 from bot.sources.transport import Closed, Fetched, NotMirrored, SourceError, Transport
+from bot.store.connection import StoreError
 
 log = logging.getLogger(__name__)
 
@@ -96,16 +97,15 @@ class Reader:
             fetched = fetch()
             seen = dict(fetched.seen)
             if not fetched.files:
-                return Reading(
-                    source, "unchanged", Mark(mark.version, seen, mark.passed_over), mark.passed_over
-                )
+                mark = Mark(mark.version, seen, mark.passed_over)
+                return Reading(source, "unchanged", mark, mark.passed_over)
             old = self.stored(source)
             new = update(source, old, fetched.files, partial(self._step, source, old))
         except NotMirrored:
             return Reading(source, "skipped", replace(mark, failures=0, retry_at=None))
         except SourceError as error:
             return self._failed(source, mark, error)
-        except (Closed, RecordsLost):
+        except (Closed, RecordsLost, StoreError):
             raise
         except Exception as error:
             log.exception("Reading %s broke", source.name)

@@ -4,6 +4,7 @@ import html
 import io
 import re
 import zlib
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -27,6 +28,7 @@ _CLOSED = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>", re.I)
 class _Item(NamedTuple):
     post: Post
     body: str
+    guid: str
 
 
 def parse_feed(data: bytes, known: Mapping[str, Article] = MappingProxyType({})) -> list[Article]:
@@ -43,11 +45,13 @@ def parse_feed(data: bytes, known: Mapping[str, Article] = MappingProxyType({}))
     for entry in parsed.entries:
         if item := _item(entry, site, _title(entry, is_atom, source)):
             items.setdefault(item.post.key, item)
-    departed = Departed(article.post for key, article in known.items() if key not in items)
+    departed = Departed(article for key, article in known.items() if key not in items)
+    uses = Counter(item.guid for item in items.values())
     articles = []
-    for key, (post, body) in items.items():
-        former = None if key in known else departed.claim_key(post)
-        articles.append(_read(replace(post, key=former or key), body, known))
+    for key, (post, body, guid) in items.items():
+        guid = guid if uses[guid] == 1 else ""
+        former = None if key in known else departed.claim_key(post, guid)
+        articles.append(_read(replace(post, key=former or key), body, guid, known))
     return articles
 
 
@@ -94,7 +98,7 @@ def _item(entry: Any, site: str, title: str) -> _Item | None:
     body = content.get("value", "")
     if content.get("type") == "text/plain":
         body = "".join(f"<p>{paragraph}</p>" for paragraph in html.escape(body).split("\n\n"))
-    return _Item(Post(key, url, title or url, published), body)
+    return _Item(Post(key, url, title or url, published), body, entry.get("id", ""))
 
 
 def _link(link: str, site: str) -> str:
@@ -126,9 +130,9 @@ def _published(entry: Any) -> datetime | None:
         return None
 
 
-def _read(post: Post, body: str, known: Mapping[str, Article]) -> Article:
+def _read(post: Post, body: str, guid: str, known: Mapping[str, Article]) -> Article:
     checksum = zlib.crc32(f"{post.url} {post.title} {post.published} {body}".encode(errors="replace"))
     before = known.get(post.key)
-    if before and before.checksum == checksum:
+    if before and (before.checksum, before.guid) == (checksum, guid):
         return before
-    return replace(read_article(post, read_html(body)), checksum=checksum)
+    return replace(read_article(post, read_html(body)), checksum=checksum, guid=guid)

@@ -10,7 +10,7 @@ from bot.model.version import Version
 from bot.sources.document import Passage
 from bot.sources.gate_lists import STAGES
 from bot.sources.hugo import read_hugo
-from bot.sources.keps import referenced_keps
+from bot.sources.references import kep_references
 from bot.sources.text import decode
 from bot.sources.yamlfile import boolean, mapping, scalar, sequence, split_front_matter
 
@@ -29,13 +29,12 @@ def parse_gate_page(path: str, data: bytes) -> GatePage | None:
     if not specs:
         raise ValueError("the page lists no stages")
     passages = read_hugo(body)
-    links = (link.url for passage in passages for link in passage.links if "://" in link.url)
     return GatePage(
         name=scalar(fields.get("title")) or stem,
         specs=tuple(sorted(specs, key=lambda spec: spec.since)),
         removed=boolean(fields.get("removed")) is True,
         description=_description(passages),
-        keps=tuple(dict.fromkeys(number for url in links for number in referenced_keps(url))),
+        keps=tuple(dict.fromkeys(kep.number for passage in passages for kep in kep_references(passage))),
     )
 
 

@@ -51,8 +51,10 @@ _TEMPLATE_LINK = re.compile(r"/sig-(aaa|bbb|ccc)/")
 
 _FOLDER_NAME = re.compile(r"(?:([0-9]{1,5})(?:-|$))?(.*)", re.S)
 _TITLE_PREFIX = re.compile(r"^KEP[- ]?(?:[0-9]+|N+)\s*[:–—-]?\s*", re.I)
+_AUTHOR = re.compile(r" - @[\w-]+$")  # a stray list item below the title, which YAML folds into it
+# "KEP-0008" and "0008-name.md" are from an older numbering.
 _REFERENCE = re.compile(
-    r"(?:^(?:KEP[- ]?|#)?|enhancements/issues/|kep\.k8s\.io/|(?:sig|provider)-[a-z0-9-]+/(?:[a-z-]+/)?)"
+    r"(?:^(?:KEP[- ]?|#)?(?!0)|enhancements/issues/|kep\.k8s\.io/|(?:sig|provider)-[a-z0-9-]+/(?:[a-z-]+/)?)"
     r"([0-9]{1,5})(?![0-9]|[\w-]*\.md)",
     re.I,
 )
@@ -118,7 +120,7 @@ def _number(folder: str, declared: str) -> int | None:
 
 def _title(declared: str, heading: str, folder: str) -> str:
     if not _TEMPLATE_TITLE.fullmatch(declared):
-        return _TITLE_PREFIX.sub("", declared) or declared
+        return _AUTHOR.sub("", _TITLE_PREFIX.sub("", declared)) or declared
     heading = _TITLE_PREFIX.sub("", heading).rstrip(".")
     if not _TEMPLATE_TITLE.fullmatch(heading):
         return heading

@@ -1,6 +1,6 @@
 """What makes two sightings the same post.
 
-A guid or a URL will not do, since both hold the date and posts get re-dated. Nor will the slug alone:
+A guid or a URL alone will not do, since both hold the date and posts get re-dated. Nor will the slug alone:
 the blog has reused slugs for new posts, once within a month.
 """
 
@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterable
 from urllib.parse import unquote, urlsplit
 
-from bot.model.post import Post
+from bot.model.post import Article, Post
 
 _DAY = re.compile(r"/(?:19|20)\d\d/\d\d/\d\d(?=/.)")
 _VERSION_PREFIX = re.compile(r"\bv(?=\d)")
@@ -32,18 +32,32 @@ def post_key(url: str, title: str) -> str:
 
 
 class Departed:
-    """The posts that have left a feed, of which some come back under another title."""
+    """The posts that have left a feed, of which some come back under another title or link."""
 
-    def __init__(self, posts: Iterable[Post]) -> None:
-        self._by_address = {_address(post.url): post for post in sorted(posts, key=_moment) if post.url}
+    def __init__(self, articles: Iterable[Article]) -> None:
+        in_order = sorted(articles, key=lambda article: _moment(article.post))
+        self._by_address = {_address(old.post.url): old.post for old in in_order if old.post.url}
+        self._by_name = {
+            (name, old.post.published): old.post
+            for old in in_order
+            for name in (old.post.title, old.guid)
+            if name and old.post.published
+        }
+        self._claimed: set[str] = set()
 
-    def claim_key(self, post: Post) -> str | None:
-        """The key that a post had under its former title, if it had one."""
-        address = _address(post.url)
-        old = self._by_address.get(address)
+    def claim_key(self, post: Post, guid: str) -> str | None:
+        """The key that a post had under its former title or link, if it had one."""
+        old = self._by_address.get(_address(post.url))
         if not old or not _is_same_occasion(old, post):
+            # Some sites reuse titles and guids, so either counts only together with the date.
+            named = (
+                self._by_name.get((name, post.published)) for name in (guid, post.title) if post.published
+            )
+            old = next(filter(None, named), None)
+        if not old or old.key in self._claimed:
             return None
-        return self._by_address.pop(address).key
+        self._claimed.add(old.key)
+        return old.key
 
 
 def _moment(post: Post) -> float:

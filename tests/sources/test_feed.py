@@ -144,8 +144,8 @@ def test_a_post_keeps_its_key(again):
         item(
             "Warmer starts", "https://kubernetes.io/blog/2027/03/01/warm-starts/", "1 Mar 2027 00:00:00 GMT"
         ),
-        item(link="https://example.org/blog/2026/01/05/warm-starts/"),
-        item(link=f"{LINK}?page=2"),
+        item(link="https://example.org/blog/2026/01/05/warm-starts/", date="6 Jan 2026 00:00:00 GMT"),
+        item(link=f"{LINK}?page=2", date="6 Jan 2026 00:00:00 GMT"),
     ],
 )
 def test_another_post_gets_another_key(other):

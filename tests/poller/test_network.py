@@ -1,0 +1,129 @@
+"""Polls of real HTTP and git servers on loopback."""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from bot.model.version import Version
+from bot.sources.registry import SOURCES
+from bot.sources.source import Files, PerRelease
+from tests.origin import Origin, Page, Trickle
+from tests.upstream import feed, gate_list, item, kep, schedule
+
+BY_NAME = {source.name: source for source in SOURCES}
+
+
+@pytest.fixture
+def origin(tmp_path, bot):
+    """The bot has only the feed, at this server."""
+    with Origin(tmp_path / "origin") as origin:
+        origin.pages["/feed"] = Page(feed(item("first")))
+        bot.options |= {"mirror": None, "sources": [moved("feed", Files((f"{origin.url}/feed",)))]}
+        yield origin
+
+
+def moved(name, place):
+    return replace(BY_NAME[name], place=place)
+
+
+def test_news_arrives_over_both_transports(bot, origin):
+    repository = origin.repository("enhancements")
+    repository.write("keps/sig-node/1-widget/kep.yaml", kep(1))
+    repository.commit()
+    origin.pages["/schedule.yaml"] = Page(schedule("1.33"))
+    for release in ("1.33", "1.34"):
+        origin.pages[f"/{release}"] = Page(gate_list({"Widget1": [("Alpha", False, "1.33")]}))
+    bot.options["sources"] += [
+        moved("keps", replace(BY_NAME["keps"].place, repository=repository.url, branch="main")),
+        moved("gate-lists", PerRelease(f"{origin.url}/{{}}".format, Version(1, 33))),
+        moved("schedule", Files((f"{origin.url}/schedule.yaml",))),
+    ]
+    assert [finding.detail for finding in bot.poller().check()] == ["reachable"] * 4
+    assert bot.store.sources.marks() == {}
+    assert (bot.poll(), bot.failed) == ([], {})
+    assert "/1.35" in origin.paths
+    assert "/1.36" not in origin.paths
+
+    repository.write("keps/sig-node/2-widget/kep.yaml", kep(2, alpha="v1.36"))
+    repository.commit()
+    origin.pages["/feed"] = Page(feed(item("second"), item("first")))
+    origin.pages["/schedule.yaml"] = Page(schedule("1.34", "1.33"))
+    assert {"new-kep", "post", "release"} <= dict(bot.poll()).keys()
+    assert "/1.36" in origin.paths
+    assert bot.poll() == []
+    assert {source.status for source in bot.sources.values()} == {"unchanged"}
+
+
+def test_the_etag_of_a_bad_body_is_not_kept(bot, origin):
+    bot.poll()
+    whole = feed(item("second"), item("first"))
+    origin.pages["/feed"] = Page(whole[:-50], headers={"ETag": '"2"'})
+    bot.poll()
+    origin.pages["/feed"].body = whole
+    assert bot.poll() == [("post", "second")]
+
+
+def test_retry_after_is_honoured_across_restarts(bot, origin):
+    origin.pages["/feed"] = Page(status=429, headers={"Retry-After": "3600"})
+    bot.poll()
+    origin.pages["/feed"] = Page(feed(item("first")))
+    bot.now += timedelta(minutes=59)
+    bot.poll()
+    assert bot.failed == {
+        "feed": "HTTP 429 Too Many Requests; waiting until 2026-01-09 13:00 UTC to try again"
+    }
+    assert len(origin.requests) == 1
+    bot.now += timedelta(minutes=1)
+    bot.poll()
+    assert bot.failed == {}
+
+
+def test_failures_back_off_up_to_two_hours(bot, origin):
+    origin.pages["/feed"] = Page(status=500)
+    tried = []
+    for minute in range(0, 420, 15):
+        origin.requests.clear()
+        bot.poll()
+        tried += [minute] * len(origin.requests)
+        bot.now += timedelta(minutes=15)
+    assert tried == [0, 15, 30, 45, 60, 90, 135, 225, 345]
+
+
+def test_a_stalled_server_holds_up_no_other_source(bot, origin):
+    bot.poll()
+    origin.pages["/slow"] = Trickle(b"HTTP/1.1 200 OK\r\n\r\n", b" ")
+    origin.pages["/feed"] = Page(feed(item("second"), item("first")))
+    sources = [moved("sigs", Files((f"{origin.url}/slow",))), *bot.options["sources"]]
+    assert bot.poll(sources=sources, deadline=2) == [("post", "second")]
+    assert bot.failed == {"sigs": "no complete answer within 2 s"}
+
+
+def test_closing_ends_a_stalled_poll(bot, origin):
+    stall = origin.pages["/feed"] = Trickle()
+    poller = bot.poller(deadline=600)
+    with ThreadPoolExecutor() as pool:
+        polling = pool.submit(poller.poll)
+        assert stall.reached.wait(30)
+        poller.close()
+        assert polling.result(30).sources == []
+    assert stall.left.wait(30)
+
+
+def test_the_secrets_of_an_extra_feed_appear_nowhere(bot, origin, caplog):
+    caplog.set_level(logging.DEBUG)
+    base = origin.url.replace("//", "//ann:hush@")
+    origin.pages["/private"] = Page(feed(item("private")))
+    bot.options["extra_feeds"] = [
+        f"{base}/private?key=hush",
+        f"{base}/gone?key=hush",
+        f"{base}/gone?key=hush2",
+    ]
+    lines = []
+    bot.poll(progress=lines.append)
+    assert [source.status for source in bot.sources.values()] == ["ok", "ok", "failed", "failed"]
+    stored = bot.store.sources
+    shown = (bot.sources, lines, caplog.text, stored.statuses(), stored.marks(), bot.poller().check())
+    assert "hush" not in repr(shown)

@@ -1,0 +1,172 @@
+import gzip
+import logging
+import threading
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from bot.model.version import Version
+from bot.sources.http import Http
+from bot.sources.source import Files, PerRelease
+from bot.sources.transport import MAX_FILE_BYTES, Closed, SourceError
+from tests.origin import Origin, Page, Trickle
+
+START = datetime(2026, 1, 9, tzinfo=UTC)
+OK = b"HTTP/1.1 200 OK\r\n"
+
+
+class Client:
+    """Remembers what it has seen, as the poller does."""
+
+    def __init__(self, url):
+        self.place = Files((url,))
+        self.now, self.seen, self.closing = START, {}, threading.Event()
+
+    def fetch(self, deadline=30):
+        fetched = Http(lambda: self.now, self.closing, deadline).fetch(self.place, self.seen, Version(1, 35))
+        self.seen = fetched.seen
+        return {name: read() for name, read in fetched.files.items()}
+
+
+@pytest.fixture
+def origin(tmp_path):
+    with Origin(tmp_path) as origin:
+        yield origin
+
+
+@pytest.fixture
+def client(origin):
+    return Client(f"{origin.url}/f")
+
+
+def test_it_names_itself_and_then_asks_conditionally(origin, client):
+    modified = "Thu, 08 Jan 2026 10:00:00 GMT"
+    origin.pages["/f"] = Page("one", headers={"ETag": '"a"', "Last-Modified": modified})
+    assert client.fetch() == {"f": b"one"}
+    assert client.fetch() == {}
+    first, second = (headers for _, headers in origin.requests)
+    assert first["User-Agent"].startswith("k8s-release-bot/")
+    assert "If-None-Match" not in first
+    assert (second["If-None-Match"], second["If-Modified-Since"]) == ('"a"', modified)
+
+
+def test_the_same_body_without_validators_is_no_change(origin, client):
+    origin.pages["/f"] = Page("one")
+    client.fetch()
+    assert client.fetch() == {}
+
+
+def test_a_new_body_under_the_old_etag_is_read(origin, client):
+    origin.pages["/f"] = Page("one", headers={"ETag": '"a"'})
+    client.fetch()
+    origin.pages["/f"] = lambda request: request.wfile.write(OK + b'ETag: "a"\r\n\r\ntwo')
+    assert client.fetch() == {"f": b"two"}
+
+
+def test_a_last_modified_in_the_future_is_not_kept(origin, client):
+    origin.pages["/f"] = Page("one", headers={"Last-Modified": "Tue, 01 Jan 2041 00:00:00 GMT"})
+    client.fetch()
+    origin.pages["/f"].body = "two"
+    assert client.fetch() == {"f": b"two"}
+
+
+def test_a_server_that_always_says_304_is_asked_outright_now_and_then(origin, client):
+    origin.pages["/f"] = Page("one", headers={"ETag": '"a"'})
+    client.fetch()
+    origin.pages["/f"].body = "two"
+    client.now += timedelta(hours=4)
+    assert client.fetch() == {}
+    client.now += timedelta(hours=4)
+    assert client.fetch() == {"f": b"two"}
+
+
+def test_redirects_are_followed_without_reading_their_bodies(origin, client):
+    origin.pages["/f"] = Trickle(b"HTTP/1.1 301 Moved\r\nLocation: /new\r\n\r\n", b"x")
+    origin.pages["/new"] = Page(gzip.compress(b"moved"), headers={"Content-Encoding": "gzip"})
+    assert client.fetch() == {"f": b"moved"}
+
+
+def test_credentials_go_to_their_own_server_only_and_never_to_the_log(origin, tmp_path, caplog):
+    caplog.set_level(logging.INFO)
+    with Origin(tmp_path) as other:
+        origin.pages["/f"] = Page(status=302, headers={"Location": f"{other.url}/f"})
+        other.pages["/f"] = Page("one")
+        assert Client(origin.url.replace("//", "//ann:hush@") + "/f?key=hush").fetch() == {"f": b"one"}
+    assert origin.requests[0][1]["Authorization"] == "Basic YW5uOmh1c2g="
+    assert "Authorization" not in other.requests[0][1]
+    assert "hush" not in caplog.text
+
+
+GZIP = {"Content-Encoding": "gzip"}
+
+
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [
+        (lambda: Page(status=404), "HTTP 404 Not Found"),
+        (lambda: Page("<html>", status=502), "HTTP 502 Bad Gateway"),
+        (lambda: Page(status=304), "HTTP 304"),
+        (lambda: Page("part", status=206), "HTTP 206"),
+        (lambda: Page(status=302, headers={"Location": "/f"}), "redirected more than 10 times"),
+        (lambda: Page(status=302, headers={"Location": "ftp://127.0.0.1/f"}), "not HTTPS"),
+        (lambda: Page("half", headers={"Content-Length": 100}), "cut short"),
+        (lambda: Page(gzip.compress(b"whole" * 99)[:-9], headers=GZIP), "cut short"),
+        (lambda: Page("not gzip", headers=GZIP), "damaged"),
+        (lambda: Page(bytes(MAX_FILE_BYTES + 1)), "larger than 20 MB"),
+        (lambda: Page(gzip.compress(bytes(MAX_FILE_BYTES + 1), 1), headers=GZIP), "larger than 20 MB"),
+    ],
+)
+def test_a_bad_answer_names_its_cause(origin, client, page, cause):
+    origin.pages["/f"] = page()
+    with pytest.raises(SourceError, match=cause):
+        client.fetch()
+
+
+def test_a_closed_port_and_a_failed_handshake_name_their_cause(origin):
+    with pytest.raises(SourceError, match="TLS failed"):
+        Client(origin.url.replace("http:", "https:")).fetch()
+    with Origin(origin.folder) as gone:
+        pass
+    with pytest.raises(SourceError, match="connection refused"):
+        Client(gone.url).fetch()
+
+
+@pytest.mark.parametrize(
+    ("header", "seconds"), [("120", 120), ("Fri, 09 Jan 2026 01:00:00 GMT", 3600), ("?", 0)]
+)
+def test_retry_after_is_passed_on(origin, client, header, seconds):
+    origin.pages["/f"] = Page(status=429, headers={"Retry-After": header})
+    with pytest.raises(SourceError) as raised:
+        client.fetch()
+    assert raised.value.retry_after == seconds
+
+
+@pytest.mark.parametrize(("opening", "drop"), [(b"", b""), (OK + b"X-Slow: ", b"x"), (OK + b"\r\n", b"x")])
+def test_the_deadline_ends_a_stall_or_a_trickle(origin, client, opening, drop):
+    origin.pages["/f"] = Trickle(opening, drop)
+    with pytest.raises(SourceError, match=r"no complete answer within 0\.3 s"):
+        client.fetch(deadline=0.3)
+
+
+def test_closing_ends_a_request(origin, client):
+    origin.pages["/f"] = lambda request: (client.closing.set(), Trickle()(request))
+    with pytest.raises(Closed):
+        client.fetch(deadline=600)
+
+
+def test_releases_are_tried_beyond_the_schedule_and_old_ones_rest(origin, client):
+    client.place = PerRelease(f"{origin.url}/{{}}".format, oldest=Version(1, 20), most=6)
+    origin.pages = {f"/1.{minor}": Page(f"notes {minor}") for minor in range(20, 37)}
+    assert list(client.fetch()) == [f"1.{minor}" for minor in range(30, 37)]
+    origin.requests.clear()
+    assert client.fetch() == {}
+    assert origin.paths == [f"/1.{minor}" for minor in range(32, 38)]
+    origin.pages["/1.30"] = Page("amended")
+    client.now += timedelta(days=1)
+    assert client.fetch() == {"1.30": b"amended"}
+
+
+def test_no_release_at_all_is_a_failure(origin, client):
+    client.place = PerRelease(f"{origin.url}/{{}}".format, oldest=Version(1, 35))
+    with pytest.raises(SourceError, match="404"):
+        client.fetch()
