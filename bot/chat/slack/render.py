@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from bot.chat.slack.buttons import button_row
 from bot.chat.slack.spans import Json, escape, is_person, mrkdwn, rich_text, shown
@@ -19,6 +19,7 @@ _LONGEST_NOTIFICATION = 250
 # Slack does not publish its cap on all blocks together. It has been met near 13,200 characters.
 _LARGEST_JSON = 12_000
 _LONGEST_PREFIX = "/" + "x" * 31 + " "
+_BULLET = Span("• ")
 _BROADCAST = re.compile(r"@(?=here|channel|everyone)", re.IGNORECASE)
 
 
@@ -27,6 +28,7 @@ class _Line:
     spans: tuple[Span, ...]
     mrkdwn: str | None
     size: int
+    tall: bool  # a list item with lines of its own
 
 
 def render(message: Message, prefix: str) -> Json:
@@ -71,13 +73,13 @@ def blocks(message: Message, prefix: str) -> list[Json]:
         elif first.kind is Kind.NOTE:
             rendered.append(_note(first, prefix))
         elif first.kind is Kind.TITLE and _is_plain(first) and _length(first.text) <= _LONGEST_HEADER:
-            rendered.append({"type": "header", "text": plain_text(first.text)})
+            rendered.append({"type": "header", "text": _plain_text(first.text)})
         else:
             rendered.extend(_sections([_line(block, prefix) for block in group], prefix))
     return rendered
 
 
-def plain_text(text: str) -> Json:
+def _plain_text(text: str) -> Json:
     return {"type": "plain_text", "text": text, "emoji": False}
 
 
@@ -104,22 +106,29 @@ def _continues(group: Sequence[Block], block: Block) -> bool:
 def _line(block: Block, prefix: str) -> _Line:
     spans = block.spans
     if block.kind is Kind.ITEM:
-        indented = (replace(span, text="\n    ") if span.text == "\n" else span for span in spans)
-        spans = (Span("• "), *indented)
+        spans = (_BULLET, *spans)
     elif block.kind in (Kind.TITLE, Kind.HEADING):
         spans = tuple(replace(span, bold=True) for span in spans)
     text = mrkdwn(spans, prefix)
-    return _Line(spans, text, len(text or block.text))
+    return _Line(spans, text, len(text or block.text), block.kind is Kind.ITEM and "\n" in block.text)
 
 
 def _sections(lines: Sequence[_Line], prefix: str) -> Iterator[Json]:
     for batch in _batches(lines):
-        texts = [line.mrkdwn for line in batch if line.mrkdwn is not None]
+        gaps = ["", *(_gap(above, below) for above, below in pairwise(batch))]
+        spaced = list(zip(gaps, batch, strict=True))
+        texts = [gap + line.mrkdwn for gap, line in spaced if line.mrkdwn is not None]
         if len(texts) == len(batch):
             # Without `expand`, Slack folds a long section behind "see more".
-            yield {"type": "section", "text": _mrkdwn_text("\n".join(texts)), "expand": True}
+            yield {"type": "section", "text": _mrkdwn_text("".join(texts)), "expand": True}
         else:
-            yield _rich_block([span for line in batch for span in (Span("\n"), *line.spans)][1:], prefix)
+            yield _rich_block([span for gap, line in spaced for span in (Span(gap), *line.spans)][1:], prefix)
+
+
+def _gap(above: _Line, below: _Line) -> str:
+    """mrkdwn has no hanging indent, so only space can show where a tall item begins and ends."""
+    between_items = above.spans[0] == below.spans[0] == _BULLET
+    return "\n\n" if between_items and (above.tall or below.tall) else "\n"
 
 
 def _batches(lines: Sequence[_Line]) -> Iterator[list[_Line]]:
@@ -130,7 +139,7 @@ def _batches(lines: Sequence[_Line]) -> Iterator[list[_Line]]:
             yield batch
             batch, size = [], 0
         batch.append(line)
-        size += line.size + 1
+        size += line.size + 2
     yield batch
 
 
@@ -138,7 +147,7 @@ def _note(block: Block, prefix: str) -> Json:
     if text := mrkdwn(block.spans, prefix):
         return {"type": "context", "elements": [_mrkdwn_text(text)]}
     if _is_plain(block):
-        return {"type": "context", "elements": [plain_text(block.text)]}
+        return {"type": "context", "elements": [_plain_text(block.text)]}
     return _rich_block(block.spans, prefix)  # a context cannot hold rich text
 
 

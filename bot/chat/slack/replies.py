@@ -39,18 +39,19 @@ class Replies:
         self._bot = bot
         self._stopping = stopping
 
-    def parts(
-        self, message: Message, *, before: Sequence[Block] = (), after: Sequence[Block] = ()
-    ) -> list[Message]:
+    def parts(self, message: Message, *, after: Sequence[Block] = ()) -> list[Message]:
         """A private reply cannot have a thread, so what would go there follows it."""
         thread = (block for reply in message.thread for block in reply.blocks)
-        whole = Message((*before, *message.blocks, *thread, *after))
+        whole = Message((*message.blocks, *thread, *after))
         self.shelf.keep(whole)
         return split(whole, fits)
 
     def private_parts(self, reply: Reply, command: str, caller: SlackCaller) -> list[Message]:
-        offer = reply.shareable and reply.ok and caller.place is not None
-        return self.parts(reply.message, after=[share_button(command)] if offer else [])
+        if reply.shareable and reply.ok and caller.place:
+            parts = self.parts(reply.message, after=[share_button(command)])
+            if len(parts) <= _POSTS_TO_A_URL:  # more could not be shared whole, and would flood the channel
+                return parts
+        return self.parts(reply.message)
 
     def shared_parts(self, reply: Reply, caller: SlackCaller) -> list[Message]:
         credit = Block(Kind.NOTE, (Span("Shared by "), Span(caller.user.id, Style.PERSON)))

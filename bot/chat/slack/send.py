@@ -69,16 +69,17 @@ class Courier:
 
     def _settle(self, delivery: Delivery, since: datetime) -> Outcome | None:
         """None means that the message should be sent again."""
-        age = self._clock() - since
+        now = self._clock()
         try:
             if reference := self._find(delivery, since):
                 return Outcome(Result.SENT, reference)
         except Failure as failure:
-            if failure.result not in _PASSING or age > _PATIENCE:
+            if failure.result not in _PASSING or now - since > _PATIENCE:
                 return None  # most often, the history scopes were not granted
             return Outcome(
                 Result.RETRY, retry_after=failure.retry_after, reason=f"reading history: {failure}"
             )
+        age = now - (delivery.last_doubt or since)
         if timedelta(0) <= age < _SETTLING:
             wait = (_SETTLING - age).total_seconds()
             return Outcome(Result.RETRY, retry_after=wait, reason="the last attempt may yet arrive")

@@ -12,8 +12,8 @@ CARD = Reply(parse("<p>A card</p>"), shareable=True)
 DIGEST = parse("<p>News</p><button command='watch 1287 here'>Watch</button>")
 
 
-def long_reply(parts):
-    return Reply(parse("".join(f"<p>line {number}</p>" for number in range(50 * parts))))
+def long_reply(parts, shareable=False):
+    return Reply(parse("".join(f"<p>line {number}</p>" for number in range(50 * parts))), shareable=shareable)
 
 
 def numbers(messages):
@@ -91,7 +91,7 @@ def test_five_parts_arrive_in_order(connect, slack, desk):
 
 
 def test_a_reply_beyond_one_response_url_continues_on_a_click(connect, slack, desk):
-    desk.script["long"] = long_reply(11)
+    desk.script["long"] = long_reply(11, shareable=True)
     connect()
 
     first = slack.command("long", replies=5).replies
@@ -100,6 +100,7 @@ def test_a_reply_beyond_one_response_url_continues_on_a_click(connect, slack, de
 
     assert second[-1].text == "That was part 8 of 11."
     assert numbers(first + second + third) == list(range(550))
+    assert SHARE not in third[-1].buttons
 
 
 def test_when_the_response_url_fails_the_rest_comes_by_dm(connect, slack, desk, idle):

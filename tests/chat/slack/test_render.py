@@ -38,7 +38,7 @@ def test_ordinary_text_is_compact_mrkdwn():
 
     header, section, context, actions = body["blocks"]
     assert header["text"]["text"] == "This week"
-    assert section["text"]["text"] == "*SIG Node*\n• *<https://k8s.io/a|Resize>* is stable\n    Gate: `a_b`"
+    assert section["text"]["text"] == "*SIG Node*\n• *<https://k8s.io/a|Resize>* is stable\nGate: `a_b`"
     assert context["elements"][0]["text"] == "Try `/k8s help`, <@U1>"
     assert [button["value"] for button in actions["elements"]] == ["watch 1287", "sig node"]
 
@@ -65,6 +65,12 @@ def test_awkward_links_work(path):
     markup = f'<p><b><a href="https://k8s.io/{escape(path)}">label</a></b></p>'
     reading = shown(markup)
     assert (reading.text, reading.links) == ("label", [parse(markup).blocks[0].spans[0].url])
+
+
+@pytest.mark.parametrize("word", ["plain", "*literal*"])
+def test_an_item_of_several_lines_is_set_apart(word):
+    reading = shown(f"<h2>SIG</h2><ul><li>a<br/>{word}</li><li>b</li><li>c</li></ul>")
+    assert reading.text == f"SIG\n• a\n{word}\n\n• b\n• c"
 
 
 def test_a_title_that_no_header_can_hold_is_bold_instead():

@@ -164,6 +164,11 @@ def test_absence_counts_only_after_a_wait(platform, slack):
     assert (outcome.result, outcome.retry_after, slack.posted) == (Result.RETRY, 7, [])
 
 
+def test_the_wait_starts_again_with_each_doubtful_attempt(platform, slack):
+    outcome = platform.send(doubtful("U1", seconds=600, last_doubt=NOW - timedelta(seconds=1)))
+    assert (outcome.result, outcome.retry_after, slack.posted) == (Result.RETRY, 9, [])
+
+
 def test_without_the_scopes_it_is_sent_again_at_once(platform, slack):
     assert platform.send(doubtful(seconds=0)).result is Result.SENT
     assert len(slack.messages("C1")) == 1
