@@ -1,0 +1,192 @@
+"""Measure a real `serve`, with the stand-in for Slack and a real Synapse. Linux only.
+
+Usage: python -m benchmarks.serving MIRROR
+"""
+
+import json
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+from itertools import count
+from pathlib import Path
+from statistics import quantiles
+from tempfile import TemporaryDirectory
+from threading import Event
+
+from bot.model.change import Change, ChangeKind
+from bot.model.subscription import Cadence, Destination, Schedule
+from bot.sources.feed import parse_feed
+from bot.store.database import open_store
+from tests.serving import Serve, free_port
+from tests.slack_standin import TEAM, Slack
+from tests.synapse import PASSWORD, Synapse
+
+SUBSCRIBERS = 3000
+ASKERS = 4
+PAUSE_SECONDS = 0.1
+ROUNDS = 400
+IDLE_SECONDS = 5
+SIGS = ("node", "storage", "network", "auth", "apps", "scheduling", "api-machinery", "cli")
+QUERIES = [
+    f"feature {name}"
+    for name in (
+        "in-place-resize",
+        "sidecar containers",
+        "1287",
+        "UserNamespacesSupport",
+        "dynamic resource allocation",
+        "dockershim",
+        "swap in 1.33",
+        "image volumes",
+        "nftables",
+        "validating admision policy",
+    )
+]
+_numbers = count()
+
+
+def measure(mirror: Path, folder: Path) -> dict:
+    """One process goes through all three, so its idle memory is what is left after the work."""
+    (folder / "synapse").mkdir(parents=True)
+    with Slack() as slack, Synapse(folder / "synapse") as synapse:
+        matrix = {
+            "MATRIX_HOMESERVER": synapse.url,
+            "MATRIX_USER": synapse.new_user("bot"),
+            "MATRIX_PASSWORD": PASSWORD,
+        }
+        serve = Serve(slack.env("http") | matrix | {"K8SBOT_MIRROR": mirror.absolute()}, folder)
+        _make_news_due(serve.database_url, mirror)
+        with serve:
+            slack.events_url = serve.url + "/slack/events"
+            serve.wait_ready()
+            figures = _under_load(slack, serve)
+            figures |= _side_by_side(slack, folder)
+            serve.wait_for(lambda: serve.parts()["matrix"] == "ok", "Matrix")
+            time.sleep(IDLE_SECONDS)
+            figures["idle_resident_mb"] = serve.metric("process_resident_memory_bytes") / 1e6
+        assert not slack.violations, slack.violations
+    return {name: round(value, 2) for name, value in figures.items()}
+
+
+def _make_news_due(database_url, mirror):
+    """Subscribers with eight posts waiting, in a database that has never polled."""
+    now = datetime.now(UTC)
+    posts = [article.post for article in parse_feed((mirror / "kubernetes.io/feed.xml").read_bytes())]
+    news = [
+        Change(ChangeKind.POST, f"benchmark {sig}", post.title, post.url, (sig,), summary=post.summary)
+        for sig, post in zip(SIGS, posts, strict=False)
+    ]
+    instant = Schedule(Cadence.INSTANT)
+    edits = [
+        (
+            Destination("slack", TEAM, f"U{number}", direct=True),
+            partial(replace, sigs=_sigs(number), schedule=instant),
+        )
+        for number in range(SUBSCRIBERS)
+    ]
+    with closing(open_store(database_url)) as store:
+        store.subscriptions.update_all(edits, now)
+        store.sources.commit(
+            now, statuses=[], marks={}, payloads={}, catalogue=None, changes=news, based_on=0
+        )
+
+
+def _sigs(number):
+    """Every combination in turn."""
+    return frozenset(sig for bit, sig in enumerate(SIGS) if (number % 255 + 1) >> bit & 1)
+
+
+def _under_load(slack, serve):
+    """Several people keep asking through the first poll and the loading of its catalogue."""
+    ended = Event()
+
+    def keep_asking():
+        seconds = []
+        while not ended.wait(PAUSE_SECONDS):
+            seconds.append(_ask(slack, QUERIES[len(seconds) % len(QUERIES)]).ack_seconds)
+        return seconds
+
+    with ThreadPoolExecutor(ASKERS) as pool:
+        askers = [pool.submit(keep_asking) for _ in range(ASKERS)]
+        try:
+            serve.wait_polled(timeout=600)
+            time.sleep(IDLE_SECONDS)
+        finally:
+            ended.set()
+    seconds = [each for asker in askers for each in asker.result()]
+    figures = {
+        "loaded_slowest_ack_ms": max(seconds) * 1000,
+        "loaded_ack_p95_ms": _p95_ms(seconds),
+        "loaded_commands": len(seconds),
+        "loaded_sent": serve.metric("k8sbot_sends_total", outcome="sent"),
+        "loaded_unsent": serve.metric("k8sbot_outbox_depth"),  # above 0: the fan-out outlasted the poll
+    }
+    with closing(open_store(serve.database_url)) as store:
+        store.subscriptions.stop_workspace("slack", TEAM)
+    return figures
+
+
+def _ask(slack, text):
+    return slack.command(text, user=f"UASKER{next(_numbers)}")  # a new person, to stay under the rate limit
+
+
+def _side_by_side(slack, folder):
+    replies = {text: _ask(slack, text).replies[0].body for text in QUERIES}
+    (folder / "replies.json").write_text(json.dumps(replies))
+    port = free_port()
+    urls = {
+        "feature": slack.events_url,
+        "bare": f"http://127.0.0.1:{port}/fastest",
+        "bare_default": f"http://127.0.0.1:{port}/default",
+    }
+    times = {name: [] for name in urls}
+    command = [
+        sys.executable,
+        "-m",
+        "benchmarks.bare_bolt",
+        str(port),
+        slack.api_url,
+        folder / "replies.json",
+    ]
+    with subprocess.Popen(command, cwd=Path(__file__).parent.parent, stdout=subprocess.PIPE) as bare:
+        try:
+            assert bare.stdout.readline(), "the bare app did not start"
+            for turn in range(ROUNDS):
+                names = list(urls)
+                for name in names[turn % 3 :] + names[: turn % 3]:
+                    slack.events_url = urls[name]
+                    times[name].append(_timed(slack, QUERIES[turn % len(QUERIES)]))
+        finally:
+            bare.kill()
+    figures = {}
+    for name, pairs in times.items():
+        figures[f"{name}_ack_p95_ms"], figures[f"{name}_reply_p95_ms"] = map(
+            _p95_ms, zip(*pairs, strict=True)
+        )
+    return figures | {
+        "ack_ratio": figures["feature_ack_p95_ms"] / figures["bare_ack_p95_ms"],
+        "reply_ratio": figures["feature_reply_p95_ms"] / figures["bare_reply_p95_ms"],
+        "reply_ratio_to_default": figures["feature_reply_p95_ms"] / figures["bare_default_reply_p95_ms"],
+    }
+
+
+def _timed(slack, text):
+    """Seconds to the acknowledgement, and to the reply: the same, unless that came by the response URL."""
+    calls, began = len(slack.calls), time.monotonic()
+    acknowledged = _ask(slack, text).ack_seconds
+    later = [call.at - began for call in slack.calls[calls:] if call.method == "response_url"]
+    return acknowledged, max([acknowledged, *later])
+
+
+def _p95_ms(seconds):
+    return quantiles(seconds, n=20)[-1] * 1000
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        print(json.dumps(measure(Path(sys.argv[1]), Path(scratch).resolve()), indent=2))
