@@ -12,7 +12,7 @@ from rapidfuzz.distance import DamerauLevenshtein
 
 from bot.commands.arguments import split_words, tidy
 from bot.commands.library import Library
-from bot.commands.registry import BY_NAME, COMMANDS, Command
+from bot.commands.registry import BY_NAME, COMMANDS, EMPTY_DATA, Command
 from bot.commands.request import Refusal, Request
 from bot.commands.throttle import MOST_A_MINUTE, Throttle
 from bot.message.templates import Templates
@@ -83,7 +83,7 @@ class Dispatcher:
             suggestion=refusal.suggestion,
             command=command if refusal.usage else None,
         )
-        return Reply(message, ok=False, data={"error": refusal.reason})
+        return Reply(message, ok=False, data={**EMPTY_DATA.get(command.name, {}), "error": refusal.reason})
 
 
 def _find_command(text: str) -> tuple[Command, str, bool]:

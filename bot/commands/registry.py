@@ -65,4 +65,11 @@ COMMANDS = (
 )
 # fmt: on
 
+# Scripts can count on these fields of --json, even in a refusal.
+EMPTY_DATA: dict[str, dict[str, object]] = {
+    "feature": {"feature": None, "candidates": []},
+    "release": {"release": None, "name": None, "features": []},
+    "gates": {"gates": []},
+}
+
 BY_NAME = {name: command for command in COMMANDS for name in (command.name, *command.aliases)}
