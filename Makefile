@@ -3,8 +3,10 @@ BIN := $(VENV)/bin
 PYTHON ?= python3
 MIRROR ?= ../shared/upstream/2026-08-21
 CASES ?= ../shared/cases
+KILLS ?= 12
+SEED ?= 1
 
-.PHONY: run test lint test-matrix eval bench snapshot
+.PHONY: run test lint test-matrix test-postgres test-faults eval bench snapshot
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
@@ -30,6 +32,12 @@ lint: $(VENV)/installed
 
 test-matrix: $(VENV)/installed .venv-synapse/installed
 	$(BIN)/pytest -m matrix tests/chat/matrix
+
+test-postgres: $(VENV)/installed
+	$(BIN)/pytest -m postgres
+
+test-faults: $(VENV)/installed
+	KILLS=$(KILLS) SEED=$(SEED) $(BIN)/pytest -m faults tests/faults
 
 eval: $(VENV)/installed
 	@$(BIN)/python -m evaluation $(MIRROR) $(CASES)

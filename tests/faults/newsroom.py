@@ -1,0 +1,82 @@
+"""Numbered stories in a mirror's feed, and the subscribers who must get them."""
+
+import re
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import func, select
+
+from bot.model.subscription import ALL, Cadence, Destination, Schedule, Subscription
+from bot.store.connection import Database
+from bot.store.database import open_store
+from bot.store.schema import changes, destinations, outbox
+from tests.slack_standin import TEAM
+from tests.upstream import FEED, Upstream, feed, item
+
+_STORY = re.compile(r"Story (\d+) tells")
+
+
+def stories_in(text):
+    return [int(number) for number in _STORY.findall(text)]
+
+
+class Newsroom:
+    """Even stories are SIG Node's. It holds no connection, so that a killed `serve` recovers by itself."""
+
+    def __init__(self, folder, database_url):
+        self.upstream = Upstream(folder).populate()
+        self.stories = 0
+        self._url = database_url
+        self._day = (datetime.now(UTC) - timedelta(days=1)).date().isoformat()
+        self.subscriptions = [
+            Subscription(Destination("slack", TEAM, f"{kind}{number}", kind == "U"), frozenset({sig}))
+            for kind in "CU"
+            for number, sig in enumerate([ALL, ALL, ALL, ALL, "node"])
+        ]
+
+    def subscribe(self):
+        """The first channel and the first person get weekly digests, and the others instant ones."""
+        with closing(open_store(self._url)) as store:
+            for one in self.subscriptions:
+                cadence = Cadence.WEEKLY if one.destination.id.endswith("0") else Cadence.INSTANT
+                wanted = replace(one, schedule=Schedule(cadence))
+                store.subscriptions.update(one.destination, lambda _, new=wanted: new, datetime.now(UTC))
+
+    def publish(self, count):
+        self.stories += count
+        self.upstream.write("draft", feed(*map(self._item, range(self.stories))))
+        (self.upstream.root / "draft").replace(self.upstream.root / FEED)
+
+    def owed_to(self, subscription):
+        return range(0, self.stories, 1 if ALL in subscription.sigs else 2)
+
+    def end_the_week(self):
+        weekly = destinations.update().where(destinations.c.next_due.is_not(None))
+        with closing(Database(self._url)) as database, database.write() as connection:
+            connection.execute(weekly.values(next_due=datetime.now(UTC), version=destinations.c.version + 1))
+
+    def is_logged(self):
+        return self._read(select(func.count(changes.c.position)))[0][0] >= self.stories
+
+    def is_delivered(self):
+        """Whether the bot believes that it has nothing left to do."""
+        [(head,)] = self._read(select(func.max(changes.c.position)))
+        caught_up = all(
+            progress.cursor == head for (progress,) in self._read(select(destinations.c.progress))
+        )
+        return caught_up and not self._read(select(outbox.c.id).where(outbox.c.finished.is_(None)))
+
+    def queued(self, destination):
+        """The key of each of its rows, and whether it is a reply, in the order that they were queued."""
+        query = select(outbox.c.key, outbox.c.reply).join_from(outbox, destinations).order_by(outbox.c.id)
+        return self._read(query.where(destinations.c.address == destination.id))
+
+    def _item(self, number):
+        title = f"Notes {number} from the road" if number % 2 else f"Spotlight on SIG Node, part {number}"
+        body = f"Story {number} tells how a small team kept a large cluster running through a long winter."
+        return item(f"story-{number}", self._day, title=title, body=f"<p>{body}</p>")
+
+    def _read(self, query):
+        with closing(Database(self._url)) as database, database.read() as connection:
+            return connection.execute(query).all()

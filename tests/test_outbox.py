@@ -1,0 +1,218 @@
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+
+from bot.model.exchange import Outcome, Result
+from bot.outbox import LEASE, Sender
+from bot.store.connection import StoreError
+from bot.store.database import open_store
+from tests.delivering import note, to
+
+pytest_plugins = ["tests.databases"]
+
+
+class Killed(BaseException):
+    """The process dies here."""
+
+
+def test_parts_go_in_order_and_a_second_apart(office):
+    office.add("C1", note("one"), note("two"))
+    office.add("C1", note("three"))
+    assert [office.send(), office.send(seconds=0.9)] == [1, 0]
+    assert [office.send(seconds=1) for _ in range(3)] == [1, 1, 0]
+    assert office.chat.texts("C1") == ["one", "two", "three"]
+    assert office.depth == 0
+
+
+def test_replies_get_their_parents_reference_across_restarts(office):
+    office.add("C1", note("first", "a", "b"), note("second", "c"))
+    for _ in range(5):
+        office.restart()
+        office.send(seconds=1)
+    assert [one.thread for one in office.chat.accepted] == [
+        None,
+        "ref first",
+        "ref first",
+        None,
+        "ref second",
+    ]
+
+
+def test_replies_to_a_rejected_parent_stand_alone(office):
+    office.add("C1", note("old"), note("refused", "reply"))
+    office.chat.script["C1"].extend([None, Outcome(Result.REJECTED)])
+    for _ in range(3):
+        office.send(seconds=1)
+    assert office.chat.texts("C1") == ["old", "reply"]
+    assert office.chat.accepted[-1].thread is None
+
+
+@pytest.mark.parametrize("result", [Result.RETRY, Result.UNCERTAIN, Result.THROTTLED])
+def test_a_502_or_429_is_sent_later_once_and_the_delay_is_honoured(office, result):
+    office.add("C1", note("one"), note("two"))
+    office.chat.fail("C1", result, retry_after=30)
+    office.send()
+    office.restart()
+    office.send(seconds=29.9)
+    assert len(office.chat.attempts) == 1
+    office.run()
+    assert office.chat.texts("C1") == ["one", "two"]
+    assert office.chat.attempts[0].key == office.chat.attempts[1].key != office.chat.attempts[2].key
+
+
+def test_the_wait_doubles_up_to_a_quarter_of_an_hour_and_never_gives_up(office):
+    office.add("C1", note("one"))
+    waits = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 900, 900]
+    for _ in waits:
+        office.chat.fail("C1", Result.RETRY)
+    office.send()
+    for attempts, wait in enumerate(waits, 1):
+        office.send(seconds=wait - 0.5)
+        assert len(office.chat.attempts) == attempts
+        office.send(seconds=0.5)
+    assert office.chat.texts("C1") == ["one"]
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [*map(Outcome, (Result.RETRY, Result.UNCERTAIN, Result.UNREACHABLE, Result.REJECTED)), KeyError("bug")],
+)
+def test_one_bad_destination_holds_up_nobody(office, failure):
+    for address in ("C1", "C2", "U3"):
+        office.add(address, note("news"))
+    office.chat.script["C1"].append(failure)
+    assert office.send() == 2
+
+
+@pytest.mark.parametrize("result", [Result.THROTTLED, Result.UNAUTHORISED])
+def test_a_held_workspace_waits_alone(office, result):
+    office.add("C1", note("news"))
+    office.now += timedelta(seconds=1)
+    office.add("C2", note("news"))
+    office.store.outbox.add(to("C3", "T2"), [note("news")], office.now)
+    office.chat.fail("C1", result, retry_after=30)
+    office.send()
+    assert [one.destination.id for one in office.chat.attempts] == ["C1", "C3"]
+    assert office.send(minutes=5) == 2
+
+
+def test_a_restart_tries_the_credentials_again_at_once(office):
+    office.add("C1", note("news"))
+    office.chat.fail("C1", Result.UNAUTHORISED)
+    office.send()
+    office.restart()
+    assert office.send() == 1
+
+
+def test_an_archived_channel_pauses_and_comes_back_by_itself(office):
+    office.follow("C1", "node")
+    office.add("C1", note("news"))
+    office.chat.fail("C1", Result.UNREACHABLE, reason="is_archived")
+    office.send()
+    assert office.store.subscriptions.get(to("C1")).paused == "is_archived"
+    assert office.depth == 0, "it may never come back, so it raises no alarm"
+    assert [office.send(minutes=9), office.send(minutes=1)] == [0, 1]
+    assert office.store.subscriptions.get(to("C1")).paused == ""
+
+
+def test_a_failed_recording_does_not_resend(office, monkeypatch):
+    def full(*_):
+        raise StoreError("database or disk is full")
+
+    office.add("C1", note("one"), note("two"))
+    with monkeypatch.context() as patch:
+        patch.setattr(office.store.claims, "finish", full)
+        for _ in range(3):
+            with pytest.raises(StoreError):
+                office.send(minutes=1)
+    office.send()
+    office.run()
+    assert office.chat.texts("C1") == ["one", "two"]
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+def test_a_database_crash_during_a_send_does_not_resend(office, postgres):
+    office.add("C1", note("one"), note("two"))
+    office.chat.script["C1"].append(postgres.crash)
+    try:
+        with pytest.raises(StoreError):
+            office.send()
+    finally:
+        postgres.start()
+    office.send(minutes=5)
+    office.run()
+    assert office.chat.texts("C1") == ["one", "two"]
+
+
+def test_a_send_that_was_in_flight_at_a_crash_is_in_doubt(office):
+    office.add("C1", note("one"))
+    office.chat.script["C1"].append(Killed())
+    began = office.now
+    with pytest.raises(Killed):
+        office.send()
+    office.restart()
+    # On a shared database the lease may be a living replica's.
+    assert office.send() == (0 if office.store.shared else 1)
+    office.send(seconds=LEASE.seconds)
+    assert [one.doubtful_since for one in office.chat.attempts] == [None, began]
+
+
+def test_doubt_spans_the_uncertain_attempts_only(office):
+    office.add("C1", note("one"), note("two"))
+    times = []
+    for result in (Result.RETRY, Result.UNCERTAIN, Result.THROTTLED, Result.UNCERTAIN, Result.UNREACHABLE):
+        office.chat.fail("C1", result)
+        office.send(hours=1)
+        times.append(office.now)
+    office.run(days=1)
+    sure, once, twice = (None, None), (times[1], times[1]), (times[1], times[3])
+    doubts = [(one.doubtful_since, one.last_doubt) for one in office.chat.attempts]
+    assert doubts == [sure, sure, once, once, twice, twice, sure]
+
+
+def test_a_send_that_outlasts_its_lease_is_still_recorded(office):
+    claims = office.store.claims
+    office.add("C1", note("old"), note("parent", "reply"))
+    office.send()
+    slow = claims.take("slack", office.now + LEASE, LEASE)
+    office.now += 2 * LEASE
+    second = claims.take("slack", office.now, LEASE)
+    claims.finish(slow, Outcome(Result.SENT, "ref parent"), office.now, office.now)
+    claims.put_off(second, office.now)
+    office.run()
+    assert office.chat.texts("C1") == ["old", "reply"]
+    assert office.chat.accepted[-1].thread == "ref parent"
+
+
+def test_stopping_is_asked_before_each_row(office):
+    for address in ("C1", "C2"):
+        office.add(address, note("news"))
+    assert office.sender.send_due(lambda: bool(office.chat.attempts)) == 1
+    assert office.depth == 1
+
+
+def test_a_begun_digest_is_finished_before_others_begin(office):
+    office.add("C1", note("one"), note("two"))
+    office.send()
+    office.add("C2", note("news"))
+    office.send(seconds=5)
+    assert [one.destination.id for one in office.chat.accepted] == ["C1", "C1", "C2"]
+
+
+def test_senders_that_race_send_each_row_once_and_in_order(office, database_url):
+    addresses = [f"C{number}" for number in range(20)]
+    for address in addresses:
+        office.add(address, note("one"), note("two"), note("three"))
+    with closing(open_store(database_url)) as other, ThreadPoolExecutor(4) as pool:
+        senders = [Sender(store, office.chat, lambda: office.now) for store in (office.store, other) * 2]
+        for sender in senders:
+            sender.send_due(lambda: True)  # Starting on SQLite ends every lease.
+        for _ in range(3):
+            list(pool.map(lambda sender: sender.send_due(lambda: False), senders))
+            office.now += timedelta(seconds=1)
+    texts = Counter(tuple(office.chat.texts(address)) for address in addresses)
+    assert texts == {("one", "two", "three"): len(addresses)}
