@@ -17,7 +17,7 @@ from bot.model.subscription import Destination
 ATTEMPT_SECONDS = 6.0
 # The transaction ID, outside the encryption, where any of the bot's devices can read it at any later time.
 MARK = "k8s_release_bot.transaction"
-_CLOCK_SLACK_MS = 3_600_000
+_CLOCK_SLACK_MS = 600_000
 _REPLY_PATIENCE_SECONDS = 300
 _ACCOUNT_BLOCKED = ("M_CONSENT_NOT_GIVEN", "M_RESOURCE_LIMIT_EXCEEDED", "M_USER_SUSPENDED")
 
@@ -30,7 +30,9 @@ def outcome_of(error: MatrixError, *, posting: bool) -> Outcome:
     """`posting` tells the request that carries the message from those that prepare for it."""
     if error.status == 429:
         result = Result.THROTTLED
-    elif error.signed_out or error.code in _ACCOUNT_BLOCKED:
+    elif error.signed_out:
+        result = Result.RETRY  # The sync finds it out too, and a password mends it.
+    elif error.code in _ACCOUNT_BLOCKED:
         result = Result.UNAUTHORISED
     elif posting and error.status == 413:
         result = Result.REJECTED

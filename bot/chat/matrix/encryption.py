@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from uuid import uuid4
 
-from nio import EncryptionError, KeysClaimResponse, KeysQueryResponse, MegolmEvent, OlmEvent, ToDeviceEvent
+from nio import KeysClaimResponse, KeysQueryResponse, MegolmEvent, OlmEvent, ToDeviceEvent
 from nio.crypto import Olm
 from nio.store import SqliteStore
 
@@ -47,7 +47,7 @@ class Encryption:
             try:
                 if isinstance(event := ToDeviceEvent.parse_event(source), OlmEvent):
                     self._olm.decrypt_event(event)
-            except (ValueError, KeyError, TypeError) as error:
+            except Exception as error:  # Anyone can send these, and one bad one must not stop the sync.
                 log.warning("Dropped an unreadable key from %s (%s)", source["sender"], type(error).__name__)
             self._key_arrived.set()
             self._key_arrived.clear()
@@ -110,7 +110,7 @@ class Encryption:
             return None
         try:
             clear: Json = self._olm.decrypt_megolm_event(sealed, room_id).source
-        except (EncryptionError, ValueError, KeyError, TypeError):
+        except Exception:  # nio raises all sorts of errors on a payload of the wrong shape.
             return None
         return clear if isinstance(clear, dict) and isinstance(clear.get("content"), dict) else None
 

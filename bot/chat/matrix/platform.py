@@ -80,7 +80,8 @@ class MatrixPlatform:
             if self._refusal:
                 return Outcome(Result.UNAUTHORISED, reason=str(self._refusal))
             if session is None or loop is None or self._stopping.is_set():
-                return Outcome(Result.RETRY, reason=self.health().detail)
+                # All wait together. Backing each room off would delay its news long after the outage.
+                return Outcome(Result.THROTTLED, retry_after=2, reason=self.health().detail)
             try:
                 attempt = asyncio.run_coroutine_threadsafe(session.courier.deliver(delivery), loop)
                 return attempt.result(ATTEMPT_SECONDS + 0.5)

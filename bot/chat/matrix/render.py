@@ -72,7 +72,7 @@ def _each(tag: str, lines: list[str]) -> str:
 def _block(block: Block, prefix: str) -> str:
     text = "".join(_span(span, prefix) for span in block.spans)
     if block.kind is Kind.BUTTON:
-        return f"{text}: {_span(Span(block.command, Style.COMMAND), prefix)}"
+        return f"{text.rstrip('?')}: {_span(Span(block.command, Style.COMMAND), prefix)}"
     return text
 
 

@@ -14,7 +14,7 @@ from bot.model.exchange import Result
         (200, "", Result.RETRY, Result.UNCERTAIN),
         (502, "", Result.RETRY, Result.UNCERTAIN),
         (500, "M_UNKNOWN", Result.RETRY, Result.UNCERTAIN),
-        (401, "M_UNKNOWN_TOKEN", Result.UNAUTHORISED, Result.UNAUTHORISED),
+        (401, "M_UNKNOWN_TOKEN", Result.RETRY, Result.RETRY),
         (403, "M_CONSENT_NOT_GIVEN", Result.UNAUTHORISED, Result.UNAUTHORISED),
         (403, "M_FORBIDDEN", Result.UNREACHABLE, Result.UNREACHABLE),
         (403, "", Result.RETRY, Result.RETRY),

@@ -78,6 +78,18 @@ def test_an_undecryptable_dm_is_explained_once(bot, ada):
     assert (ada.count(dm, "decrypt"), ada.count(room, "decrypt")) == (1, 0)
 
 
+def test_a_garbled_key_does_not_stop_the_sync(synapse, bot, ada):
+    [(device, keys)] = synapse.keys(bot.id)["device"].items()
+    for number, body in enumerate(["", "not base64!", "A" * 200]):
+        content = {
+            "algorithm": "m.olm.v1.curve25519-aes-sha2",
+            "sender_key": "A" * 43,
+            "ciphertext": {keys["keys"][f"curve25519:{device}"]: {"type": number % 2, "body": body}},
+        }
+        ada.call("PUT", f"sendToDevice/m.room.encrypted/{number}", {"messages": {bot.id: {device: content}}})
+    assert "KEP-1287" in ada.ask(ada.dm_with(bot), "feature 1287")["body"]
+
+
 def test_the_largest_message_that_fits_gets_through_encrypted(bot, ada):
     def markup(length):
         return f"<p>Overview</p><thread><p>{'界' * length}</p></thread>"

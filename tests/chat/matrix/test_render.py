@@ -49,13 +49,13 @@ def test_each_kind_of_block_has_its_html():
     message = parse(
         "<h1>Title</h1><h2>SIG Node</h2><p>A <b>gate</b>:<br/><code>A=true</code></p>"
         '<ul><li><a href="https://k8s.io/a">one</a></li><li><person>@ada:example.org</person></li></ul>'
-        '<button command="watch 1287">Watch</button><note>Data as of today</note>'
+        '<button command="watch 1287">Watch it?</button><note>Data as of today</note>'
     )
     assert html(message, PREFIX) == (
         "<h3>Title</h3><h4>SIG Node</h4><p>A <strong>gate</strong>:<br><code>A=true</code></p>"
         '<ul><li><a href="https://k8s.io/a">one</a></li>'
         '<li><a href="https://matrix.to/#/@ada:example.org">@ada:example.org</a></li></ul>'
-        "<p>Watch: <code>!k8s watch 1287</code></p><p><sub>Data as of today</sub></p>"
+        "<p>Watch it: <code>!k8s watch 1287</code></p><p><sub>Data as of today</sub></p>"
     )
 
 

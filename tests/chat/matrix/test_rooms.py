@@ -39,11 +39,11 @@ def test_a_known_room_gets_its_weekly_digest_after_a_restart(bot, ada):
 
 def test_a_digest_puts_its_details_in_a_thread(bot, ada):
     room = ada.room_with(bot, encrypted=True)
-    bot.queue(room, "<p>Overview</p><thread><p>SIG Apps</p></thread><thread><p>SIG Node</p></thread>")
-    ada.wait_for(room, "SIG Node")
+    bot.queue(room, "<p>Overview</p><thread><p>SIG Apps</p></thread><thread><p>SIG Storage</p></thread>")
+    ada.wait_for(room, "SIG Storage")
     overview, *details = ada.events(room)[1:]
     assert [each["content"]["m.relates_to"]["event_id"] for each in details] == [overview["event_id"]] * 2
-    assert [each["body"] for each in ada.heard(room)[1:]] == ["Overview", "SIG Apps", "SIG Node"]
+    assert [each["body"] for each in ada.heard(room)[1:]] == ["Overview", "SIG Apps", "SIG Storage"]
 
 
 def test_a_room_that_mutes_the_bot_pauses_until_it_may_speak(bot, ada):
