@@ -10,8 +10,9 @@ pytestmark = pytest.mark.matrix
 def test_subscribing_in_a_room_opens_an_encrypted_dm(bot, ada):
     ada.ask(ada.room_with(bot), "!k8s subscribe all instant")
     [dm] = eventually(ada.invitations, "an invitation")
+    queued = bot.log.count("Queued digests")
     bot.publish("The kubelet starts faster")
-    bot.wait_for(lambda: "Queued digests" in bot.log)
+    bot.wait_for(lambda: bot.log.count("Queued digests") > queued, "the digest")
     bot.wait_sent()
     ada.join(dm)
     assert ada.wait_for(dm, "The kubelet starts faster")["msgtype"] == "m.text"
