@@ -1,9 +1,11 @@
 """Move subscriptions between databases, as JSON."""
 
 import json
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from functools import partial
+from typing import Any
 from zoneinfo import available_timezones
 
 import msgspec
@@ -13,6 +15,9 @@ from bot.model.subscription import ALL, Destination, Schedule, Subscription
 from bot.store.database import Store
 
 FORMAT, VERSION = "k8sbot-subscriptions", 1
+
+_PLATFORMS = ("slack", "matrix", "terminal")
+_LONGEST_NAME = 255  # Matrix's limit on an ID
 
 
 @dataclass(frozen=True)
@@ -47,9 +52,8 @@ def _merged(entry: _Entry, old: Subscription) -> Subscription:
 
 def _read(data: bytes) -> list[_Entry]:
     try:
-        document = json.loads(
-            data
-        )  # It tells UTF-8 from UTF-16 by itself, with or without a byte-order mark.
+        # It tells UTF-8 from UTF-16 by itself, with or without a byte-order mark.
+        document = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise ValueError(f"it is not whole JSON ({error})") from None
     listed = document.get("subscriptions") if isinstance(document, dict) else None
@@ -59,17 +63,37 @@ def _read(data: bytes) -> list[_Entry]:
         raise ValueError(
             f"it is of version {document.get('version')}, and this release reads version {VERSION}"
         )
-    zones = available_timezones()
-    return [_entry(item, number, zones) for number, item in enumerate(listed, 1)]
+    zones = {zone.lower(): zone for zone in available_timezones()}
+    entries = []
+    for number, item in enumerate(listed, 1):
+        try:
+            entries.append(_entry(item, zones))
+        except (ValueError, msgspec.ValidationError) as error:
+            raise ValueError(f"subscription {number}: {error}") from None
+    return entries
 
 
-def _entry(item: object, number: int, zones: set[str]) -> _Entry:
-    try:
-        entry = msgspec.convert(item, _Entry)
-    except msgspec.ValidationError as error:
-        raise ValueError(f"subscription {number}: {error}") from None
-    if entry.schedule.zone not in zones:
-        raise ValueError(f"subscription {number}: there is no time zone {entry.schedule.zone}")
-    if entry.schedule.weekday not in range(7):
-        raise ValueError(f"subscription {number}: the weekday must be from 0 (Monday) to 6")
-    return entry
+def _entry(item: Any, zones: Mapping[str, str]) -> _Entry:
+    """People edit these files, and a slip must not pass for a default or make a subscription to nothing."""
+    entry = msgspec.convert(item, _Entry)
+    where, schedule = entry.destination, entry.schedule
+    for given, record in ((item, entry), (item["destination"], where), (item["schedule"], schedule)):
+        if unknown := given.keys() - {field.name for field in fields(record)}:
+            raise ValueError(f"there is no field {min(unknown)!r}")
+    if where.platform not in _PLATFORMS:
+        raise ValueError(f"the platform is {where.platform!r}, and must be one of {', '.join(_PLATFORMS)}")
+    sigs = frozenset(sig.strip().lower() for sig in entry.sigs)
+    watches = frozenset(watch.strip() for watch in entry.watches)
+    workspace = [where.workspace] if where.workspace or where.platform == "slack" else []
+    for name in (where.id, *workspace, *sigs, *watches):
+        if not name or " " in name or not name.isprintable() or len(name) > _LONGEST_NAME:
+            raise ValueError(f"{name[:40]!r} is no ID or label")
+    if not sigs and not watches:
+        raise ValueError("it has no SIGs and no watches")
+    if not (zone := zones.get(schedule.zone.strip().lower())):
+        raise ValueError(f"there is no time zone {schedule.zone!r}")
+    if schedule.weekday not in range(7):
+        raise ValueError("the weekday must be from 0 (Monday) to 6")
+    if schedule.at.tzinfo:
+        raise ValueError("the time must have no offset, since the zone gives that")
+    return _Entry(where, sigs, watches, replace(schedule, zone=zone))
