@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import func, select
 
+from bot.model.change import ChangeKind
 from bot.model.subscription import ALL, Cadence, Destination, Schedule, Subscription
 from bot.store.connection import Database
 from bot.store.database import open_store
@@ -57,7 +58,8 @@ class Newsroom:
             connection.execute(weekly.values(next_due=datetime.now(UTC), version=destinations.c.version + 1))
 
     def is_logged(self):
-        return self._read(select(func.count(changes.c.position)))[0][0] >= self.stories
+        logged = self._read(select(changes.c.change).where(changes.c.position > 0))
+        return sum(change.kind is ChangeKind.POST for (change,) in logged) >= self.stories
 
     def is_delivered(self):
         """Whether the bot believes that it has nothing left to do."""

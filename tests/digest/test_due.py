@@ -1,0 +1,41 @@
+from collections import Counter
+from dataclasses import replace
+from datetime import timedelta
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.digest.due import owed
+from bot.model.change import ChangeKind
+from bot.model.progress import Progress, Topics
+from bot.store.cursors import Reader
+from tests.delivering import WEEKLY, news
+from tests.world import NOW
+
+NODE = Topics(frozenset({"node"}))
+LATER = NOW + timedelta(days=1)
+
+
+@given(st.lists(st.sampled_from(["node", "apps", "cve", "look", "a day", "a week"])))
+def test_each_wanted_change_is_owed_exactly_once(events):
+    reader, log, now, sent = Reader(True, NODE, WEEKLY, Progress(0), 0, LATER), [], NOW, Counter()
+    for event in [*events, "a week", "look"]:
+        if event == "look":
+            due = owed(reader, log, len(log), now)
+            sent.update(due.positions)
+            reader = replace(reader, progress=due.progress, seen=len(log), next_due=due.next_due)
+        elif event.startswith("a "):
+            now += timedelta(days=1 if event == "a day" else 7)
+        else:
+            change = news(event, kind=ChangeKind.CVE) if event == "cve" else news(event, event)
+            log.append((len(log) + 1, change))
+    assert sent == Counter(position for position, change in log if change.title != "apps")
+
+
+def test_a_pass_that_knows_an_older_head_brings_no_backlog():
+    log = [(1, news("first")), (2, news("backlog", "apps")), (3, news("fresh", "apps"))]
+    both = Topics(frozenset({"node", "apps"}))
+    reader = Reader(True, both, WEEKLY, Progress(0).after_following(NODE, until=2), 0, NOW)
+    early = owed(reader, log[:1], 1, NOW)
+    assert early.positions == (1,)
+    assert owed(replace(reader, progress=early.progress, seen=1), log, 3, NOW).positions == (3,)

@@ -1,0 +1,98 @@
+import json
+from contextlib import closing
+from datetime import time
+
+import pytest
+
+from bot.model.subscription import ALL, Cadence, Schedule
+from bot.store.database import open_store
+from bot.store.transfer import export_subscriptions, import_subscriptions
+from tests.delivering import INSTANT, news, to
+from tests.world import NOW
+
+pytest_plugins = ["tests.databases"]
+
+ENTRY = {
+    "destination": {"platform": "slack", "workspace": "T1", "id": "U1", "direct": True},
+    "sigs": ["node"],
+    "watches": [],
+    "schedule": {"cadence": "weekly", "weekday": 4, "at": "07:30:00", "zone": "Asia/Tokyo"},
+}
+FRIDAYS = Schedule(Cadence.WEEKLY, 4, time(7, 30), "Asia/Tokyo")
+
+on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+
+
+def file(*entries, version=1):
+    document = {"format": "k8sbot-subscriptions", "version": version, "subscriptions": entries}
+    return json.dumps(document, indent=1)
+
+
+def test_subscriptions_move_to_another_database_and_back(office, tmp_path):
+    office.follow("U1", "node", "apps", watches=["1287", "SomeGate"], schedule=FRIDAYS)
+    office.follow("C1", ALL, schedule=INSTANT)
+    before = list(office.store.subscriptions.all())
+    with closing(open_store(f"sqlite:///{tmp_path}/other.db")) as other:
+        assert import_subscriptions(other, export_subscriptions(office.store).encode(), NOW) == 2
+        office.store.subscriptions.stop_workspace("slack", "T1")
+        assert import_subscriptions(other, export_subscriptions(office.store).encode(), NOW) == 0
+        for _ in range(2):
+            import_subscriptions(office.store, export_subscriptions(other).encode(), NOW)
+    assert list(office.store.subscriptions.all()) == before
+
+
+def test_an_import_adds_to_what_is_there_and_brings_no_backlog(office):
+    office.follow("U1", "apps")
+    office.log(news("Old"))
+    import_subscriptions(office.store, file(ENTRY).encode(), NOW)
+    office.run(days=7)
+    assert office.store.subscriptions.get(to("U1")).sigs == {"apps", "node"}
+    assert office.chat.attempts == []
+
+
+@on_sqlite
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_file_as_people_edit_and_save_it(store, encoding):
+    edited = ENTRY | {"sigs": [" Node"], "schedule": ENTRY["schedule"] | {"zone": "asia/tokyo"}}
+    import_subscriptions(store, f"\n{file(edited)}\n".replace("\n", "\r\n").encode(encoding), NOW)
+    [subscription] = store.subscriptions.all()
+    assert (subscription.sigs, subscription.schedule) == ({"node"}, FRIDAYS)
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        ({"sigs": "node"}, "sigs"),
+        ({"sigs": []}, "no SIGs"),
+        ({"sigs": ["node, apps"]}, "'node, apps' is no"),
+        ({"schedule": {"timezone": "Asia/Tokyo"}}, "no field 'timezone'"),
+        ({"schedule": {"zone": "Mars/Olympus"}}, "Mars/Olympus"),
+        ({"schedule": {"weekday": 7}}, "weekday"),
+        ({"schedule": {"at": "09:00:00+02:00"}}, "offset"),
+        ({"schedule": {"cadence": "hourly"}}, "hourly"),
+        ({"destination": ENTRY["destination"] | {"platform": "irc"}}, "irc"),
+        ({"destination": ENTRY["destination"] | {"id": "U\0"}}, "no ID"),
+        ({"destination": ENTRY["destination"] | {"workspace": ""}}, "no ID"),
+    ],
+)
+def test_one_bad_entry_is_named_and_nothing_is_imported(store, slip, cause):
+    with pytest.raises(ValueError, match=f"subscription 2: .*{cause}"):
+        import_subscriptions(store, file(ENTRY, ENTRY | slip).encode(), NOW)
+    assert store.subscriptions.count() == 0
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "not whole"),
+        (file(ENTRY)[:-20], r"line \d+"),
+        ("[]", "not a file"),
+        (file(version=2), "version 2"),
+    ],
+    ids=["empty", "truncated", "other", "newer"],
+)
+def test_another_kind_of_file_is_refused(store, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        import_subscriptions(store, text.encode(), NOW)
