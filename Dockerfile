@@ -34,5 +34,5 @@ EXPOSE 8080
 HEALTHCHECK --interval=30s --timeout=10s --start-period=60s \
     CMD ["python", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['K8SBOT_PORT'])); c.request('GET', '/healthz'); raise SystemExit(c.getresponse().status != 200)"]
 # tini reaps the git processes that an interrupted poll leaves behind.
-ENTRYPOINT ["tini", "--", "k8sbot"]
+ENTRYPOINT ["tini", "-s", "--", "k8sbot"]
 CMD ["serve"]

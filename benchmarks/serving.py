@@ -7,17 +7,20 @@ import json
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
-from itertools import count
+from itertools import count, cycle, product
 from pathlib import Path
+from random import Random
 from statistics import quantiles
 from tempfile import TemporaryDirectory
 from threading import Event
 
+from bot import snapshot
 from bot.model.change import Change, ChangeKind
 from bot.model.subscription import Cadence, Destination, Schedule
 from bot.sources.feed import parse_feed
@@ -29,7 +32,7 @@ from tests.synapse import PASSWORD, Synapse
 SUBSCRIBERS = 3000
 ASKERS = 4
 PAUSE_SECONDS = 0.1
-ROUNDS = 400
+ROUNDS = 300
 IDLE_SECONDS = 5
 SIGS = ("node", "storage", "network", "auth", "apps", "scheduling", "api-machinery", "cli")
 QUERIES = [
@@ -136,51 +139,41 @@ def _ask(slack, text):
 
 
 def _side_by_side(slack, folder):
+    """The bot remembers its answers, so `repeated` and `new` questions are timed apart."""
     replies = {text: _ask(slack, text).replies[0].body for text in QUERIES}
-    (folder / "replies.json").write_text(json.dumps(replies))
-    port = free_port()
-    urls = {
-        "feature": slack.events_url,
-        "bare": f"http://127.0.0.1:{port}/fastest",
-        "bare_default": f"http://127.0.0.1:{port}/default",
-    }
-    times = {name: [] for name in urls}
-    command = [
-        sys.executable,
-        "-m",
-        "benchmarks.bare_bolt",
-        str(port),
-        slack.api_url,
-        folder / "replies.json",
-    ]
+    (file := folder / "replies.json").write_text(json.dumps(replies))
+    sizes = {text: len(json.dumps(body)) for text, body in replies.items()}
+    titles = sorted({" ".join(feature.title.split()[:4]) for feature in snapshot.catalogue().features})
+    questions = Random(0).sample(titles, ROUNDS)
+    bot, port, times = slack.events_url, free_port(), defaultdict(list)
+
+    def time_one(name, url, text):
+        """The reply comes with the acknowledgement, or else later, by the response URL."""
+        slack.events_url, calls, began = url, len(slack.calls), time.monotonic()
+        exchange = _ask(slack, text)
+        later = [call.at - began for call in slack.calls[calls:] if call.method == "response_url"]
+        times[f"{name}_ack"].append(exchange.ack_seconds)
+        times[f"{name}_reply"].append(max([exchange.ack_seconds, *later]))
+        return len(json.dumps(exchange.replies[0].body))
+
+    command = [sys.executable, "-m", "benchmarks.bare_bolt", str(port), slack.api_url, file]
     with subprocess.Popen(command, cwd=Path(__file__).parent.parent, stdout=subprocess.PIPE) as bare:
         try:
             assert bare.stdout.readline(), "the bare app did not start"
-            for turn in range(ROUNDS):
-                names = list(urls)
-                for name in names[turn % 3 :] + names[: turn % 3]:
-                    slack.events_url = urls[name]
-                    times[name].append(_timed(slack, QUERIES[turn % len(QUERIES)]))
+            for repeated, new in zip(cycle(QUERIES), questions):
+                for kind, text in (("repeated", repeated), ("new", f"feature {new}")):
+                    size = time_one(kind, bot, text)
+                    alike = min((abs(other - size), query) for query, other in sizes.items())[1]
+                    for mode in ("fastest", "default"):
+                        time_one(f"{kind}_bolt_{mode}", f"http://127.0.0.1:{port}/{mode}", alike)
         finally:
             bare.kill()
-    figures = {}
-    for name, pairs in times.items():
-        figures[f"{name}_ack_p95_ms"], figures[f"{name}_reply_p95_ms"] = map(
-            _p95_ms, zip(*pairs, strict=True)
-        )
-    return figures | {
-        "ack_ratio": figures["feature_ack_p95_ms"] / figures["bare_ack_p95_ms"],
-        "reply_ratio": figures["feature_reply_p95_ms"] / figures["bare_reply_p95_ms"],
-        "reply_ratio_to_default": figures["feature_reply_p95_ms"] / figures["bare_default_reply_p95_ms"],
+    p95 = {name: _p95_ms(seconds) for name, seconds in times.items()}
+    ratios = {
+        f"{kind}_{until}_ratio_to_{mode}": p95[f"{kind}_{until}"] / p95[f"{kind}_bolt_{mode}_{until}"]
+        for kind, until, mode in product(("repeated", "new"), ("ack", "reply"), ("fastest", "default"))
     }
-
-
-def _timed(slack, text):
-    """Seconds to the acknowledgement, and to the reply: the same, unless that came by the response URL."""
-    calls, began = len(slack.calls), time.monotonic()
-    acknowledged = _ask(slack, text).ack_seconds
-    later = [call.at - began for call in slack.calls[calls:] if call.method == "response_url"]
-    return acknowledged, max([acknowledged, *later])
+    return {f"{name}_p95_ms": value for name, value in p95.items()} | ratios
 
 
 def _p95_ms(seconds):

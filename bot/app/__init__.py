@@ -3,6 +3,7 @@
 import logging
 import os
 import signal
+import sys
 from queue import SimpleQueue
 
 from bot.config import Settings
@@ -15,6 +16,9 @@ _SECONDS_TO_EXIT = 9
 def serve(settings: Settings) -> int:
     """Run until told to stop. It takes over the process's signals, and sees that the process exits."""
     configure(settings, "info")
+    # A request waits this long for the interpreter after each of its system calls, while another thread
+    # indexes a catalogue or writes digests. The default is 5 ms.
+    sys.setswitchinterval(0.001)
     # Unlike an Event, a SimpleQueue is safe to use in a signal handler.
     endings: SimpleQueue[SetupError | None] = SimpleQueue()
 

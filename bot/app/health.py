@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
-from bot.model.exchange import Health
+from bot.model.exchange import Health, SetupError
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,9 @@ class Pulse:
             yield
         except Exception as error:
             if not self._trouble:
-                log.exception("%s failed, and will be tried again: %s", self._name, describe(error))
+                explains_itself = isinstance(error, SetupError | ChildProcessError)
+                text = "%s failed, and will be tried again: %s"
+                log.error(text, self._name, describe(error), exc_info=not explains_itself)
             self._trouble = describe(error)
         else:
             if self._trouble:
@@ -46,7 +48,7 @@ class Pulse:
 
 
 def describe(error: BaseException) -> str:
-    """The first line only: SQLAlchemy goes on to quote the statement and its values."""
+    """One short line, never empty."""
     return (str(error).strip() or type(error).__name__).splitlines()[0][:300]
 
 

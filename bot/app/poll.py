@@ -22,6 +22,7 @@ from typing import IO, cast
 
 from bot.config import Settings
 from bot.logs import configure
+from bot.model.exchange import SetupError
 
 log = logging.getLogger("bot.app.poll")
 
@@ -98,4 +99,8 @@ def _end_with_parent(close: Callable[[], None]) -> None:
 if __name__ == "__main__":
     given = pickle.load(sys.stdin.buffer)
     configure(given, "info")
-    print(json.dumps(_poll(given)))
+    try:
+        print(json.dumps(_poll(given)))
+    except SetupError as failure:
+        log.error("%s", failure)
+        sys.exit(1)

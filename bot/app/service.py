@@ -12,6 +12,7 @@ from queue import SimpleQueue
 from bot.app import web
 from bot.app.health import is_alive, is_ready
 from bot.app.jobs import Jobs
+from bot.app.memory import tidy_memory
 from bot.app.metrics import Metrics
 from bot.app.platforms import chosen
 from bot.app.poll import LONGEST_POLL, poll_in_child
@@ -151,6 +152,7 @@ class Service:
         if (stamp := self._store.sources.catalogue_stamp()) != self._warmed:
             self._desk.warm()
             self._warmed = stamp
+            tidy_memory()
 
     def _queue_digests(self) -> None:
         if queued := queue_due(self._store, self._composer, self._fits, _now()):
