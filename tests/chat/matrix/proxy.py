@@ -50,6 +50,10 @@ class Proxy:
 
     def _relay(self, request):
         body = request.rfile.read(int(request.headers.get("Content-Length", 0)))
+        is_send = "/send/" in request.path
+        # Decided on arrival: a test can see an earlier message before its answer has come back here.
+        if hold := is_send and self._hold:
+            self._hold = False
         refusal = next((each for each in self._refusals if each[0] in request.path), None)
         if refusal:
             self._refusals.remove(refusal)
@@ -58,13 +62,12 @@ class Proxy:
             status, answer = self._forward(request, body)
         if self.down:
             status, answer = 502, b"<html>Bad Gateway</html>"
-        if "/send/" in request.path:
+        if is_send:
             self.sends.append((request.path, status))
-            if self._hold:
-                self._hold = False
-                self.held.set()
-                self._closing.wait()
-                return
+        if hold:
+            self.held.set()
+            self._closing.wait()
+            return
         request.send_response(status)
         request.send_header("Content-Length", str(len(answer)))
         request.end_headers()
