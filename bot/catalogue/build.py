@@ -11,6 +11,7 @@ from bot.catalogue.releases import reconcile_releases
 from bot.model.catalogue import Catalogue
 from bot.model.facts import Facts
 from bot.model.post import Article, Post, PostKind
+from bot.model.version import Version
 
 # Raise this when the same facts would give another catalogue, so that the difference is not taken for news.
 RULES = 1
@@ -21,7 +22,7 @@ _UNDATED = datetime.min.replace(tzinfo=UTC)
 def build(facts: Facts, today: date) -> Catalogue:
     posts = _newest_first(attribute(_published(facts, today), facts.keps, facts.groups))
     releases = reconcile_releases(facts.releases, posts, facts.changelogs)
-    latest = releases[-1].version if releases else None
+    latest = releases[-1].version if releases else Version(0, 0)
     gates = reconcile_gates(facts.gate_pages, facts.gate_lists, releases)
     features, tied_gates = reconcile_features(facts, gates, posts, latest)
     others = _other_posts(facts, {post.key for post in posts})
@@ -32,9 +33,7 @@ def build(facts: Facts, today: date) -> Catalogue:
         groups=facts.groups,
         posts=tuple(_newest_first([*posts, *others])),
         feed_keys=frozenset(article.post.key for article in (*facts.feed, *facts.other_feeds)),
-        listed=tuple(
-            sorted(found.release for found in facts.gate_lists if latest and found.release <= latest)
-        ),
+        listed=tuple(sorted(found.release for found in facts.gate_lists if found.release <= latest)),
         changelogs=facts.changelogs,
         api_removals=facts.api_removals,
         cves=facts.cves,

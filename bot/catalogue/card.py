@@ -11,8 +11,6 @@ from bot.model.post import Post, PostKind
 from bot.model.upgrade import ApiRemoval
 from bot.model.version import Stage, Version
 
-_POSTS = 2
-
 
 @dataclass(frozen=True)
 class Card:
@@ -68,14 +66,14 @@ def card_for(feature: Feature, query: str, catalogue: Catalogue) -> Card:
 
 
 def _reading(feature: Feature, posts: Sequence[Post]) -> tuple[Post, ...]:
-    """The newest posts about it, then the newest announcement that its timeline agrees with."""
+    """The newest post about it, then the newest announcement that its timeline agrees with."""
     if feature.kep is None:
         return ()
     about = [post for post in posts if post.kind is PostKind.POST and feature.kep in post.keps]
     about.sort(key=lambda post: post.keps[0] != feature.kep)
     confirmed = {step.version for step in feature.timeline if Evidence.ANNOUNCEMENT in step.sources}
     announced = [post for post in posts if post.kind is PostKind.ANNOUNCEMENT and post.release in confirmed]
-    return (*about[:_POSTS], *announced[:1])
+    return (*about[: 1 if announced else 2], *announced[:1])
 
 
 def _replaced_api(feature: Feature, removals: Sequence[ApiRemoval]) -> ApiRemoval | None:

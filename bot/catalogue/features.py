@@ -18,12 +18,13 @@ _POST_EVIDENCE = {PostKind.ANNOUNCEMENT: Evidence.ANNOUNCEMENT, PostKind.PREVIEW
 
 
 def reconcile_features(
-    facts: Facts, gates: Sequence[Gate], posts: Sequence[Post], latest: Version | None
+    facts: Facts, gates: Sequence[Gate], posts: Sequence[Post], latest: Version
 ) -> tuple[tuple[Feature, ...], tuple[Gate, ...]]:
     """The features, and the gates with their features and components filled in."""
     ids = _ids(facts.keps)
     claims = _claims(posts)
-    ties = tie([_dated(kep, claims.get(ids[kep.folder], ())) for kep in facts.keps], gates, facts.gate_pages)
+    dated = [_dated(kep, claims.get(ids[kep.folder], ())) for kep in facts.keps]
+    ties = tie(dated, gates, facts.gate_pages, latest)
     announced = frozenset(
         post.release
         for post in posts
@@ -120,7 +121,7 @@ def _kep_feature(record: Record, ids: Mapping[str, str], successor: str | None) 
 def _superseded_behaviour(kep: Kep, timeline: Sequence[Step]) -> str:
     """A KEP whose gate is born deprecated changes a behaviour, and it is the old one that is going."""
     born_deprecated = bool(timeline) and timeline[0].stage is Stage.DEPRECATED
-    return f"the behaviour before “{kep.title}”" if born_deprecated else ""
+    return f"the old behaviour that “{kep.title}” replaces" if born_deprecated else ""
 
 
 def _withdrawn_in(timeline: Sequence[Step]) -> Version | None:

@@ -37,13 +37,13 @@ class Record:
     followed: Sequence[Gate]
     used: Sequence[Gate]
     claims: Sequence[Claim]  # oldest first
-    latest: Version | None  # the newest release that is out
+    latest: Version  # the newest release that is out
     announced: frozenset[Version]  # the releases whose announcement has been read
     listed: frozenset[Version]  # the releases whose gate list has been read
     gates_known: bool
 
     def is_out(self, version: Version) -> bool:
-        return self.latest is not None and version.release <= self.latest
+        return version.release <= self.latest
 
 
 def retired_thing(record: Record) -> str:
@@ -211,7 +211,7 @@ def _worth_telling(record: Record, claim: Step, rival: Step | None, steps: Seque
     """Whether an overruled claim could mislead someone who reads that source."""
     if claim.state is State.PLANNED or (claim.state is State.UNCONFIRMED and rival is None):
         return False
-    if record.latest and claim.version < record.latest.plus(-_MINORS_THAT_MATTER):
+    if claim.version < record.latest.plus(-_MINORS_THAT_MATTER):
         return False
     overtaken = any(step.version == claim.version and step.stage.rank > claim.stage.rank for step in steps)
     featured_again = rival and rival.version < claim.version and claim.sources == (Evidence.ANNOUNCEMENT,)
@@ -235,12 +235,14 @@ def _as_retirement(record: Record, claimed: Sequence[Step]) -> tuple[Step, ...]:
     gated = gated[1:] if gated and gated[0].stage is Stage.STABLE else gated
     # Announcements also report the removal of one part, so here the KEP's own word comes before theirs.
     own_word = sorted(claimed, key=lambda step: (step.sources != (Evidence.KEP,), step.version))
-    best: dict[Stage, Step] = {}
+    steps: list[Step] = []
     for step in sorted((*gated, *own_word), key=lambda step: step.state is not State.SHIPPED):
         gone = step.stage is Stage.REMOVED or (step.stage is Stage.STABLE and removing)
         stage = Stage.REMOVED if gone else Stage.DEPRECATED
-        best.setdefault(stage, Step(step.version, stage, state=step.state, sources=step.sources))
-    steps = sorted(best.values(), key=lambda step: step.stage.rank)
+        told = Step(step.version, stage, state=step.state, sources=step.sources)
+        if not _corroborate(steps, told) and all(known.stage is not stage for known in steps):
+            steps.append(told)
+    steps.sort(key=lambda step: step.stage.rank)
     if len(steps) == 2 and steps[0].version >= steps[1].version:
         del steps[0]
     abandoned = record.kep.status in ABANDONED

@@ -20,6 +20,12 @@ _NO_VERSION = re.compile(r"\sin(?: (v?\d[\w.]*))?$", re.I)
 
 def show(request: Request) -> Reply:
     query, version = _read(request.text)
+    return request.library.remembered(
+        (query, version, request.as_of), lambda: _answer(request, query, version)
+    )
+
+
+def _answer(request: Request, query: str, version: Version | None) -> Reply:
     found = request.library.index.find(query)
     data: dict[str, Any] = {"feature": None, "candidates": [_named(other) for other in found.candidates]}
     if version:

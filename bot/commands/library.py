@@ -1,6 +1,7 @@
 """The catalogue that commands answer from, with its search index."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from threading import Lock
@@ -11,9 +12,11 @@ from bot.catalogue.search import Index
 from bot.model.catalogue import Catalogue
 from bot.model.change import SourceStatus
 from bot.model.codec import decode
+from bot.model.exchange import Reply
 
 # The oldest of these says how fresh an answer about stages is.
 _DATING_SOURCES = ("keps", "gate-pages", "schedule")
+_KEPT_REPLIES = 500
 
 
 class Shelf(Protocol):
@@ -30,6 +33,7 @@ class Shelf(Protocol):
 class _Edition:
     stamp: int
     catalogue: Catalogue
+    replies: dict[Hashable, Reply] = field(default_factory=dict)
 
     @cached_property
     def index(self) -> Index:
@@ -72,6 +76,15 @@ class Library:
     @property
     def index(self) -> Index:
         return self._current.index
+
+    def remembered(self, question: Hashable, answer: Callable[[], Reply]) -> Reply:
+        """People ask about the same few features, and the answer holds as long as the catalogue does."""
+        replies = self._current.replies
+        if (reply := replies.get(question)) is None:
+            if len(replies) >= _KEPT_REPLIES:
+                replies.clear()
+            reply = replies[question] = answer()
+        return reply
 
     @property
     def as_of(self) -> date | None:

@@ -1,5 +1,6 @@
 """Arrange changes for reading: what needs action, the release, then each SIG. One event appears once."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,7 +10,8 @@ from bot.digest.select import watched
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
 from bot.model.feature import State
-from bot.model.sentences import first_sentence
+from bot.model.post import PostKind
+from bot.model.sentences import first_sentence, sentences
 from bot.model.subscription import ALL
 from bot.model.upgrade import Note
 from bot.model.version import Stage, Version
@@ -18,6 +20,7 @@ from bot.model.version import Stage, Version
 _LONG = 24
 _PATCH_NOTES = 6
 _NOTE_ORDER = ("security", "urgent", "deprecation", "api-change", "bug", "feature", "other")
+_GRADUATION = re.compile(r"graduat|promot|general availability|now stable|\bGA\b", re.I)
 _GATE_KINDS = (ChangeKind.GATE_REMOVED, ChangeKind.GATE_LOCKED, ChangeKind.GATE_DEFAULT)
 _PLAN_KINDS = (ChangeKind.WITHDRAWN, ChangeKind.TARGET_MOVED, ChangeKind.NEW_KEP)
 
@@ -101,7 +104,7 @@ def arrange(
 ) -> Digest:
     of: dict[ChangeKind, list[Change]] = defaultdict(list)
     for change in {change.key: change for change in changes}.values():
-        of[change.kind].append(replace(change, summary=first_sentence(change.summary)))
+        of[change.kind].append(change)
     shipped = of[ChangeKind.SHIPPED]
     gates = _gate_news([change for kind in _GATE_KINDS for change in of[kind]], shipped)
     # A gate with no KEP has told its whole story once it is listed as removed.
@@ -114,6 +117,7 @@ def arrange(
         *_graduations_and_posts(
             [change for change in shipped if change not in retirements],
             [post for post in of[ChangeKind.POST] if post not in announcements],
+            catalogue,
         ),
         *_plans([change for kind in _PLAN_KINDS for change in of[kind]], shipped),
     ]
@@ -151,19 +155,39 @@ def _section(sig: str | None, entries: Sequence[Entry]) -> Section:
     return Section(sig, of(ChangeKind.SHIPPED), of(*_PLAN_KINDS), of(ChangeKind.POST))
 
 
-def _graduations_and_posts(shipped: Sequence[Change], posts: Sequence[Change]) -> list[Entry]:
+def _graduations_and_posts(
+    shipped: Sequence[Change], posts: Sequence[Change], catalogue: Catalogue
+) -> list[Entry]:
     """A post about a graduation stands under that graduation, not beside it."""
-    ordered = sorted(
-        shipped, key=lambda change: (READING_ORDER.index(change.stage or Stage.ALPHA), change.title)
-    )
+    # An announcement opens with what matters most.
+    featured = {
+        post.release: [mention.kep for mention in post.mentions]
+        for post in catalogue.posts
+        if post.kind is PostKind.ANNOUNCEMENT
+    }
+
+    def place(change: Change) -> tuple[int, int, str]:
+        order = featured.get(change.version, [])
+        prominence = order.index(change.kep) if change.kep and change.kep in order else len(order)
+        return READING_ORDER.index(change.stage or Stage.ALPHA), prominence, change.title
+
+    ordered = sorted(shipped, key=place)
     entries, loose = [], list(posts)
     for change in ordered:
         about = [
             post for post in loose if post.kep and post.kep == change.kep and post.version == change.version
         ]
         loose = [post for post in loose if post not in about]
-        entries.append(Entry(change, tuple(about)))
-    return [*entries, *map(Entry, loose)]
+        entries.append(
+            Entry(change, tuple(replace(post, summary=_beyond_stage(post.summary)) for post in about))
+        )
+    return [*entries, *(Entry(replace(post, summary=first_sentence(post.summary))) for post in loose)]
+
+
+def _beyond_stage(summary: str) -> str:
+    """The line above a post gives the stage, so its one sentence should tell something else."""
+    told = sentences(summary)
+    return next((sentence for sentence in told if not _GRADUATION.search(sentence)), told[0] if told else "")
 
 
 def _plans(changes: Sequence[Change], shipped: Sequence[Change]) -> list[Entry]:
@@ -180,7 +204,9 @@ def _plans(changes: Sequence[Change], shipped: Sequence[Change]) -> list[Entry]:
         elif (new := own[-1]).kind is ChangeKind.NEW_KEP:
             if all(features != new.features for features, _ in done):
                 moved = next((move for move in moves if move.stage is new.stage), new)
-                entries.append(Entry(replace(new, version=moved.version)))
+                entries.append(
+                    Entry(replace(new, version=moved.version, summary=first_sentence(new.summary)))
+                )
         elif moves:
             entries.append(Entry(moves[0], tuple(moves[1:])))
     return entries

@@ -85,7 +85,9 @@ def prose(text: str) -> Markup:
 
 
 def clip(text: str, length: int) -> str:
-    """Shorten at a word, without leaving a backtick open."""
+    """Shorten at a word, without leaving a backtick open. Long lists of names go first: the point follows."""
+    if len(text) > length:
+        text = re.sub(r"(`[^`]+`)(?:(?:,| and|, and) `[^`]+`){2,}", r"\1 and others", text)
     if len(text) <= length:
         return text
     head = text[:length].rsplit(" ", 1)[0].rstrip(" ,;:.")

@@ -165,3 +165,8 @@ def test_keps_that_share_a_number_get_their_own_ids():
         "7": "Widgets",
         "7-old-widgets": "Old widgets",
     }
+
+
+def test_an_old_gate_does_not_ship_work_that_is_still_to_come():
+    found = feature(kep(1, "Widgets", "alpha 1.36", ["Widgets"]), pages=[page("Widgets", "alpha 1.32 off")])
+    assert told(found.timeline) == "alpha 1.36 planned"

@@ -21,7 +21,13 @@ PAGES = [
 ]
 POSTS = [
     announcement("1.35", stable=[1], alpha=[2]),
-    post("Widgets go GA", sigs=("node",), keps=(1,), release=v("1.35"), summary="They are done. Rejoice."),
+    post(
+        "Widgets go GA",
+        sigs=("node",),
+        keps=(1,),
+        release=v("1.35"),
+        summary="They have graduated. They are done. Rejoice.",
+    ),
     post("Election results"),
 ]
 BEFORE = catalogue(KEPS, PAGES, latest="1.34")
@@ -42,21 +48,29 @@ def text(message):
 def test_action_comes_first_then_the_release_then_each_sig():
     said = text(digest("all"))
     places = [
-        said.index(part) for part in ("`Going`", "v1.35 is out: Oak", "SIG Node", "SIG Storage", "General")
+        said.index(part)
+        for part in (
+            "v1.35 is out: Oak",
+            "`Going`",
+            "Read the announcement",
+            "SIG Node",
+            "SIG Storage",
+            "General",
+        )
     ]
     assert places == sorted(places)
 
 
 def test_one_event_appears_once():
     said = text(digest("node"))
-    assert "• Stable in v1.35: Widgets · KEP-1\n  Widgets go GA\n  They are done.\n" in said
+    assert "• Stable: Widgets · KEP-1\n  Widgets go GA\n  They are done.\n" in said
     assert (said.count("KEP-1"), said.count("`Widgets`"), said.count("announcement")) == (1, 0, 1)
 
 
 def test_a_sig_gets_the_headline_and_only_its_own_features():
     said = text(digest("storage"))
     assert "v1.35 is out" in said
-    assert "Alpha in v1.35: Disks" in said
+    assert "Alpha: Disks" in said
     assert "Widgets" not in said
     assert "Election" not in said
 
@@ -87,7 +101,7 @@ def test_a_patch_brings_the_notes_of_the_subscribers_sigs_once():
 
 def test_a_stage_that_rests_on_kep_yaml_alone_says_so():
     keps = [kep(1, "Widgets", "alpha 1.35")]
-    assert "by its kep.yaml alone" in text(
+    assert "only its KEP says so" in text(
         digest("node", states=(catalogue(keps, latest="1.34"), catalogue(keps)))
     )
 
