@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 from bot.model.facts import GatePage, Kep, Milestone
 from bot.model.feature import Gate
 
-# The least likeness of two names, out of 100: when it is nearly all the proof, and when it only adds to other proof.
+# The least likeness of two names, out of 100: as nearly all the proof, and beside other clues.
 _MISSPELT, _RENAMED = 88, 65
 _ENOUGH_CLUES = 2.4
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]+")

@@ -22,10 +22,14 @@ def reconcile_gates(
     aliases: dict[str, set[str]] = defaultdict(set)
     for gate_list in sorted(lists, key=lambda gate_list: gate_list.release):
         names = {gate.name for gate in gate_list.gates}
-        for gate in gate_list.gates:
-            name = gate.name if gate.name in page_by_name else _flag_name(gate.name, gate.specs, pages, names)
-            listings[name][gate_list.release] = gate.specs
-            aliases[name] |= {gate.name} - {name}
+        for entry in gate_list.gates:
+            name = (
+                entry.name
+                if entry.name in page_by_name
+                else _flag_name(entry.name, entry.specs, pages, names)
+            )
+            listings[name][gate_list.release] = entry.specs
+            aliases[name] |= {entry.name} - {name}
     listed = sorted(gate_list.release for gate_list in lists)
     gates = []
     for name in sorted(page_by_name.keys() | listings.keys()):
@@ -79,7 +83,7 @@ class _History:
         paged = _in_force(self.page.specs, version)
         if release in self.listings:
             coded = _in_force(self.listings[release], release)
-            return coded and self._coded(version, coded, paged)
+            return self._coded(version, coded, paged) if coded else None
         earlier = [listed for listed in self.listings if listed < release]
         later = [listed for listed in self.listings if listed > release]
         if later:

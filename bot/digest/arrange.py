@@ -186,7 +186,7 @@ def _graduations_and_posts(
 
 def _beyond_stage(summary: str) -> str:
     """The line above a post gives the stage, so its one sentence should tell something else."""
-    told = sentences(summary)
+    told = list(sentences(summary))
     return next((sentence for sentence in told if not _GRADUATION.search(sentence)), told[0] if told else "")
 
 

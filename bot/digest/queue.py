@@ -22,7 +22,7 @@ _AFTER_FAILURE = timedelta(hours=1)
 
 
 def queue_due(store: Store, composer: Composer, fits: Mapping[str, Fits], now: datetime) -> int:
-    """Queue for the platforms in `fits`, and return how many subscriptions got a message. Replicas may overlap."""
+    """Queue for the platforms in `fits`, and count the subscriptions served. Replicas may overlap."""
     run = _Run(store, composer, now)
     return sum(run.queue(platform, platform_fits) for platform, platform_fits in fits.items())
 

@@ -1,4 +1,4 @@
-"""Read the catalogue straight from an SQLite file. Importing SQLAlchemy would double a one-off command's time."""
+"""Read the catalogue straight from an SQLite file, since importing SQLAlchemy doubles a command's time."""
 
 import sqlite3
 from contextlib import closing

@@ -10,10 +10,11 @@ from bot.message.plain import plain
 from bot.model.change import SourceStatus
 from tests.world import NOW, Person, catalogue
 
-WORDS = (
+AWKWARD = (
     "all here node sig since in 1.35 v1.33.2 0.0 1.99 9am 99:99 mon daily UTC+99 0001-01-01 9999-12-31 full "
     "A=true = , ` ``` \n / # KEP- 1 ² ٣ featureGates: --feature-gates= <b> &amp; {{x}} \x00 \ud800"
-).split(" ")
+)
+WORDS = AWKWARD.split(" ")
 
 
 @settings(max_examples=500, suppress_health_check=list(HealthCheck))

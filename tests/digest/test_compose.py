@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.catalogue.diff import diff
 from bot.digest.compose import Composer
@@ -35,7 +36,7 @@ AFTER = catalogue(KEPS, PAGES, posts=POSTS)
 
 
 def digest(*sigs, direct=True, states=(BEFORE, AFTER)):
-    changes = [change for pair in zip(states, states[1:], strict=False) for change in diff(*pair)]
+    changes = [change for pair in pairwise(states) for change in diff(*pair)]
     wanted = [change for change in changes if followed(change, frozenset(sigs))]
     composer = Composer(Templates(), lambda: states[-1])
     return composer.digest(wanted, frozenset(sigs), frozenset(), Cadence.WEEKLY, direct)
