@@ -1,4 +1,8 @@
+from datetime import date
+
 from bot import snapshot
+from bot.catalogue.build import build
+from bot.catalogue.search import Index
 from bot.model.facts import Facts, Release
 from tests.world import kep, v
 
@@ -21,3 +25,9 @@ def test_it_stands_in_until_the_keps_and_the_schedule_are_read():
     assert (partial.releases, bool(partial.keps), str(partial.bundled_on)) == (releases, True, "2026-08-21")
     whole = snapshot.fill(Facts(releases=releases, keps=(kep(1, "Widgets"),)))
     assert (whole.gate_lists, whole.bundled_on) == ((), None)
+
+
+def test_reading_only_the_feed_makes_no_answer_worse():
+    filled = build(snapshot.fill(Facts()), date(2026, 9, 1))
+    assert filled.features == snapshot.catalogue().features
+    assert Index(filled).find("in-place-resize").winner.kep == 1287

@@ -20,7 +20,8 @@ _UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
 def build(facts: Facts, today: date) -> Catalogue:
-    posts = _newest_first(attribute(_published(facts, today), facts.keps, facts.groups))
+    read = attribute(_published(facts, today), facts.keps, facts.groups)
+    posts = _newest_first([*{post.key: post for post in (*facts.bundled_posts, *read)}.values()])
     releases = reconcile_releases(facts.releases, posts, facts.changelogs)
     latest = releases[-1].version if releases else Version(0, 0)
     gates = reconcile_gates(facts.gate_pages, facts.gate_lists, releases)
@@ -44,20 +45,16 @@ def build(facts: Facts, today: date) -> Catalogue:
 def _published(facts: Facts, today: date) -> list[Article]:
     """The feed's posts, and the archive's others.
 
-    The archive holds posts ahead of their day, and a passed date proves nothing. So the feed, which shows only
-    what is published, says how far the archive counts.
+    The archive holds posts ahead of their day, and a passed date proves nothing. So the feed, which shows
+    only what is published, says how far the archive counts.
     """
     days = [article.post.published.date() for article in facts.feed if article.post.published]
     until = min(today, max(days, default=today))
     known = {name for article in facts.feed for name in (article.post.key, article.post.url) if name}
+    unseen = (article for article in facts.archive if known.isdisjoint((article.post.key, article.post.url)))
     return [
         *facts.feed,
-        *(
-            article
-            for article in facts.archive
-            if known.isdisjoint((article.post.key, article.post.url))
-            and (article.post.published or _UNDATED).date() <= until
-        ),
+        *(article for article in unseen if (article.post.published or _UNDATED).date() <= until),
     ]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from bot.model.post import Article
+from bot.model.post import Article, Post
 from bot.model.readme import Readme
 from bot.model.upgrade import ApiRemoval, Cve, ReleaseNotes
 from bot.model.version import Stage, Version
@@ -131,4 +131,5 @@ class Facts:
     changelogs: tuple[ReleaseNotes, ...] = ()
     api_removals: tuple[ApiRemoval, ...] = ()
     cves: tuple[Cve, ...] = ()
+    bundled_posts: tuple[Post, ...] = ()  # the snapshot's, until the archive has been read
     bundled_on: date | None = None  # set when the bundled snapshot stands in for unread sources

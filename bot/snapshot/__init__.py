@@ -8,6 +8,7 @@ from pathlib import Path
 from bot.model.catalogue import Catalogue
 from bot.model.codec import decode, encode
 from bot.model.facts import Facts
+from bot.model.post import Post, PostKind
 
 FOLDER = Path(__file__).parent
 
@@ -28,12 +29,21 @@ def fill(read: Facts) -> Facts:
 
     Once they have, the snapshot's gates stay out: they might be newer than the data beside them.
     """
+    if not read.archive:
+        read = replace(read, bundled_posts=_posts_for(read))
     if read.keps and read.releases:
         return read if read.groups else replace(read, groups=facts().groups)
     bundled = facts()
-    return replace(
-        read, **{f.name: getattr(bundled, f.name) for f in fields(read) if not getattr(read, f.name)}
-    )
+    unread = [field.name for field in fields(read) if not getattr(read, field.name)]
+    return replace(read, **{name: getattr(bundled, name) for name in unread})
+
+
+def _posts_for(read: Facts) -> tuple[Post, ...]:
+    """Search learns names from posts. Announcements are evidence, so they go only with the bundled KEPs."""
+    posts, numbers = catalogue().posts, {kep.number for kep in read.keps}
+    if not read.keps:
+        return posts
+    return tuple(post for post in posts if post.kind is PostKind.POST and numbers.intersection(post.keps))
 
 
 def write(folder: Path, read: Facts, built: Catalogue, day: date) -> None:

@@ -20,4 +20,4 @@ def test_parse(text, read):
 
 def test_order_is_numeric_and_a_minor_comes_before_its_patches():
     ordered = ["1.9", "1.30", "1.30.0", "1.30.2", "1.30.10", "1.31"]
-    assert sorted(ordered[::-1], key=Version.parse) == ordered
+    assert sorted(set(ordered), key=Version.parse) == ordered
