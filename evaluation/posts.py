@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bot.catalogue.attribution import attribute
-from bot.catalogue.attribution_topics import Topics
+from bot.catalogue.attribution.topics import Topics
 from bot.model.facts import Facts
 from bot.model.post import Article, PostKind
 from bot.model.version import Version

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from bot.model.codec import decode
 from bot.model.version import Version
-from bot.sources.transport import Seen, SourceError
+from bot.sources.transports.transport import Seen, SourceError
 
 T = TypeVar("T")
 

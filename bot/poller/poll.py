@@ -21,16 +21,16 @@ from bot.poller.marks import Built, Mark, decode_or
 from bot.poller.news import Update, work_out
 from bot.poller.reader import Reader, RecordsLost
 from bot.poller.reading import Reading, Status, next_status
-from bot.sources.mirror import Mirror
 from bot.sources.records import restore
 from bot.sources.registry import SOURCES, extra_feed
 from bot.sources.source import Folder, Source
-from bot.sources.transport import Closed, NotMirrored, SourceError, Transport
+from bot.sources.transports.mirror import Mirror
+from bot.sources.transports.transport import Closed, NotMirrored, SourceError, Transport
 from bot.store.database import Store
 from bot.store.sources import Overtaken
 
 if TYPE_CHECKING:
-    from bot.sources.network import Network
+    from bot.sources.transports.network import Network
 
 log = logging.getLogger(__name__)
 
@@ -150,7 +150,7 @@ class Poller:
     def _transport(self) -> Transport:
         if self._mirror is not None:
             return Mirror(self._mirror)
-        from bot.sources.network import Network  # httpx is slow to import
+        from bot.sources.transports.network import Network  # httpx is slow to import
 
         self._network = self._network or Network(self._cache, self._clock, self._closing, self._deadline)
         return self._network

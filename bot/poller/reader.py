@@ -16,10 +16,10 @@ from bot.poller.marks import Mark
 from bot.poller.reading import Reading
 from bot.snapshot import fill
 from bot.sources.gate_lists import FIRST_LISTED
-from bot.sources.mirror import Mirror
 from bot.sources.records import Records, restore, unpack, update
 from bot.sources.source import PerRelease, Source
-from bot.sources.transport import Closed, Fetched, NotMirrored, SourceError, Transport
+from bot.sources.transports.mirror import Mirror
+from bot.sources.transports.transport import Closed, Fetched, NotMirrored, SourceError, Transport
 from bot.store.connection import StoreError
 
 log = logging.getLogger(__name__)

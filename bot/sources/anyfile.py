@@ -6,11 +6,11 @@ from pathlib import PurePath
 
 from bot.model.post import Article, Post
 from bot.sources.archive import parse_date, permalink
-from bot.sources.article import read_article
-from bot.sources.document import Passage, read_page
 from bot.sources.feed import parse_feed
-from bot.sources.hugo import read_hugo
-from bot.sources.post_key import post_key, web_url
+from bot.sources.prose.article import read_article
+from bot.sources.prose.document import Passage, read_page
+from bot.sources.prose.hugo import read_hugo
+from bot.sources.prose.post_key import post_key, web_url
 from bot.sources.text import decode
 from bot.sources.yamlfile import scalar, split_front_matter
 

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
 from bot.model.post import Article, Post
-from bot.sources.article import read_article
-from bot.sources.hugo import read_hugo
-from bot.sources.post_key import post_key
+from bot.sources.prose.article import read_article
+from bot.sources.prose.hugo import read_hugo
+from bot.sources.prose.post_key import post_key
 from bot.sources.text import decode
 from bot.sources.yamlfile import scalar, split_front_matter
 

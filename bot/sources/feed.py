@@ -15,9 +15,9 @@ from urllib.parse import urljoin
 import feedparser
 
 from bot.model.post import Article, Post
-from bot.sources.article import read_article
-from bot.sources.document import plain_text, read_html
-from bot.sources.post_key import Departed, post_key, web_url
+from bot.sources.prose.article import read_article
+from bot.sources.prose.document import plain_text, read_html
+from bot.sources.prose.post_key import Departed, post_key, web_url
 from bot.sources.text import decode
 
 _DECLARATION = re.compile(r"\s*<\?xml[^>]*\?>")

@@ -7,10 +7,10 @@ from typing import Any
 from bot.model.facts import GatePage, GateSpec
 from bot.model.sentences import sentences
 from bot.model.version import Version
-from bot.sources.document import Passage
 from bot.sources.gate_lists import STAGES
-from bot.sources.hugo import read_hugo
-from bot.sources.references import kep_references
+from bot.sources.prose.document import Passage
+from bot.sources.prose.hugo import read_hugo
+from bot.sources.prose.references import kep_references
 from bot.sources.text import decode
 from bot.sources.yamlfile import boolean, mapping, scalar, sequence, split_front_matter
 

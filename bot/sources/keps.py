@@ -10,9 +10,9 @@ from rapidfuzz.distance import OSA
 
 from bot.model.facts import Kep, KepGate, Milestone
 from bot.model.version import Stage, Version
+from bot.sources.prose.summary import summarise_kep
 from bot.sources.readme import read_readme
 from bot.sources.source import File
-from bot.sources.summary import summarise_kep
 from bot.sources.text import decode
 from bot.sources.yamlfile import load_yaml, mapping, scalar, sequence
 

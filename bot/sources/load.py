@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from bot.model.facts import Facts
-from bot.sources.mirror import Mirror
 from bot.sources.records import Records, gather, unpack, update
 from bot.sources.registry import SOURCES
 from bot.sources.source import Source
-from bot.sources.transport import NotMirrored, SourceError
+from bot.sources.transports.mirror import Mirror
+from bot.sources.transports.transport import NotMirrored, SourceError
 
 
 def read_mirror(folder: Path) -> Facts:

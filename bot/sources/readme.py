@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from bot.model.readme import Readme
 from bot.model.words import COMMONPLACE, STOP_WORDS, split_words, stems
-from bot.sources.markdown import markdown_to_html
+from bot.sources.prose.markdown import markdown_to_html
 
 _MOST_TERMS = 150
 _MOST_NAMES = 50

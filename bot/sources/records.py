@@ -10,7 +10,7 @@ from bot.model.codec import decode, encode
 from bot.model.facts import Facts
 from bot.model.version import Version
 from bot.sources.source import File, Files, Folder, PerRelease, Source
-from bot.sources.transport import SourceError, digest
+from bot.sources.transports.transport import SourceError, digest
 
 log = logging.getLogger(__name__)
 

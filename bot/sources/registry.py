@@ -16,7 +16,7 @@ from bot.sources.keps import read_kep
 from bot.sources.schedule import combine_releases, read_releases
 from bot.sources.sigs import read_groups
 from bot.sources.source import Files, Folder, PerRelease, Source
-from bot.sources.transport import digest
+from bot.sources.transports.transport import digest
 
 _RAW = "https://raw.githubusercontent.com/kubernetes"
 _WEBSITE = "https://github.com/kubernetes/website"

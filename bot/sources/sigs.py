@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from bot.model.facts import Group, Subproject
-from bot.sources.document import read_markdown
 from bot.sources.history import refuse_cut
+from bot.sources.prose.document import read_markdown
 from bot.sources.source import File
 from bot.sources.yamlfile import load_yaml, mapping, scalar, sequence
 

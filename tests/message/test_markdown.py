@@ -5,7 +5,7 @@ from selectolax.lexbor import LexborHTMLParser
 from bot.message import Block, Kind, Message, Span, Style
 from bot.message.markdown import markdown
 from bot.message.markup import parse
-from bot.sources.document import markdown_to_html
+from bot.sources.prose.document import markdown_to_html
 
 OUTSIDE = (
     st.text("a1 .)#*_`[]()<>!&;|~\\-+=", min_size=1).map(lambda text: " ".join(text.split())).filter(bool)

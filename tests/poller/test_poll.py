@@ -9,7 +9,7 @@ import pytest
 
 from bot.model.exchange import SetupError
 from bot.sources.registry import SOURCES
-from bot.sources.transport import MAX_FILE_BYTES
+from bot.sources.transports.transport import MAX_FILE_BYTES
 from tests.upstream import FEED, KEPS, SCHEDULE, Upstream, feed, item, kep, kep_path, schedule
 
 KEP_SOURCE = next(source for source in SOURCES if source.name == "keps")

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bot.catalogue.attribution import attribute
 from bot.model.post import PostKind
 from bot.sources.anyfile import read_any
-from bot.sources.document import markdown_to_html
+from bot.sources.prose.document import markdown_to_html
 
 BODY = """# Kubernetes v1.40: Café
 ## Features graduating to Stable

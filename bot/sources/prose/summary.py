@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from bot.model.sentences import sentences
-from bot.sources import summary_cues as cues
-from bot.sources.document import Passage, read_markdown
-from bot.sources.summary_cues import Sentence
+from bot.sources.prose import summary_cues as cues
+from bot.sources.prose.document import Passage, read_markdown
+from bot.sources.prose.summary_cues import Sentence
 
 _SENTENCES_READ = 22
 _README_WINDOW = 5000

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from bot.sources.markdown import markdown_to_html
+from bot.sources.prose.markdown import markdown_to_html
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 # The paragraphs of a list item or a cell are part of it.

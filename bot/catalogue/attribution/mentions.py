@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.catalogue.attribution_groups import GroupIndex
-from bot.catalogue.attribution_index import KepIndex, title_stems
+from bot.catalogue.attribution.groups import GroupIndex
+from bot.catalogue.attribution.index import KepIndex, title_stems
 from bot.model.facts import Kep, Milestone
 from bot.model.post import Claim, Mention
 from bot.model.version import Stage, Version

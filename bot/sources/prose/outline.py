@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from bot.model.version import Stage
-from bot.sources.document import Passage
-from bot.sources.stage_words import maturities, retirements, without_stage_words
+from bot.sources.prose.document import Passage
+from bot.sources.prose.stage_words import maturities, retirements, without_stage_words
 
 _GROUPING_WORDS = re.compile(
     r"\b(?:a|and|apis?|are|as|at|changes|community|enhancements|enter\w*|featured?|features|for|go(?:es|ing)"

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from bot.catalogue.attribution_groups import GroupIndex
-from bot.catalogue.attribution_topics import Topics
+from bot.catalogue.attribution.groups import GroupIndex
+from bot.catalogue.attribution.topics import Topics
 from bot.model.facts import Kep
 from bot.model.post import Article
 

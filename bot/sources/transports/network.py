@@ -6,10 +6,10 @@ from datetime import datetime
 from pathlib import Path
 
 from bot.model.version import Version
-from bot.sources.git import Git
-from bot.sources.http import Http
 from bot.sources.source import Folder, Place
-from bot.sources.transport import Fetched, Seen
+from bot.sources.transports.git import Git
+from bot.sources.transports.http import Http
+from bot.sources.transports.transport import Fetched, Seen
 
 # A first git fetch brings thousands of files.
 _GIT_FACTOR = 5

@@ -2,7 +2,7 @@
 
 import heapq
 
-from bot.catalogue.attribution_index import KepIndex, title_stems
+from bot.catalogue.attribution.index import KepIndex, title_stems
 from bot.model.facts import Kep
 from bot.model.post import Article
 from bot.model.words import stems

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.model.version import Version
-from bot.sources.http import Http
 from bot.sources.source import Files, PerRelease
-from bot.sources.transport import MAX_FILE_BYTES, Closed, SourceError
+from bot.sources.transports.http import Http
+from bot.sources.transports.transport import MAX_FILE_BYTES, Closed, SourceError
 from tests.origin import Origin, Page, Trickle
 
 START = datetime(2026, 1, 9, tzinfo=UTC)

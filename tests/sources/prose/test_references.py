@@ -1,7 +1,7 @@
 import pytest
 
-from bot.sources.document import read_markdown
-from bot.sources.references import KepReference, group_names, kep_references, repository
+from bot.sources.prose.document import read_markdown
+from bot.sources.prose.references import KepReference, group_names, kep_references, repository
 
 
 def references(markdown):

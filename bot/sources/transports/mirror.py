@@ -9,9 +9,9 @@ from urllib.parse import unquote, urlsplit
 
 from bot.model.exchange import SetupError
 from bot.model.version import Version
-from bot.sources.disk import list_folder, readers
 from bot.sources.source import Files, Folder, PerRelease, Place
-from bot.sources.transport import Fetched, NotMirrored, Seen, SourceError, digest
+from bot.sources.transports.disk import list_folder, readers
+from bot.sources.transports.transport import Fetched, NotMirrored, Seen, SourceError, digest
 
 _LAST_MINOR = 99
 

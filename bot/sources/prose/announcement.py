@@ -10,11 +10,17 @@ from dataclasses import replace
 from bot.model.post import Claim
 from bot.model.sentences import sentences
 from bot.model.version import Stage, Version
-from bot.sources.document import Passage
-from bot.sources.outline import Section
-from bot.sources.references import KepReference, gate_names, group_names, kep_references, without_kep_numbers
-from bot.sources.section_keps import all_keps, credit_sentences, uncredited_keps
-from bot.sources.stage_words import (
+from bot.sources.prose.document import Passage
+from bot.sources.prose.outline import Section
+from bot.sources.prose.references import (
+    KepReference,
+    gate_names,
+    group_names,
+    kep_references,
+    without_kep_numbers,
+)
+from bot.sources.prose.section_keps import all_keps, credit_sentences, uncredited_keps
+from bot.sources.prose.stage_words import (
     is_about_another_time,
     maturities,
     retirements,

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from bot.sources.document import Passage
+from bot.sources.prose.document import Passage
 
 _KEP_URL = re.compile(
     r"""(?:https?:)?//(?:www\.)?(?:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.model.words import STOP_WORDS
-from bot.sources.document import Passage
+from bot.sources.prose.document import Passage
 
 # Splitting translated bytes is much faster than a pattern, which tells over the whole archive.
 _SPELLING = (string.ascii_lowercase + string.digits).encode()

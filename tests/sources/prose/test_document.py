@@ -1,5 +1,5 @@
-from bot.sources.document import Link, Passage, read_html, read_markdown
-from bot.sources.hugo import read_hugo
+from bot.sources.prose.document import Link, Passage, read_html, read_markdown
+from bot.sources.prose.hugo import read_hugo
 
 
 def test_markdown_and_html_give_the_same_passages():

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.model.post import Article, Post, PostKind
-from bot.sources.announcement import read_claims
-from bot.sources.document import Passage
-from bot.sources.outline import outline
-from bot.sources.post_kind import kind_of, release_in, release_name
-from bot.sources.post_words import commonest_words
-from bot.sources.references import gate_names, group_names, kep_references, repository
-from bot.sources.stage_words import stated_stage
-from bot.sources.summary import summarise_post
+from bot.sources.prose.announcement import read_claims
+from bot.sources.prose.document import Passage
+from bot.sources.prose.outline import outline
+from bot.sources.prose.post_kind import kind_of, release_in, release_name
+from bot.sources.prose.post_words import commonest_words
+from bot.sources.prose.references import gate_names, group_names, kep_references, repository
+from bot.sources.prose.stage_words import stated_stage
+from bot.sources.prose.summary import summarise_post
 
 # The words with which a post says whose work it is, or where to join in.
 _CREDIT = re.compile(

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.sources.document import Passage, read_markdown
+from bot.sources.prose.document import Passage, read_markdown
 
 _SHORTCODE = re.compile(r"\{\{[<%]\s*(/?)\s*([\w/-]++)([^{}]*?)[>%]\}\}")
 _ARGUMENT = re.compile(r'(\w+)="([^"]*)"')

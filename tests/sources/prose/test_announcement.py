@@ -1,9 +1,9 @@
 import pytest
 
 from bot.model.version import Version
-from bot.sources.announcement import read_claims
-from bot.sources.document import read_markdown
-from bot.sources.outline import outline
+from bot.sources.prose.announcement import read_claims
+from bot.sources.prose.document import read_markdown
+from bot.sources.prose.outline import outline
 
 CREDIT = "This work was done as part of [KEP #7001](https://kep.k8s.io/7001) led by SIG Node and SIG Apps."
 

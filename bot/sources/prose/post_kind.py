@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from bot.model.post import PostKind
 from bot.model.version import Version
-from bot.sources.outline import Section
-from bot.sources.stage_words import maturities, retirements
+from bot.sources.prose.outline import Section
+from bot.sources.prose.stage_words import maturities, retirements
 
 _FLAGS = re.I | re.ASCII
 _RELEASE = re.compile(r"\b(?:Kubernetes|k8s)\s*v?(1\.\d{1,2})(?:\.0)?(\.\d+)?(?!\d)", _FLAGS)

@@ -20,7 +20,7 @@ import httpx
 
 from bot.model.version import Version
 from bot.sources.source import Files, PerRelease
-from bot.sources.transport import (
+from bot.sources.transports.transport import (
     MAX_FILE_BYTES,
     TOO_LARGE,
     USER_AGENT,

@@ -9,7 +9,13 @@ from functools import partial
 from pathlib import Path
 
 from bot.sources.source import Folder
-from bot.sources.transport import MAX_FILE_BYTES, MAX_FILES, MAX_FOLDER_BYTES, TOO_LARGE, SourceError
+from bot.sources.transports.transport import (
+    MAX_FILE_BYTES,
+    MAX_FILES,
+    MAX_FOLDER_BYTES,
+    TOO_LARGE,
+    SourceError,
+)
 
 
 def list_folder(root: Path, place: Folder) -> dict[str, str]:

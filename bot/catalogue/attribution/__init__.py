@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.catalogue.attribution_groups import GroupIndex
-from bot.catalogue.attribution_index import KepIndex
-from bot.catalogue.attribution_keps import subject_keps
-from bot.catalogue.attribution_mentions import resolve_claims
-from bot.catalogue.attribution_sigs import post_sigs
-from bot.catalogue.attribution_topics import Topics
+from bot.catalogue.attribution.groups import GroupIndex
+from bot.catalogue.attribution.index import KepIndex
+from bot.catalogue.attribution.keps import subject_keps
+from bot.catalogue.attribution.mentions import resolve_claims
+from bot.catalogue.attribution.sigs import post_sigs
+from bot.catalogue.attribution.topics import Topics
 from bot.model.facts import Group, Kep
 from bot.model.post import Article, Post, PostKind
 

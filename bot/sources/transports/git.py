@@ -13,9 +13,9 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from bot.sources.disk import list_folder, preloaded
 from bot.sources.source import Folder
-from bot.sources.transport import USER_AGENT, Closed, Fetched, Seen, SourceError, digest
+from bot.sources.transports.disk import list_folder, preloaded
+from bot.sources.transports.transport import USER_AGENT, Closed, Fetched, Seen, SourceError, digest
 
 _SETTINGS = {
     "core.autocrlf": "false",

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.sources.git import Git
 from bot.sources.source import Folder
-from bot.sources.transport import Closed, SourceError
+from bot.sources.transports.git import Git
+from bot.sources.transports.transport import Closed, SourceError
 from tests.origin import Origin, Page, Trickle
 
 REFS = "/git/repo/info/refs"
