@@ -18,8 +18,13 @@ def main(mirror: Path) -> None:
         serve = serving.measure(mirror, folders[2])
     print(json.dumps({"polling": poll, "queueing": queue, "serving": serve}, indent=2), end="\n\n")
     for label, figure, target, unit in (
-        ("feature over HTTP against bare Bolt, p95 to the acknowledgement", serve["ack_ratio"], 2, "×"),
-        ("The same, p95 to the whole reply", serve["reply_ratio"], 2, "×"),
+        (
+            "feature over HTTP against bare Bolt, p95: asked before",
+            serve["repeated_reply_ratio_to_default"],
+            2,
+            "×",
+        ),
+        ("The same, never asked before", serve["new_reply_ratio_to_default"], 2, "×"),
         (
             "Slowest acknowledgement during a poll and a fan-out",
             serve["loaded_slowest_ack_ms"] / 1000,
