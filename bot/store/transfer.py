@@ -59,9 +59,9 @@ def _read(data: bytes) -> list[_Entry]:
     listed = document.get("subscriptions") if isinstance(document, dict) else None
     if not isinstance(listed, list) or document.get("format") != FORMAT:
         raise ValueError("it is not a file that `k8sbot export` wrote")
-    if document.get("version") != VERSION:
+    if document.get("version") not in (VERSION, str(VERSION)):
         raise ValueError(
-            f"it is of version {document.get('version')}, and this release reads version {VERSION}"
+            f"it is of version {document.get('version')!r}, and this release reads version {VERSION}"
         )
     zones = {zone.lower(): zone for zone in available_timezones()}
     entries = []
@@ -75,11 +75,12 @@ def _read(data: bytes) -> list[_Entry]:
 
 def _entry(item: Any, zones: Mapping[str, str]) -> _Entry:
     """People edit these files, and a slip must not pass for a default or make a subscription to nothing."""
-    entry = msgspec.convert(item, _Entry)
+    entry = msgspec.convert(item, _Entry, strict=False)
     where, schedule = entry.destination, entry.schedule
     for given, record in ((item, entry), (item["destination"], where), (item["schedule"], schedule)):
         if unknown := given.keys() - {field.name for field in fields(record)}:
             raise ValueError(f"there is no field {min(unknown)!r}")
+    where = replace(where, platform=where.platform.strip().lower())
     if where.platform not in _PLATFORMS:
         raise ValueError(f"the platform is {where.platform!r}, and must be one of {', '.join(_PLATFORMS)}")
     sigs = frozenset(sig.strip().lower() for sig in entry.sigs)

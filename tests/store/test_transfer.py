@@ -53,9 +53,13 @@ def test_an_import_adds_to_what_is_there_and_brings_no_backlog(office):
 @on_sqlite
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 def test_a_file_as_people_edit_and_save_it(store, encoding):
-    edited = ENTRY | {"sigs": [" Node"], "schedule": ENTRY["schedule"] | {"zone": "asia/tokyo"}}
+    edited = ENTRY | {
+        "destination": ENTRY["destination"] | {"platform": "Slack"},
+        "sigs": [" Node"],
+        "schedule": ENTRY["schedule"] | {"zone": "asia/tokyo", "weekday": "4"},
+    }
     import_subscriptions(store, f"\n{file(edited)}\n".replace("\n", "\r\n").encode(encoding), NOW)
-    [subscription] = store.subscriptions.all()
+    subscription = store.subscriptions.get(to("U1"))
     assert (subscription.sigs, subscription.schedule) == ({"node"}, FRIDAYS)
 
 
