@@ -31,7 +31,7 @@ _NEXT_DESTINATION = (
 )
 _WAITING = (outbox.c.destination == bindparam("destination"), outbox.c.finished.is_(None))
 _NEXT_ROW = (
-    select(outbox.c["id", "key", "reply", "alerts", "doubtful_since", "last_doubt"], messages.c.message)
+    select(*outbox.c["id", "key", "reply", "alerts", "doubtful_since", "last_doubt"], messages.c.message)
     .join_from(outbox, messages)
     .where(*_WAITING)
     .order_by(outbox.c.id)

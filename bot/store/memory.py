@@ -22,7 +22,8 @@ class Memory:
 
     def recall(self, key: str) -> str | None:
         with self._database.read() as connection:
-            return connection.scalar(select(memory.c.value).where(memory.c.key == key))
+            value: str | None = connection.scalar(select(memory.c.value).where(memory.c.key == key))
+        return value
 
     def remember(self, key: str, value: str | None) -> None:
         with self._database.write() as connection:

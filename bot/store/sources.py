@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Column, Connection, select
+from sqlalchemy import Column, Connection, Executable, select
 
 from bot.model.change import Change, SourceStatus
 from bot.store import schema
@@ -34,8 +34,7 @@ class Sources:
             return {row.name: row.mark for row in connection.execute(query)}
 
     def payload(self, name: str) -> bytes | None:
-        with self._database.read() as connection:
-            return connection.scalar(select(schema.payloads.c.data).where(schema.payloads.c.name == name))
+        return self._data(select(schema.payloads.c.data).where(schema.payloads.c.name == name))
 
     def catalogue_stamp(self) -> int:
         """0 until there is a catalogue. Grows with each new one."""
@@ -43,8 +42,7 @@ class Sources:
             return connection.scalar(_STAMP) or 0
 
     def catalogue(self) -> bytes | None:
-        with self._database.read() as connection:
-            return connection.scalar(select(schema.catalogue.c.data))
+        return self._data(select(schema.catalogue.c.data))
 
     def commit(
         self,
@@ -74,6 +72,11 @@ class Sources:
             _put(connection, sources.c.mark, marks)
             _put(connection, schema.payloads.c.data, payloads)
             return append(connection, changes, quiet, now)
+
+    def _data(self, query: Executable) -> bytes | None:
+        with self._database.read() as connection:
+            data: bytes | None = connection.scalar(query)
+        return data
 
 
 def _put(connection: Connection, column: Column[Any], by_name: Mapping[str, object]) -> None:

@@ -40,10 +40,10 @@ class Subscriptions:
 
     def next_due(self) -> datetime | None:
         """When the next digest is due, among the destinations that are not paused."""
+        query = select(func.min(destinations.c.next_due)).where(destinations.c.paused == "")
         with self._database.read() as connection:
-            return connection.scalar(
-                select(func.min(destinations.c.next_due)).where(destinations.c.paused == "")
-            )
+            due: datetime | None = connection.scalar(query)
+        return due
 
     def update(
         self, destination: Destination, edit: Edit, now: datetime
