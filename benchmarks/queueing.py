@@ -1,0 +1,134 @@
+"""Measure the queueing of one week's digests on SQLite, for two numbers of subscriptions. Linux only.
+
+Usage: python -m benchmarks.queueing
+"""
+
+import json
+import re
+import shutil
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from itertools import cycle, islice
+from multiprocessing import get_context
+from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from bot import snapshot
+from bot.chat.slack.render import fits
+from bot.digest.compose import Composer
+from bot.digest.queue import queue_due
+from bot.message.templates import Templates
+from bot.model.change import Change, ChangeKind
+from bot.model.due import next_due
+from bot.model.progress import Progress, Topics
+from bot.model.subscription import ALL, Schedule
+from bot.store.connection import Database
+from bot.store.database import open_store
+from bot.store.schema import destinations, workspaces
+
+SMALL, LARGE = 10_000, 100_000
+ROUNDS = 3
+SIGS = ("node", "storage", "network", "auth", "apps", "api-machinery", "scheduling", "cli")
+ZONES = ("UTC", "Europe/Berlin", "America/New_York", "America/Los_Angeles", "Asia/Kolkata", "Asia/Tokyo")
+SUBSCRIBED = datetime(2026, 1, 7, tzinfo=UTC)
+NOW = SUBSCRIBED + timedelta(days=7)
+
+
+class CountingComposer(Composer):
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.rendered = []
+
+    def digest(self, changes, *more):
+        self.rendered.append((tuple(change.key for change in changes), *more))
+        return super().digest(changes, *more)
+
+
+def measure(folder: Path) -> dict:
+    """The sizes take turns, each run in a new process. Times are medians."""
+    runs = {SMALL: [], LARGE: []}
+    for size in runs:
+        _populate(folder / f"{size}.db", size)
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        for _ in range(ROUNDS):
+            for size, results in runs.items():
+                copy = shutil.copy(folder / f"{size}.db", folder / "run.db")
+                results.append(pool.submit(_queue, copy).result())
+    small, large = (
+        {name: median(run[name] for run in runs[size]) for name in runs[size][0]} for size in runs
+    )
+    return {
+        "time_ratio": round(large["seconds"] / small["seconds"], 2),
+        "cpu_ratio": round(large["cpu_seconds"] / small["cpu_seconds"], 2),
+        "memory_ratio": round(large["peak_mb"] / small["peak_mb"], 2),
+        str(SMALL): small,
+        str(LARGE): large,
+    }
+
+
+def _populate(file: Path, size: int) -> None:
+    """A week of twenty changes, and a mix of subscriptions that repeats every thousand."""
+    features = [feature for feature in snapshot.catalogue().features if feature.sig in SIGS]
+    random = Random(1)
+    week = [
+        Change(ChangeKind.NEW_KEP, one.id, one.title, one.url, (one.sig,), one.kep, (one.id,))
+        for one in random.sample(features, 20)
+    ]
+    mix = [_subscription(random, len(week)) for _ in range(1000)]
+    rows = [{**row, "address": f"U{number}"} for number, row in enumerate(islice(cycle(mix), size))]
+    with closing(open_store(f"sqlite:///{file}")) as store:
+        store.sources.commit(
+            NOW, statuses=(), marks={}, payloads={}, catalogue=None, changes=week, based_on=0
+        )
+    with closing(Database(f"sqlite:///{file}")) as database, database.write() as connection:
+        connection.execute(workspaces.insert(), {"platform": "slack", "workspace": "T1"})
+        connection.execute(destinations.insert(), rows)
+
+
+def _subscription(random: Random, head: int) -> dict:
+    sigs = random.sample(SIGS, random.choice([0, 1, 1, 2])) or [ALL]
+    schedule = Schedule(zone=random.choice(ZONES))
+    return {
+        "platform": "slack",
+        "workspace": "T1",
+        "direct": random.random() < 0.9,
+        "topics": Topics(frozenset(sigs)),
+        "schedule": schedule,
+        "progress": Progress(0),
+        "seen": head,
+        "next_due": next_due(schedule, SUBSCRIBED),
+        "ready_at": SUBSCRIBED,
+    }
+
+
+def _queue(file: Path) -> dict:
+    catalogue, templates = snapshot.catalogue(), Templates()
+    composer = CountingComposer(templates, lambda: catalogue)
+    with closing(open_store(f"sqlite:///{file}")) as store:
+        # Compiling the templates is a fixed cost, which would flatter the ratio.
+        week = [change for _, change in store.changes.since(NOW)]
+        Composer(templates, lambda: catalogue).digest(
+            week, frozenset({ALL}), frozenset(), Schedule().cadence, True
+        )
+        began, cpu = time.perf_counter(), time.process_time()
+        queued = queue_due(store, composer, {"slack": fits}, NOW)
+        seconds, cpu = time.perf_counter() - began, time.process_time() - cpu
+        assert store.subscriptions.next_due() > NOW, "a subscription was passed over"
+    [peak] = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    return {
+        "queued": queued,
+        "seconds": round(seconds, 2),
+        "cpu_seconds": round(cpu, 2),
+        "peak_mb": round(int(peak) / 1024, 1),
+        "distinct_digests": len(set(composer.rendered)),
+        "renders": len(composer.rendered),
+    }
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        print(json.dumps(measure(Path(scratch)), indent=2))
