@@ -4,7 +4,8 @@ import logging
 import os
 import signal
 import sys
-from queue import SimpleQueue
+from contextlib import suppress
+from queue import Empty, SimpleQueue
 
 from bot.config import Settings
 from bot.logs import configure
@@ -35,12 +36,19 @@ def serve(settings: Settings) -> int:
     from bot.app.service import running
 
     with running(settings, endings):
-        error = endings.get()
+        error = _next(endings)
         _exit_soon(2 if error else 0)
         if error:
             raise error
         logging.getLogger(__name__).info("Stopping")
     return 0
+
+
+def _next(endings: SimpleQueue[SetupError | None]) -> SetupError | None:
+    """A signal that lands on another thread is handled only once this one wakes, so it never sleeps long."""
+    while True:
+        with suppress(Empty):
+            return endings.get(timeout=0.2)
 
 
 def _exit_soon(status: int) -> None:
