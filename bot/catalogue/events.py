@@ -58,9 +58,8 @@ def feature_change(kind: ChangeKind, key: str, feature: Feature) -> Change:
 def cve_events(catalogue: Catalogue) -> Iterator[Change]:
     for cve in catalogue.cves:
         day = cve.published.date() if cve.published else None
-        title = f"{cve.id}: {cve.title}" if cve.title and cve.title != cve.id else cve.id
         yield Change(
-            ChangeKind.CVE, f"cve:{cve.id}", title, cve.url, (SECURITY,), day=day, summary=cve.status
+            ChangeKind.CVE, f"cve:{cve.id}", cve.headline, cve.url, (SECURITY,), day=day, summary=cve.status
         )
 
 

@@ -38,3 +38,7 @@ class Cve:
     url: str
     published: datetime | None = None
     status: str = ""
+
+    @property
+    def headline(self) -> str:
+        return f"{self.id}: {self.title}" if self.title and self.title != self.id else self.id

@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from bot.model.post import Article, Post
 from bot.sources.archive import parse_date, permalink
+from bot.sources.cves import parse_cves
 from bot.sources.feed import parse_feed
 from bot.sources.prose.article import read_article
 from bot.sources.prose.document import Passage, read_page
@@ -18,18 +19,19 @@ _PROLOGUE = re.compile(r"(?:\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE(?! html)[^>]*>)*+"
 _FEED = re.compile(r"<(?:\w+:)?(?:rss|feed|rdf)\b", re.I)
 _PAGE = re.compile(r"<(?:!doctype|html|head|body|main|article)\b", re.I)
 _JSON = re.compile(r'\{\s*["}]|\[\s*[{"\]]')
+_CREDITED = 100  # more than any post can credit a SIG
 _WANTED = "give a blog post in Markdown or HTML, or an RSS or Atom feed"
 
 
 def read_any(data: bytes, name: str) -> list[Article]:
-    """The posts in a Markdown, HTML, RSS or Atom file. Raises ValueError, naming the cause, for others."""
+    """The posts in a Markdown, HTML, RSS or Atom file, or the CVE feed. Raises ValueError for others."""
     text = decode(data).strip()
     if not text:
         raise ValueError("the file is empty")
     if "\0" in text or text.startswith("%PDF"):
         raise ValueError(f"the file is not text; {_WANTED}")
     if _JSON.match(text):
-        raise ValueError(f"the file holds JSON, not a post; {_WANTED}")
+        return _read_cves(data)
     file = PurePath(name.lower())
     prologue = _PROLOGUE.match(text)
     start = prologue.end() if prologue else 0
@@ -40,6 +42,15 @@ def read_any(data: bytes, name: str) -> list[Article]:
     if file.suffix in (".xml", ".rss", ".atom") or text.startswith("<?xml"):
         return parse_feed(data)
     return [_read_markdown(text, name)]
+
+
+def _read_cves(data: bytes) -> list[Article]:
+    try:
+        cves = parse_cves(data)
+    except ValueError as error:
+        raise ValueError(f"the file holds JSON, but is not the CVE feed ({error}); {_WANTED}") from None
+    posts = (Post(cve.id, cve.url, cve.headline, cve.published) for cve in cves)
+    return [Article(post, groups={"security": _CREDITED}) for post in posts]
 
 
 def _read_markdown(text: str, name: str) -> Article:

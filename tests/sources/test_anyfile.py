@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bot.catalogue.attribution import attribute
 from bot.model.post import PostKind
 from bot.sources.anyfile import read_any
-from bot.sources.prose.document import markdown_to_html
+from bot.sources.prose.markdown import markdown_to_html
 
 BODY = """# Kubernetes v1.40: Café
 ## Features graduating to Stable
@@ -79,3 +79,8 @@ def test_every_feature_of_a_jumbled_post_has_a_title(lines):
     (post,) = attribute(read_any(text.encode(), "post.md"), (), ())
     assert post.kind is PostKind.PREVIEW
     assert all(mention.title and "None" not in mention.title for mention in post.mentions)
+
+
+def test_the_cve_feed_reads_as_posts():
+    data = b'{"items": [{"id": "CVE-2026-1", "summary": "A leak", "url": "https://cve.example/1"}]}'
+    assert [article.post.title for article in read_any(data, "index.json")] == ["CVE-2026-1: A leak"]

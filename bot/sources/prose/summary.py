@@ -15,7 +15,10 @@ _README_WINDOW = 5000
 _GOOD_SEQUEL = 0.7
 _SUMMARY_HEADING = re.compile(r"# +(?:summary|abstract) *\n", re.I)
 _OPENING_SECTIONS = ("summary", "abstract", "overview", "goals", "motivation", "introduction", "background")
-_RELEASE_TALLY = re.compile(r"\b(?:consists of|includes|has|with) (?:a total of )?\d+ enhancements")
+_RELEASE_TALLY = re.compile(
+    r"\b(?:consists of|includes|has|with) (?:a total of )?\d+ enhancements|包[含括] ?\d+ ?[项个]"
+)
+_TALLY_WORDS = frozenset({"enhancements", "改进", "增强"})
 _NON_GOAL = re.compile(r"(?:KEP|proposal|enhancement|[Ww]e) (?:does|do|will|is) not|of scope|non-goal")
 _OTHER_KEP = re.compile(r"(?:The |In )?KEP[- ]?#?\d")
 _PREVIEW = re.compile(r"sneak peek|upcoming changes|removals.* changes", re.I)
@@ -104,7 +107,7 @@ def _candidates(paragraphs: Iterable[str]) -> list[_Candidate]:
 
 
 def _worth_in_post(sentence: Sentence, topic: frozenset[str], versions: frozenset[str]) -> float:
-    if "enhancements" in sentence.words and _RELEASE_TALLY.search(sentence.text):
+    if sentence.words & _TALLY_WORDS and _RELEASE_TALLY.search(sentence.text):
         return 10
     news = bool(sentence.words & cues.NEWS)
     history = bool(versions and sentence.versions and not versions & sentence.versions)

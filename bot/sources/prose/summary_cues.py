@@ -59,7 +59,7 @@ _NOT_PROSE = re.compile(
 )
 _SAYS_NOTHING = re.compile(
     r"""
-    \{\{|\}\}|https?://|\]\(|\]\[|<<\[|\ \|\ |^\W*(?:tbd|todo|n/a)\b
+    \{\{|\}\}|(?<![\w/$])\{[a-z_-]+\}|https?://|\]\(|\]\[|<<\[|\ \|\ |^\W*(?:tbd|todo|n/a)\b
     | ^(?:see|read|check\ out|refer|please|continue\ reading|stay\ tuned|stand\ by|here\ are|here[’']s
         |for\ (?:more|further|details)|to\ learn|note\ that|note(?=:\ )|well,
         |if\ you[’']re\ eager|you\ can\ skip)\b

@@ -99,3 +99,7 @@ def test_every_real_post_gets_one_or_two_statements(mirror):
         assert 30 < len(summary) <= 300 and len(list(sentences(summary))) <= 2
         assert "?" not in summary
         assert not first_sentence(summary).startswith(("It ", "These ", "However", "Author", "Editor"))
+
+
+def test_an_unfilled_placeholder_is_passed_over():
+    assert post(f"Kubernetes {{release-name}} now introduces sleep for all.\n\n{NEWS}") == post(NEWS)
