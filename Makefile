@@ -36,8 +36,10 @@ test-matrix: $(VENV)/installed .venv-synapse/installed
 test-postgres: $(VENV)/installed
 	$(BIN)/pytest -m postgres
 
+# The four runs spend much of their time waiting, so they go side by side.
 test-faults: $(VENV)/installed
-	KILLS=$(KILLS) SEED=$(SEED) $(BIN)/pytest -m faults tests/faults
+	echo sqlite-history sqlite-blind postgresql-history postgresql-blind | \
+		KILLS=$(KILLS) SEED=$(SEED) xargs -n 1 -P 4 $(BIN)/pytest -q -m faults tests/faults -k
 
 eval: $(VENV)/installed
 	@$(BIN)/python -m evaluation $(MIRROR) $(CASES)

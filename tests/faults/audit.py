@@ -14,15 +14,16 @@ def audit(newsroom, slack, excuses):
         told = Counter(number for message in distinct.values() for number in stories_in(message.text))
         owed = Counter(newsroom.owed_to(subscription))
         repeats = Counter(message.key for message in posted) - Counter(distinct.keys())
+        queued = newsroom.queued(subscription.destination)
         counts.update(
             owed=owed.total(),
             messages=len(distinct),
             replies=sum(bool(message.thread_ts) for message in distinct.values()),
             repeats=repeats.total(),
-            lost=(owed - told).total(),
+            lost=(owed - told).total() + sum(key not in distinct for key, _ in queued),
             unowed=(told - owed).total(),
             unexcused=(repeats - excuses).total(),
-            misplaced=_misplaced(posted, newsroom.queued(subscription.destination)),
+            misplaced=_misplaced(posted, queued),
         )
     return counts
 
