@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from bot.catalogue.timeline import lasting_steps
 from bot.model.catalogue import Catalogue
-from bot.model.feature import Evidence, Feature, Gate, State, Step, step_at
+from bot.model.feature import Dispute, Evidence, Feature, Gate, State, Step, step_at
 from bot.model.post import Post, PostKind
 from bot.model.upgrade import ApiRemoval
 from bot.model.version import Stage, Version
@@ -29,12 +29,25 @@ class Card:
         return current and next(step for step in self.feature.timeline if step.stage is current.stage)
 
     def gate_at(self, version: Version) -> Gate | None:
-        """The gate that switches the feature in a version."""
+        """The gate that switches the feature in a version: its own, or a borrowed one at the same stage."""
+        own = step_at(self.feature.timeline, version)
         for gate in self.gates:
             step = gate.at(version)
-            if gate.name in self.feature.follows and step and step.stage is not Stage.REMOVED:
+            if not step or not own or step.stage is Stage.REMOVED:
+                continue
+            borrowed = not self.feature.follows and (step.stage, step.default) == (own.stage, own.default)
+            if borrowed or gate.name in self.feature.follows:
                 return gate
         return None
+
+    def disputes(self, version: Version) -> list[Dispute]:
+        """A page's errors matter only for the version that is being looked at."""
+        disputes = self.feature.disputes
+        return [
+            each
+            for each in disputes
+            if each.source is not Evidence.GATE_PAGE or each.version == version.release
+        ]
 
     def at(self, version: Version) -> Step | None:
         step = step_at(self.feature.timeline, version)
@@ -66,14 +79,17 @@ def card_for(feature: Feature, query: str, catalogue: Catalogue) -> Card:
 
 
 def _reading(feature: Feature, posts: Sequence[Post]) -> tuple[Post, ...]:
-    """The newest post about it, then the newest announcement that its timeline agrees with."""
+    """The newest post about it, the newest announcement that its timeline agrees with, and any preview."""
     if feature.kep is None:
         return ()
     about = [post for post in posts if post.kind is PostKind.POST and feature.kep in post.keps]
     about.sort(key=lambda post: post.keps[0] != feature.kep)
     confirmed = {step.version for step in feature.timeline if Evidence.ANNOUNCEMENT in step.sources}
     announced = [post for post in posts if post.kind is PostKind.ANNOUNCEMENT and post.release in confirmed]
-    return (*about[: 1 if announced else 2], *announced[:1])
+    # Posts run from the newest down, so a preview that comes before any announcement is of a coming release.
+    newest = next((post for post in posts if post.kind is not PostKind.POST), None)
+    coming = newest and newest.kind is PostKind.PREVIEW and any(m.kep == feature.kep for m in newest.mentions)
+    return (*about[: 1 if announced else 2], *announced[:1], *([newest] if newest and coming else []))
 
 
 def _replaced_api(feature: Feature, removals: Sequence[ApiRemoval]) -> ApiRemoval | None:

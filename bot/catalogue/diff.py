@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.catalogue.events import cve_events, end_of_life, feature_change, post_change, version_events
+from bot.catalogue.events import (
+    cve_events,
+    end_of_life,
+    feature_change,
+    gate_change,
+    post_change,
+    version_events,
+)
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
 from bot.model.feature import Evidence, Feature, State, Step
@@ -20,12 +27,15 @@ _MISDATED = timedelta(days=120)
 _PATCHED_MINORS = 3
 
 
-def diff(before: Catalogue, after: Catalogue) -> list[Change]:
+def diff(before: Catalogue, after: Catalogue, occasion: str = "") -> list[Change]:
+    """`occasion` goes into the keys of what can happen more than once, such as a slip."""
+    versions = list(_version_news(before, after))
     known_cves = {change.key for change in cve_events(before)}
     return [
         *(change for change in cve_events(after) if change.key not in known_cves),
-        *_version_news(before, after),
-        *_kep_news(before, after),
+        *versions,
+        *_amended_gates(before, after, {change.gate for change in versions}, occasion),
+        *_kep_news(before, after, occasion),
         *_new_posts(before, after),
     ]
 
@@ -70,6 +80,23 @@ def _version_news(before: Catalogue, after: Catalogue) -> Iterator[Change]:
             yield change
 
 
+def _amended_gates(before: Catalogue, after: Catalogue, told: set[str], occasion: str) -> Iterator[Change]:
+    """Upstream may turn a gate off again in a patch, and only rewrite what it says of that minor."""
+    if not before.latest:
+        return
+    releases = [before.latest.version.plus(-age) for age in range(_PATCHED_MINORS)]
+    for gate in after.gates:
+        if gate.name in told or not (old := before.gate_by_name.get(gate.name)):
+            continue
+        for release in releases:
+            was, now = old.at(release), gate.at(release)
+            if was and now and was.stage is now.stage and {was.default, now.default} == {True, False}:
+                owner = after.feature_by_id[gate.features[0]]
+                change = gate_change(ChangeKind.GATE_DEFAULT, gate, owner, replace(now, version=release))
+                yield replace(change, key=f"{change.key}:{now.default}{occasion}")
+                break
+
+
 def _had_reached(before: Catalogue, change: Change) -> bool:
     """The stage was known already: with another version, or before its gate found its KEP."""
     feature = before.feature_by_id.get(change.features[0])
@@ -78,7 +105,7 @@ def _had_reached(before: Catalogue, change: Change) -> bool:
     return any(step.stage is change.stage and step.state is State.SHIPPED for step in steps)
 
 
-def _kep_news(before: Catalogue, after: Catalogue) -> Iterator[Change]:
+def _kep_news(before: Catalogue, after: Catalogue, occasion: str) -> Iterator[Change]:
     for feature in after.features:
         if feature.id in after.gate_by_name:
             continue
@@ -86,11 +113,14 @@ def _kep_news(before: Catalogue, after: Catalogue) -> Iterator[Change]:
         if old is None:
             if not feature.withdrawn:
                 yield _new_kep(feature)
+        elif old.url != feature.url and old.title != feature.title:
+            continue  # Another KEP with the same number has taken over its ID.
         elif feature.withdrawn:
             if not old.withdrawn:
                 yield feature_change(ChangeKind.WITHDRAWN, feature.id, feature)
-        else:
-            yield from _moved_targets(old, feature, after)
+        elif bool(old.retires) == bool(feature.retires):
+            for change in _moved_targets(old, feature, before, after):
+                yield replace(change, key=change.key + occasion)
 
 
 def _new_kep(feature: Feature) -> Change:
@@ -99,7 +129,7 @@ def _new_kep(feature: Feature) -> Change:
     return replace(change, version=plan.version, stage=plan.stage) if plan else change
 
 
-def _moved_targets(old: Feature, new: Feature, after: Catalogue) -> Iterator[Change]:
+def _moved_targets(old: Feature, new: Feature, before: Catalogue, after: Catalogue) -> Iterator[Change]:
     was, now = _targets(old), _targets(new)
     for stage in Stage:
         earlier, later = was.get(stage), now.get(stage)
@@ -107,7 +137,7 @@ def _moved_targets(old: Feature, new: Feature, after: Catalogue) -> Iterator[Cha
             if earlier and earlier.version == later.version:
                 continue
             version = later.version
-        elif earlier and earlier.state is State.PLANNED and _dropped(new, earlier, after):
+        elif earlier and _is_open(old, earlier, before) and _dropped(new, earlier, after):
             version = None
         else:
             continue
@@ -124,12 +154,19 @@ def _targets(feature: Feature) -> dict[Stage, Step]:
     }
 
 
-def _dropped(feature: Feature, plan: Step, after: Catalogue) -> bool:
-    """The plan is gone, or its release's code lacks it. Silence on release day is not a slip."""
+def _is_open(feature: Feature, plan: Step, known: Catalogue) -> bool:
+    """Whether a target could still be met, or have been met in the release that has just come out."""
+    just_out = bool(known.latest and known.latest.version == plan.version)
+    return plan.state is State.PLANNED or (just_out and not _dropped(feature, plan, known))
+
+
+def _dropped(feature: Feature, plan: Step, known: Catalogue) -> bool:
+    """The plan is gone, or its release shows otherwise. Silence on release day is not a slip."""
     if feature.current and feature.current.stage.rank >= plan.stage.rank:
         return False
     steps = [step for step in feature.timeline if step.stage is plan.stage]
     if not steps:
         return True
-    missed = all(step.state is State.UNCONFIRMED for step in steps)
-    return missed and bool(feature.follows) and plan.version in after.listed
+    shipped_less = bool(feature.current and feature.current.version == plan.version)
+    shown = shipped_less or (bool(feature.follows) and plan.version in known.listed)
+    return shown and all(step.state is State.UNCONFIRMED for step in steps)

@@ -139,13 +139,16 @@ def _gate_changes(gate: Gate, owner: Feature, oldest: Version) -> Iterator[Chang
             ChangeKind.GATE_LOCKED: step.locked and not before.locked,
             ChangeKind.GATE_DEFAULT: {before.default, step.default} == {True, False},
         }
-        for kind in filter(happened.get, happened):
-            yield replace(
-                feature_change(kind, f"{gate.name}:{step.version}", owner),
-                title=gate.name,
-                features=gate.features,
-                version=step.version,
-                stage=step.stage,
-                default=step.default,
-                gate=gate.name,
-            )
+        yield from (gate_change(kind, gate, owner, step) for kind in happened if happened[kind])
+
+
+def gate_change(kind: ChangeKind, gate: Gate, owner: Feature, step: Step) -> Change:
+    return replace(
+        feature_change(kind, f"{gate.name}:{step.version}", owner),
+        title=gate.name,
+        features=gate.features,
+        version=step.version,
+        stage=step.stage,
+        default=step.default,
+        gate=gate.name,
+    )

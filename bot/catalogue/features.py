@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bot.catalogue.gate_links import milestones
+from bot.catalogue.gate_links import milestones, words
 from bot.catalogue.ownership import ABANDONED, Ties, tie
 from bot.catalogue.timeline import Claim, Record, lasting_steps, reconcile_timeline, retired_thing
 from bot.model.facts import Facts, Kep, Milestone
@@ -21,6 +21,7 @@ def reconcile_features(
     facts: Facts, gates: Sequence[Gate], posts: Sequence[Post], latest: Version
 ) -> tuple[tuple[Feature, ...], tuple[Gate, ...]]:
     """The features, and the gates with their features and components filled in."""
+    facts = replace(facts, keps=_with_retries_marked(facts.keps))
     ids = _ids(facts.keps)
     claims = _claims(posts)
     dated = [_dated(kep, claims.get(ids[kep.folder], ())) for kep in facts.keps]
@@ -59,6 +60,21 @@ def gate_feature(gate: Gate) -> Feature:
         follows=(gate.name,),
         timeline=tuple(lasting_steps(gate)),
         disputes=gate.disputes,
+    )
+
+
+def _with_retries_marked(keps: Sequence[Kep]) -> tuple[Kep, ...]:
+    """A graduation that was proposed a second time did not happen the first, whatever that KEP says."""
+
+    def subject(kep: Kep) -> frozenset[str] | None:
+        return words(kep.title) - {"api"} if kep.title.lower().startswith("graduate ") else None
+
+    newest = {subject(kep): kep.number for kep in sorted(keps, key=lambda kep: kep.number or 0)}
+    return tuple(
+        replace(kep, status="replaced", superseded_by=(later,))
+        if subject(kep) and (later := newest[subject(kep)]) and later != kep.number
+        else kep
+        for kep in keps
     )
 
 
@@ -121,7 +137,7 @@ def _kep_feature(record: Record, ids: Mapping[str, str], successor: str | None) 
 def _superseded_behaviour(kep: Kep, timeline: Sequence[Step]) -> str:
     """A KEP whose gate is born deprecated changes a behaviour, and it is the old one that is going."""
     born_deprecated = bool(timeline) and timeline[0].stage is Stage.DEPRECATED
-    return f"the old behaviour that “{kep.title}” replaces" if born_deprecated else ""
+    return f"the behaviour from before “{kep.title}”" if born_deprecated else ""
 
 
 def _withdrawn_in(timeline: Sequence[Step]) -> Version | None:

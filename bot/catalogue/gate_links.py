@@ -11,7 +11,7 @@ from bot.model.facts import GatePage, Kep, Milestone
 from bot.model.feature import Gate
 
 # The least likeness of two names, out of 100: as nearly all the proof, and beside other clues.
-_MISSPELT, _RENAMED = 88, 65
+_MISSPELT, _RENAMED = 88, 55
 _ENOUGH_CLUES = 2.4
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]+")
 
@@ -65,7 +65,7 @@ def _clues(kep: Kep, gate: Gate, in_title: float, in_readme: bool, linked: bool)
     dated = closeness(kep, gate)
     if not dated and not linked and (in_title < 0.75 or (milestones(kep) and not in_readme)):
         return 0
-    undated = 0.5 * (not milestones(kep) and kep.status == "implemented")
+    undated = 0.5 * (not milestones(kep) and (kep.status == "implemented" or len(words(gate.name)) > 1))
     score = 2 * linked + 1.5 * in_readme + 2 * in_title * (in_title > 0.5) + min(dated, 2) + undated
     # A KEP that names its gates has seldom left one out.
     return score - 0.5 * bool(kep.gates)

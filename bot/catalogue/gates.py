@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from bot.catalogue.gate_links import words
 from bot.model.facts import GateList, GatePage, GateSpec, Release
 from bot.model.feature import Dispute, Evidence, Gate, State, Step
 from bot.model.version import Stage, Version
 
 # A gate list dates from 1.0 whatever was so before the gate existed.
 _ALWAYS = Version(1, 0)
+_LAST_PATCH = 999
 
 Specs = tuple[GateSpec, ...]
 
@@ -34,10 +36,10 @@ def reconcile_gates(
     gates = []
     for name in sorted(page_by_name.keys() | listings.keys()):
         page = page_by_name.get(name, GatePage(name, ()))
-        history = _History(page, listings.get(name, {}), listed)
+        history = _History(page, listings.get(name, {}), listed, _renamed_in(page, pages))
         steps = tuple(_with_state(step, releases) for step in history.steps())
         gate = Gate(name, steps, aliases=tuple(sorted(aliases[name])), description=page.description)
-        gates.append(replace(gate, disputes=_disputes(gate, page, releases)))
+        gates.append(replace(gate, disputes=tuple(_disputes(gate, page, listed))))
     return gates
 
 
@@ -50,11 +52,28 @@ def _flag_name(go_name: str, specs: Specs, pages: Sequence[GatePage], listed: se
     return go_name
 
 
+def _renamed_in(page: GatePage, pages: Sequence[GatePage]) -> Version | None:
+    """The page's first version, if a gate whose name holds all the words of this one ends just there."""
+    if not page.specs:
+        return None
+    since = page.specs[0].since
+    earlier = (other for other in pages if _removal(other) == since)
+    return since if any(words(page.name) < words(other.name) for other in earlier) else None
+
+
+def _removal(page: GatePage) -> Version | None:
+    if not page.removed or not page.specs:
+        return None
+    last = page.specs[-1]
+    return (last.until or last.since).release.plus(1)
+
+
 @dataclass(frozen=True)
 class _History:
     page: GatePage
     listings: Mapping[Version, Specs]  # the lists that have the gate, oldest first
     listed: Sequence[Version]  # every release whose list is known
+    renamed_in: Version | None  # a list dates a gate from before it had this name
 
     def steps(self) -> Iterator[Step]:
         last = None
@@ -68,15 +87,8 @@ class _History:
     def _turning_points(self) -> list[Version]:
         specs = [*self.page.specs, *(spec for specs in self.listings.values() for spec in specs)]
         points = {spec.since for spec in specs} | set(self.listed)
-        points |= {self._page_removal} if self._page_removal else set()
+        points |= {removal} if (removal := _removal(self.page)) else set()
         return sorted(points - {_ALWAYS})
-
-    @property
-    def _page_removal(self) -> Version | None:
-        if not self.page.removed or not self.page.specs:
-            return None
-        last = self.page.specs[-1]
-        return (last.until or last.since).release.plus(1)
 
     def _at(self, version: Version) -> Step | None:
         release = version.release
@@ -90,7 +102,7 @@ class _History:
             return self._before_listing(version, paged, later[0])
         if earlier and any(earlier[-1] < listed <= release for listed in self.listed):
             return Step(version, Stage.REMOVED, sources=(Evidence.GATE_LIST,))
-        if self._page_removal and self._page_removal <= version:
+        if (removal := _removal(self.page)) and removal <= version:
             return Step(version, Stage.REMOVED, sources=(Evidence.GATE_PAGE,))
         # A page that merely lags behind the last list tells nothing new.
         if paged and not (earlier and paged.since.release <= earlier[-1]):
@@ -99,6 +111,8 @@ class _History:
 
     def _before_listing(self, version: Version, paged: GateSpec | None, first: Version) -> Step | None:
         """A later list remembers history too, though it may leave out the earliest stages."""
+        if self.renamed_in and version < self.renamed_in:
+            return None
         dated = [spec for spec in self.listings[first] if spec.since != _ALWAYS]
         coded = _in_force(dated, version.release)
         if coded is None and paged and dated and paged.stage.rank >= dated[0].stage.rank:
@@ -145,16 +159,13 @@ def _with_state(step: Step, releases: Sequence[Release]) -> Step:
     return step if out else replace(step, state=State.PLANNED)
 
 
-def _disputes(gate: Gate, page: GatePage, releases: Sequence[Release]) -> tuple[Dispute, ...]:
-    """Only what the page gets wrong about the newest release can mislead anyone today."""
-    if not releases:
-        return ()
-    latest = releases[-1].version
-    step, paged = gate.at(latest), _in_force(page.specs, latest)
-    if not step or not paged or step.stage is Stage.REMOVED or Evidence.GATE_LIST not in step.sources:
-        return ()
-    if paged.stage is not step.stage:
-        return (Dispute(Evidence.GATE_PAGE, paged.stage, latest),)
-    if paged.default is not None and paged.default != step.default:
-        return (Dispute(Evidence.GATE_PAGE, paged.stage, latest, paged.default),)
-    return ()
+def _disputes(gate: Gate, page: GatePage, listed: Sequence[Version]) -> Iterator[Dispute]:
+    """Each release in which the page differs from the code."""
+    for release in listed:
+        step = gate.at(release)
+        paged = _in_force(page.specs, replace(release, patch=_LAST_PATCH))
+        if step and paged and step.stage is not Stage.REMOVED and Evidence.GATE_LIST in step.sources:
+            if paged.stage is not step.stage:
+                yield Dispute(Evidence.GATE_PAGE, paged.stage, release)
+            elif paged.default is not None and paged.default != step.default:
+                yield Dispute(Evidence.GATE_PAGE, paged.stage, release, paged.default)

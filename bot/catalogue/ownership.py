@@ -70,9 +70,10 @@ def _fit(kep: Kep, gate: Gate) -> tuple[bool, float]:
     stages = {step.stage for step in gate.steps}
     lasted = Stage.STABLE in stages or not stages & {Stage.DEPRECATED, Stage.REMOVED}
     first = bool(kep.gates) and kep.gates[0].name.lower() == gate.name.lower()
+    inverted = any(step.stage is Stage.STABLE and step.default is False for step in gate.steps)
     # A page may describe a name that never reached the code.
     coded = any(Evidence.GATE_LIST in step.sources for step in gate.steps)
-    return lasted, affinity(kep, gate) + 0.75 * first + 1.5 * coded
+    return lasted, affinity(kep, gate) + 0.4 * first + 1.5 * coded - inverted
 
 
 def _owns(kep: Kep, gate: Gate, users: Sequence[Kep], latest: Version) -> bool:

@@ -77,6 +77,8 @@ def reconcile_timeline(record: Record) -> tuple[tuple[Step, ...], tuple[Dispute,
             steps.append(replace(claim, state=State.UNCONFIRMED))
     if record.kep.status in ABANDONED:
         steps = [step for step in steps if step.state is State.SHIPPED]
+    elif record.kep.status == "deferred":
+        steps = [step for step in steps if step.state is not State.PLANNED]
     steps.sort(key=lambda step: (step.version, step.stage.rank))
     return tuple(steps), tuple(disputes)
 
@@ -111,6 +113,10 @@ def _with_true_ending(steps: list[Step], claimed: Sequence[Step]) -> list[Step]:
         kept = [step for step in steps if step.version < removal.version]
         return [*kept, removal] if kept and kept[-1].stage is Stage.DEPRECATED else steps
     if Stage.STABLE in shipped and Stage.DEPRECATED not in shipped:
+        stages = {step.stage for step in steps}
+        # One that is deprecated as the feature turns stable guarded the old way, and not the feature.
+        if Stage.DEPRECATED in stages and Stage.BETA in stages and Stage.STABLE not in stages:
+            return []
         return [step for step in steps if step.stage.rank <= Stage.STABLE.rank] or steps
     return steps
 
@@ -193,8 +199,9 @@ def _gate_denies(claim: Step, gate: Gate, record: Record, claimed: Sequence[Step
         return gate.steps[0].stage.rank <= Stage.BETA.rank
     # Pages get forgotten. One that stands alone yields when the announcement and kep.yaml agree.
     seconded = {other.sources for other in claimed if replace(other, sources=claim.sources) == claim}
-    if claim.version not in record.listed and seconded >= {(Evidence.ANNOUNCEMENT,), (Evidence.KEP,)}:
-        return Evidence.GATE_LIST in then.sources
+    unlisted = all(release < claim.version for release in record.listed)
+    if unlisted and seconded >= {(Evidence.ANNOUNCEMENT,), (Evidence.KEP,)}:
+        return False
     return then.stage.rank <= Stage.STABLE.rank
 
 

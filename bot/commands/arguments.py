@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 
 from bot.commands.request import Refusal
 from bot.model.catalogue import Catalogue
-from bot.model.subscription import ALL
+from bot.model.subscription import ALL, GENERAL
 from bot.model.version import Version
 
 _LOOKALIKES = str.maketrans(
@@ -94,7 +94,7 @@ def read_sigs(words: Sequence[str], catalogue: Catalogue) -> tuple[str, ...]:
 
 
 def _spellings(catalogue: Catalogue) -> dict[str, str]:
-    spellings = dict.fromkeys(_EVERYTHING, ALL)
+    spellings = dict.fromkeys(_EVERYTHING, ALL) | {GENERAL: GENERAL}
     spellings |= {nickname: label for nickname, label in _NICKNAMES.items() if label in catalogue.sigs}
     for label, group in catalogue.sigs.items():
         spellings[_squeeze(label)] = spellings[_squeeze(group.name)] = label

@@ -1,6 +1,6 @@
 """The core's side of `model.exchange.Desk`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 
 from bot.commands.dispatch import Dispatcher
@@ -10,7 +10,7 @@ from bot.message import Message
 from bot.message.templates import Templates
 from bot.model.catalogue import Catalogue
 from bot.model.exchange import Caller, Health, Home, Reply
-from bot.model.subscription import Destination, Subscription
+from bot.model.subscription import GENERAL, Destination, Subscription
 from bot.store.database import Store
 
 
@@ -49,11 +49,16 @@ class CommandDesk:
     def home(self, caller: Caller) -> Home:
         request = self._dispatcher.request("", caller)
         subscription = self._store.subscriptions.get(caller.user) or Subscription(caller.user)
-        sigs = {label: request.catalogue.sig_name(label) for label in sorted(request.catalogue.sigs)}
+        sigs = {
+            label: request.catalogue.sig_name(label) for label in (*sorted(request.catalogue.sigs), GENERAL)
+        }
         return Home(request.reply("home", subscription=subscription).message, sigs, subscription)
 
     def notice(self, name: str) -> Message:
         return self._templates.render(name)
+
+    def queue(self, destination: Destination, parts: Sequence[Message]) -> None:
+        self._store.outbox.add(destination, parts, self._clock())
 
     def first_time(self, key: str) -> bool:
         return self._store.memory.first_time(key, self._clock())

@@ -13,6 +13,7 @@ from bot.digest.select import followed
 from bot.model.change import Change, ChangeKind
 from bot.model.exchange import Reply
 from bot.model.subscription import ALL
+from bot.model.version import Version
 
 _WEEK = timedelta(days=7)
 _BEFORE_KUBERNETES = date(2014, 1, 1)
@@ -104,6 +105,8 @@ def _read_since(words: Sequence[str], today: date) -> tuple[list[str], date | No
             if since > today:
                 raise Refusal(f"{since} is in the future.")
             return before + after[count:], since
+    if after and (version := Version.parse(after[0])):
+        raise Refusal("A digest goes by date, not by version.", suggestion=f"release {version.release}")
     raise Refusal("Write the date after `since` as year-month-day.", usage=True)
 
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _PREFIX = re.compile(r"[`'\"]*(?:[/!]k8s|k8sbot)\b[:,]?\s*", re.I)
+_WHATS_NEW = re.compile(r"(?:what(?:'?s| is| has)? (?:new |changed )?in )?(v?1\.\d+(?:\.\d+)?)\??", re.I)
 _LONGEST = max(command.longest for command in COMMANDS)
 
 
@@ -95,6 +96,8 @@ def _find_command(text: str) -> tuple[Command, str, bool]:
     name, rest = first[1].lower(), text[first.end() :].strip()
     if not split_words(text):
         return BY_NAME["help"], "", True
+    if release := _WHATS_NEW.fullmatch(text):
+        return BY_NAME["release"], release[1], True
     command = BY_NAME.get(name)
     # Words after a command that takes none make it a question, as in "status of sidecars".
     if command is None or (

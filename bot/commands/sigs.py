@@ -23,7 +23,7 @@ def show(request: Request) -> Reply:
     labels = read_sigs(request.words, catalogue)
     if labels == (ALL,):
         return show_all(request)
-    if len(labels) != 1:
+    if len(labels) != 1 or labels[0] not in catalogue.sigs:
         raise Refusal("Name one SIG.", usage=True)
     sig = catalogue.sigs[labels[0]]
     releases = []

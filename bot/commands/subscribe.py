@@ -7,7 +7,7 @@ from bot.commands.following import change, confirm, described, read_destination
 from bot.commands.request import Refusal, Request
 from bot.commands.schedule import Wish, read_schedule, refuse_near_miss
 from bot.model.exchange import Reply
-from bot.model.subscription import ALL, Subscription
+from bot.model.subscription import ALL, GENERAL, Subscription
 
 
 def add(request: Request) -> Reply:
@@ -23,7 +23,7 @@ def add(request: Request) -> Reply:
         if not sigs and (not old.sigs or wish == Wish()):
             raise Refusal("Say which SIGs to follow, or `all`.", usage=True)
         together = old.sigs.union(sigs)
-        followed = frozenset({ALL}) if ALL in together else together
+        followed = frozenset({ALL}) if ALL in together or together >= _everything(request) else together
         return replace(old, sigs=followed, schedule=wish.applied_to(old.schedule))
 
     return confirm(request, *change(request, destination, edit))
@@ -36,10 +36,14 @@ def remove(request: Request) -> Reply:
         raise Refusal("Say which SIGs to stop, or `all`.", usage=True)
 
     def edit(old: Subscription) -> Subscription:
-        followed = frozenset(request.catalogue.sigs) if ALL in old.sigs else old.sigs
+        followed = _everything(request) if ALL in old.sigs else old.sigs
         return replace(old, sigs=frozenset() if ALL in sigs else followed.difference(sigs))
 
     return confirm(request, *request.store.subscriptions.update(destination, edit, request.now), asked=sigs)
+
+
+def _everything(request: Request) -> frozenset[str]:
+    return frozenset({*request.catalogue.sigs, GENERAL})
 
 
 def show(request: Request) -> Reply:

@@ -24,6 +24,8 @@ _FILLER = frozenset({"kubernetes", "k8s", "version", "cluster", "my", "in"})
 def show(request: Request) -> Reply:
     catalogue = request.catalogue
     words = [word.lower() for word in split_words(_RANGE.sub(" ", request.text))]
+    if catalogue.latest:
+        words = [str(catalogue.latest.version) if word == "latest" else word for word in words]
     versions = [read_version(word) for word in words if _is_version(word)]
     start, end = _ends(versions, catalogue)
     sigs = _sigs([word for word in words if not _is_version(word) and word not in _FULL], catalogue)

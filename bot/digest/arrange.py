@@ -9,7 +9,6 @@ from bot.catalogue.moves import READING_ORDER, by_sig, moves_in, tally
 from bot.digest.select import watched
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
-from bot.model.feature import State
 from bot.model.post import PostKind
 from bot.model.sentences import first_sentence, sentences
 from bot.model.subscription import ALL
@@ -238,9 +237,7 @@ def _headlines(
     headlines = []
     for version, url in sorted(urls.items(), reverse=True):
         known = catalogue.release_by_version.get(version)
-        stages = [
-            move.step.stage for move in moves_in(catalogue, version) if move.step.state is State.SHIPPED
-        ]
+        stages = [move.step.stage for move in moves_in(catalogue, version) if move.is_confirmed]
         is_new = any(release.version == version for release in releases)
         counts = tally(stage for stage in stages if stage.rank <= Stage.STABLE.rank)
         headlines.append(Headline(version, known.name if known else "", url, counts, is_new))

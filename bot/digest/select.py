@@ -1,11 +1,11 @@
 """Which changes a subscriber wants, and which of them cannot wait for the digest."""
 
 from bot.model.change import Change, ChangeKind
-from bot.model.subscription import ALL
+from bot.model.subscription import ALL, GENERAL
 
 
 def followed(change: Change, sigs: frozenset[str]) -> bool:
-    return ALL in sigs or (change.headline and bool(sigs)) or not sigs.isdisjoint(change.sigs)
+    return ALL in sigs or (change.headline and bool(sigs)) or not sigs.isdisjoint(change.sigs or (GENERAL,))
 
 
 def urgent(change: Change, sigs: frozenset[str], watches: frozenset[str]) -> bool:

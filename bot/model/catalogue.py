@@ -7,6 +7,7 @@ from functools import cached_property
 from bot.model.facts import Group, Release
 from bot.model.feature import Feature, Gate
 from bot.model.post import Post
+from bot.model.subscription import GENERAL
 from bot.model.upgrade import ApiRemoval, Cve, ReleaseNotes
 from bot.model.version import Version
 
@@ -47,7 +48,7 @@ class Catalogue:
         return {group.label: group for group in self.groups if group.kind == "sig"}
 
     def sig_name(self, label: str | None) -> str:
-        if not label:
+        if not label or label == GENERAL:
             return "General"
         group = self.sigs.get(label)
         return f"SIG {group.name if group else label.replace('-', ' ').title()}"

@@ -1,6 +1,6 @@
 """What the core and a chat platform ask of each other."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -111,6 +111,9 @@ class Desk(Protocol):
 
     def notice(self, name: str) -> Message:
         """A fixed message from templates/, such as `greeting`."""
+
+    def queue(self, destination: Destination, parts: Sequence[Message]) -> None:
+        """Leave messages that fit their platform to the outbox, such as a reply that could not be sent."""
 
     def first_time(self, key: str) -> bool:
         """True once for each key, across restarts and replicas. Keys are forgotten after a week."""

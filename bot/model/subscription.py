@@ -5,6 +5,7 @@ from datetime import datetime, time
 from enum import StrEnum
 
 ALL = "all"
+GENERAL = "general"  # the news that belongs to no SIG
 
 
 @dataclass(frozen=True, slots=True)

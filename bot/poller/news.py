@@ -41,12 +41,12 @@ def work_out(updates: Sequence[Update], stored: Catalogue | None, today: date) -
     if all(records == update.new for update, records in pairs):
         changes = []
     elif stored and all(records == update.old for update, records in pairs):
-        changes = diff(stored, after)
+        changes = diff(stored, after, f"@{today}")
     else:
         earlier = gather((update.source, unpack(update.source, records)) for update, records in pairs)
         if _is_baseline(updates, "changelogs"):
             earlier = _without_notes(earlier, _versions(facts) - _versions(earlier))
-        changes = diff(build(fill(earlier), today), after)
+        changes = diff(build(fill(earlier), today), after, f"@{today}")
     # The bundled schedule gives no warnings: it may be out of date.
     warnings = end_of_life(after, today) if facts.releases else []
     if _is_baseline(updates, "releases"):

@@ -19,6 +19,7 @@ _PROLOGUE = re.compile(r"(?:\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE(?! html)[^>]*>)*+"
 _FEED = re.compile(r"<(?:\w+:)?(?:rss|feed|rdf)\b", re.I)
 _PAGE = re.compile(r"<(?:!doctype|html|head|body|main|article)\b", re.I)
 _JSON = re.compile(r'\{\s*["}]|\[\s*[{"\]]')
+_ERROR_PAGE = re.compile(r"(?:error |http )?[45]\d\d\b|page not found", re.I)
 _CREDITED = 100  # more than any post can credit a SIG
 _WANTED = "give a blog post in Markdown or HTML, or an RSS or Atom feed"
 
@@ -69,6 +70,8 @@ def _read_markdown(text: str, name: str) -> Article:
 def _read_page(text: str, name: str) -> Article:
     page = read_page(text)
     title, passages = _titled(page.title, page.passages, name)
+    if _ERROR_PAGE.match(title) and len(passages) < 5:
+        raise ValueError(f"the file is a server's error page ({title[:60]}), not a post")
     url, written = web_url(page.url), parse_date(page.published)
     post = Post(post_key(url, title), url, title, written.astimezone(UTC) if written else None)
     return read_article(post, passages)

@@ -88,7 +88,7 @@ def parse_kep(folder: str, kep_yaml: bytes, readme: bytes = b"") -> Kep:
         sig=sig,
         other_sigs=tuple(dict.fromkeys(other for other in others if other and other != sig)),
         status=_status(_choice(fields["status"])),
-        stage=_STAGES.get(_choice(fields.get("stage"))),
+        stage=_stage(fields.get("stage")),
         latest_milestone=max(_versions(fields.get("latest-milestone")), default=None),
         milestones=_milestones(mapping(fields.get("milestone"))),
         gates=_gates(sequence(fields.get("feature-gates"))),
@@ -98,6 +98,12 @@ def parse_kep(folder: str, kep_yaml: bytes, readme: bytes = b"") -> Kep:
         summary=summarise_kep(title, text),
         readme=read,
     )
+
+
+def _stage(value: Any) -> Stage | None:
+    # As in "alpha (deprecated)".
+    ended = re.search(r"\((deprecated|removed)\)", scalar(value).lower())
+    return _STAGES.get(ended[1] if ended else _choice(value))
 
 
 def referenced_keps(text: str) -> list[int]:

@@ -19,6 +19,8 @@ Readers = Mapping[str, Callable[[], bytes]]
 _NAMED_FILES = 3
 _LONGEST_ERROR = 160
 
+_LARGE_FOLDER = 100  # files; one of these never shrinks much at once, unless a part of it is missing
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -142,7 +144,7 @@ def _refuse_loss(source: Source[Any], old: Records, count: int) -> None:
         raise SourceError("the folder holds none of the source's files")
     had = sum(1 for entry in old.entries.values() if entry.digest)
     # A new parser version is how the project accepts a folder that upstream really did cut down.
-    if count * 2 < had and old.version == source.version:
+    if count < had * (0.8 if had >= _LARGE_FOLDER else 0.5) and old.version == source.version:
         raise SourceError(f"the folder is cut short: it holds {count} files, and held {had}")
 
 

@@ -99,3 +99,42 @@ def test_the_end_of_life_warning_begins_60_days_ahead():
     known = replace(catalogue(), releases=(Release(v("1.33"), end_of_life=date(2026, 6, 28)),))
     days = (date(2026, 4, 28), date(2026, 4, 29), date(2026, 6, 28), date(2026, 6, 29))
     assert [len(end_of_life(known, day)) for day in days] == [0, 1, 1, 0]
+
+
+def test_a_slip_is_told_whichever_source_updates_first():
+    keps = [kep(1, "Widgets", "alpha 1.35, beta 1.36", ["Widgets"])]
+    lists = [gate_list(release, Widgets="alpha 1.35 off") for release in ("1.35", "1.36")]
+    before, after = (catalogue(keps, lists=known, latest="1.36") for known in (lists[:1], lists))
+    assert news(before, after) == ["target-moved:1:beta:1.36:None"]
+    assert news(after, after) == []
+
+
+def test_the_same_slip_on_another_occasion_is_news_again():
+    before, after = (catalogue([kep(1, "Widgets", f"alpha {version}")]) for version in ("1.36", "1.37"))
+    assert diff(before, after, "@monday")[0].key != diff(before, after, "@friday")[0].key
+
+
+def test_a_default_that_is_taken_back_within_a_minor_is_news():
+    before, after = (
+        catalogue(lists=[gate_list("1.35", Widgets=f"alpha 1.33 off, beta 1.35 {default}")])
+        for default in ("on", "off")
+    )
+    assert [(change.kind, change.default) for change in diff(before, after)] == [("gate-default", False)]
+
+
+def test_a_deferred_kep_has_dropped_its_plan():
+    before, after = (
+        catalogue([kep(1, "Widgets", "alpha 1.36", status=s)]) for s in ("implementable", "deferred")
+    )
+    assert news(before, after) == ["target-moved:1:alpha:1.36:None"]
+
+
+def test_a_twin_that_inherits_a_number_is_not_a_withdrawal():
+    old = kep(7, "Old widgets", status="replaced")
+    assert news(catalogue([old, kep(7, "Widgets")]), catalogue([old])) == []
+
+
+def test_a_removal_that_turns_out_to_be_a_clean_up_has_not_slipped():
+    keps = [kep(1, "Remove a dependency", "stable 1.35")]
+    after = catalogue(keps, posts=[announcement("1.35", stable=[1])])
+    assert "target-moved" not in {change.kind for change in diff(catalogue(keps, latest="1.34"), after)}

@@ -88,3 +88,8 @@ def test_a_page_carries_on_where_the_lists_end():
         history(pages=pages, lists=[gate_list("1.34", Widgets="alpha 1.34 off")])
         == "alpha 1.34 off, beta 1.35 on"
     )
+
+
+def test_a_list_does_not_date_a_gate_from_before_it_had_its_name():
+    pages = [page("OldWidgets", "alpha 1.25-1.27 off", removed=True), page("Widgets", "alpha 1.28 off")]
+    assert history(pages=pages, lists=[gate_list("1.35", Widgets="alpha 1.25 off")]) == "alpha 1.28 off"

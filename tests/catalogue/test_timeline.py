@@ -170,3 +170,18 @@ def test_keps_that_share_a_number_get_their_own_ids():
 def test_an_old_gate_does_not_ship_work_that_is_still_to_come():
     found = feature(kep(1, "Widgets", "alpha 1.36", ["Widgets"]), pages=[page("Widgets", "alpha 1.32 off")])
     assert told(found.timeline) == "alpha 1.36 planned"
+
+
+def test_an_older_releases_list_does_not_overrule_a_new_release():
+    found = feature(
+        kep(1, "Widgets", "beta 1.35, stable 1.36", ["Widgets"]),
+        lists=[gate_list("1.35", Widgets="beta 1.35 on")],
+        posts=[announcement("1.36", stable=[1])],
+    )
+    assert told(found.timeline) == "beta 1.35 on, stable 1.36"
+
+
+def test_a_graduation_that_was_proposed_again_did_not_happen():
+    first = kep(1, "Graduate Widgets to GA", "stable 1.26", status="implemented")
+    found = feature(first, kep(2, "Graduate Widgets API to GA", "stable 1.29", status="implemented"))
+    assert (found.timeline, found.replaced_by) == ((), "2")

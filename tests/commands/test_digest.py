@@ -62,3 +62,11 @@ def test_a_long_digest_names_the_command_for_the_rest(bot):
 def test_the_snapshot_has_a_digest(new_bot):
     new_bot.now = new_bot.now.replace(month=12)
     assert new_bot.ask("digest").data["changes"]
+
+
+def test_leaving_one_sig_of_all_keeps_the_general_news(bot):
+    bot.learn(catalogue(posts=[post("Election results")]))
+    bot.ask("subscribe all")
+    bot.ask("unsubscribe node")
+    assert titles(bot.ask("digest")) == ["Election results"]
+    assert bot.ask("subscribe node").data["sigs"] == ["all"]

@@ -72,3 +72,23 @@ def test_a_new_install_answers_from_the_snapshot_and_gives_its_date(new_bot, que
     said = new_bot.say(f"feature {query}")
     assert words in said
     assert "Data as of 2026-08-21, from the bundled snapshot" in said
+
+
+@pytest.mark.parametrize(
+    ("query", "words", "not_words"),
+    [
+        ("ValidatingAdmissionPolicy in 1.30", "with no flag", "=false"),
+        ("4781 in 1.35", "Deprecated in v1.35: the behaviour from before", "To use it"),
+        ("pod failure policy in 1.25", "JobPodFailurePolicy=true", "PodDisruptionConditions=true"),
+        ("user namespaces in 1.26", "UserNamespacesStatelessPodsSupport=true", "UserNamespacesSupport=true"),
+        ("4540 in 1.32", "CPUManagerPolicyAlphaOptions=true", "CPUManagerPolicyOptions=true"),
+        ("NodeLogQuery in 1.35", "the docs page says off by default in v1.35", "v1.34"),
+        ("dockershim in 1.22", "Still there in v1.22", "deprecated"),
+        ("ipvs", "was deprecated in v1.35", "Removed"),
+        ("3805", "Alpha since v1.27 (only its KEP says so)", "Beta"),
+    ],
+)
+def test_advice_is_safe_to_follow(new_bot, query, words, not_words):
+    said = new_bot.say(f"feature {query}")
+    assert words in said
+    assert not_words not in said

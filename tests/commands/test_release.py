@@ -21,3 +21,7 @@ def test_a_version_that_is_not_out_lists_plans_as_plans(bot):
 def test_bad_versions_are_named(bot):
     assert "`135` is not a Kubernetes version" in bot.say("release 135")
     assert "upgrade 1.33 1.35" in bot.say("release 1.35 1.33")
+
+
+def test_a_bare_version_means_its_release(bot):
+    assert [bot.ask(text).data["release"] for text in ("1.34", "What’s new in v1.35?")] == ["1.34", "1.35"]

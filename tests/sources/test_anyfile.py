@@ -84,3 +84,8 @@ def test_every_feature_of_a_jumbled_post_has_a_title(lines):
 def test_the_cve_feed_reads_as_posts():
     data = b'{"items": [{"id": "CVE-2026-1", "summary": "A leak", "url": "https://cve.example/1"}]}'
     assert [article.post.title for article in read_any(data, "index.json")] == ["CVE-2026-1: A leak"]
+
+
+def test_a_saved_error_page_is_no_post():
+    with pytest.raises(ValueError, match="error page"):
+        read_any(b"<html><title>502 Bad Gateway</title><h1>502 Bad Gateway</h1></html>", "post.html")

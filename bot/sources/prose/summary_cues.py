@@ -8,6 +8,7 @@ LONGEST = 300
 _WORD = re.compile(r"[a-z][a-z0-9]*")
 _HAN = re.compile(r"[\u4e00-\u9fff]")
 _HAN_PAIR = re.compile(r"(?=([\u4e00-\u9fff]{2}))")
+_FOOTNOTE = re.compile(r"\[\^\w+\]")
 _VERSION = re.compile(r"(?<![\d.])1\.\d\d?\b")
 
 
@@ -65,7 +66,8 @@ _SAYS_NOTHING = re.compile(
         |if\ you[’']re\ eager|you\ can\ skip)\b
     | \b(?:the\ following|as\ follows|below|above|read\ on|subject\ to\ change|make\ sure\ to\ read
         |let[’']s|see\ the|originally\ published|table\ of\ contents|overall\ health|want\ to\ know
-        |similar\ to\ previous\ releases|(?:kep|document)\ (?:is\ written|was|originally))\b
+        |similar\ to\ previous\ releases|dates\ back
+        |should\ be\ aware\ of|(?:kep|document)\ (?:is\ written|was|originally))\b
     | 如下|以下|请参|请阅
     """,
     re.X,
@@ -115,7 +117,7 @@ class Sentence:
     """One sentence, without its lead-in. The tests are lazy, since most sentences never come close."""
 
     def __init__(self, text: str) -> None:
-        self.original = text
+        self.original = text = _FOOTNOTE.sub("", text)
         lead_in = _LEAD_IN.match(text)
         self.text = _capitalised(text[lead_in.end() :] if lead_in else text)
         self._lower = self.text.lower()
