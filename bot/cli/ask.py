@@ -7,39 +7,37 @@ from contextlib import ExitStack
 from functools import cache
 from typing import NoReturn
 
-import typer
-
 from bot.chat.terminal import TerminalCaller
 from bot.cli.output import exit_status, finish
-from bot.cli.session import now, opened, read_file
+from bot.cli.session import now, opened, read_file, settings
 from bot.commands.dispatch import Dispatcher
 from bot.commands.library import Library
 from bot.commands.registry import Command
-from bot.config import Settings
 from bot.message.templates import Templates
 from bot.store.peek import peek
 
 _FILE_NAME = re.compile(r"[^=\s]*(/|\.(ya?ml|json|txt|conf|env))[^=\s]*")
 
 
-def ask(
-    settings: Settings, command: Command, words: list[str], *, as_json: bool, as_markdown: bool
-) -> NoReturn:
+def ask(command: Command, typed: list[str]) -> NoReturn:
+    """Any other flag, such as --feature-gates=…, is part of the command's text."""
+    given, as_json, as_markdown = settings(), "--json" in typed, "--markdown" in typed
+    words = [word for word in typed if word not in ("--json", "--markdown", "--")]
     if command.name == "gates":
         words = _with_files(words)
     elif command.name == "upgrade" or (command.name == "digest" and as_markdown):
         words = [*words, "full"]
     with ExitStack() as stack:
-        store = cache(lambda: stack.enter_context(opened(settings)))
-        library = Library(peek(settings.database_url) or store().sources)
-        reply = Dispatcher(library, store, Templates(settings.templates), now).answer(
+        store = cache(lambda: stack.enter_context(opened(given)))
+        library = Library(peek(given.database_url) or store().sources)
+        reply = Dispatcher(library, store, Templates(given.templates), now).answer(
             " ".join([command.name, *words]), TerminalCaller()
         )
     if as_markdown and not as_json:
         from bot.message.markdown import markdown
 
         print(markdown(reply.message))
-        raise typer.Exit(exit_status(reply))
+        sys.exit(exit_status(reply))
     finish(reply, as_json)
 
 

@@ -4,8 +4,6 @@ import json
 import sys
 from typing import NoReturn
 
-import typer
-
 from bot.chat.terminal import Terminal
 from bot.message.plain import plain
 from bot.model.exchange import Reply
@@ -20,7 +18,7 @@ def show(reply: Reply, as_json: bool, prefix: str = "") -> None:
 
 def finish(reply: Reply, as_json: bool) -> NoReturn:
     show(reply, as_json, "k8sbot ")
-    raise typer.Exit(exit_status(reply))
+    sys.exit(exit_status(reply))
 
 
 def exit_status(reply: Reply) -> int:

@@ -1,5 +1,6 @@
-"""What the one-off commands start from: the clock, the database and the user's files."""
+"""What the one-off commands start from: the settings, the clock, the database and the user's files."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -7,7 +8,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bot.config import Settings, make_data_dir
+from bot.config import Settings, load_settings, make_data_dir
+from bot.logs import configure
 from bot.model.exchange import SetupError
 
 if TYPE_CHECKING:
@@ -16,16 +18,22 @@ if TYPE_CHECKING:
 LARGEST_FILE = 50_000_000
 
 
+def settings(mirror: Path | None = None) -> Settings:
+    loaded = load_settings({**os.environ, "K8SBOT_MIRROR": str(mirror)} if mirror else os.environ)
+    configure(loaded)
+    return loaded
+
+
 def now() -> datetime:
     return datetime.now(UTC)
 
 
 @contextmanager
-def opened(settings: Settings) -> Iterator["Store"]:
+def opened(given: Settings) -> Iterator["Store"]:
     from bot.store.database import open_store
 
-    make_data_dir(settings)
-    with closing(open_store(settings.database_url)) as store:
+    make_data_dir(given)
+    with closing(open_store(given.database_url)) as store:
         yield store
 
 

@@ -41,7 +41,7 @@ class CommandDesk:
     def warm(self) -> None:
         """Load a new catalogue and index it now, so that no caller has to wait for that."""
         self._library.refresh()
-        self._library.index.find("warm")
+        self._library.index.prepare()
 
     def answer(self, text: str, caller: Caller) -> Reply:
         return self._dispatcher.answer(text, caller)

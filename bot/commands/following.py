@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.commands.request import Refusal, Request
 from bot.commands.schedule import known_zone
+from bot.message import Message
 from bot.model.exchange import Reply, Result
 from bot.model.subscription import Destination, Schedule, Subscription
 
@@ -17,6 +18,10 @@ _TO_ME = ("dm", "this")
 
 def read_destination(request: Request, words: Sequence[str]) -> tuple[Destination, list[str]]:
     """The caller's DM or, with `here`, this channel; and the other words."""
+    if other := next(
+        (word for word in words if word.startswith("#") and not word.lower().startswith("#sig")), None
+    ):
+        raise Refusal(f"To have it posted in `{other}`, type the command there, with `here`.")
     rest = [word for word in words if word.lower() not in (*_HERE, *_TO_ME)]
     place = request.caller.place
     if place is None or not any(word.lower() in _HERE for word in words):
@@ -55,12 +60,7 @@ def confirm(request: Request, before: Subscription, after: Subscription, asked: 
     trouble = ""
     if changed and not destination.direct:
         notice = request.reply("subscription_changed", who=caller.user.id, trouble="", **values).message
-        outcome = caller.announce(notice)
-        if outcome.result is Result.UNREACHABLE:
-            trouble = outcome.reason or "Invite me to this channel."
-        # An uncertain post has most likely arrived, and this one is not worth a repeat.
-        if outcome.result not in (Result.SENT, Result.UNCERTAIN):
-            request.store.outbox.add(destination, [notice], request.now)
+        trouble = _announce(request, after, notice)
     who = caller.user.id if caller.overheard else ""
     reply = request.reply("subscription_changed", described(after), who=who, trouble=trouble, **values)
     began = not (before.sigs or before.watches) and changed
@@ -68,6 +68,15 @@ def confirm(request: Request, before: Subscription, after: Subscription, asked: 
         note = request.reply("subscription_changed", who="", trouble="", **values).message
         request.store.outbox.add(destination, [note], request.now)
     return reply
+
+
+def _announce(request: Request, subscription: Subscription, notice: Message) -> str:
+    """Tell the channel, now or as soon as that works. Returns what stands in the way, if anything."""
+    outcome = request.caller.announce(notice)
+    if outcome.result is Result.SENT or not (subscription.sigs or subscription.watches):
+        return ""
+    request.store.outbox.add(subscription.destination, [notice], request.now)
+    return (outcome.reason or "Invite me to this channel.") if outcome.result is Result.UNREACHABLE else ""
 
 
 def described(subscription: Subscription) -> dict[str, Any]:

@@ -19,6 +19,7 @@ _CADENCES = {
 _DAYS = ("mondays", "tuesdays", "wednesdays", "thursdays", "fridays", "saturdays", "sundays")
 _FILLER = frozenset({"at", "on", "in", "every", "each", "time", "tz", "timezone", "digest", "digests", "@"})
 _TIME = re.compile(r"(\d{1,2})(?:[:.h]?(\d\d)(?::00)?)?h?(?:([ap])\.?m?)?", re.ASCII)
+_REGIONS = ("Africa/", "America/", "Asia/", "Atlantic/", "Australia/", "Europe/", "Indian/", "Pacific/")
 _OFFSET = re.compile(r"(?:utc|gmt)?([+-])0?(\d{1,2})(?::?00)?", re.ASCII)
 # People mean the region, clock changes included. IST is left out, since three regions use it.
 _ABBREVIATIONS = {
@@ -125,6 +126,6 @@ def _joined(wish: Wish, part: Wish, word: str) -> Wish:
 def _zones() -> dict[str, str]:
     """By lower-case name, city or abbreviation."""
     names = sorted(available_timezones() - {"localtime", "Factory"})
-    zones = {name.rpartition("/")[2].lower(): name for name in names if not name.startswith("Etc/")}
+    zones = {name.rpartition("/")[2].lower(): name for name in names if name.startswith(_REGIONS)}
     zones |= {name.lower(): name for name in names}
     return zones | {short: name for name, shorts in _ABBREVIATIONS.items() for short in shorts.split()}

@@ -49,10 +49,13 @@ def _everything(request: Request) -> frozenset[str]:
 def show(request: Request) -> Reply:
     subscriptions = own_subscriptions(request)
     data = {"subscriptions": [described(subscription) for subscription in subscriptions]}
-    return request.reply("subscriptions", data, subscriptions=subscriptions)
+    return request.reply(
+        "subscriptions", data, subscriptions=subscriptions, overheard=request.caller.overheard
+    )
 
 
 def own_subscriptions(request: Request) -> list[Subscription]:
-    """The caller's, then that of the channel where they ask."""
-    destinations = filter(None, (request.caller.user, request.caller.place))
+    """The caller's, unless others would see it, then that of the channel where they ask."""
+    caller = request.caller
+    destinations = filter(None, (None if caller.overheard else caller.user, caller.place))
     return list(filter(None, map(request.store.subscriptions.get, destinations)))

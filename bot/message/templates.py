@@ -2,13 +2,16 @@
 
 import logging
 import re
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup, escape
 
+from bot import __version__
 from bot.message import Message
 from bot.message.markup import parse
 
@@ -40,9 +43,26 @@ class Templates:
         return parse(self._builtin.get_template(template + SUFFIX).render(values))
 
 
+class _BestEffortCache(FileSystemBytecodeCache):
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # A full disk must not stop a reply.
+            super().dump_bytecode(bucket)
+
+
+def _compiled_cache() -> FileSystemBytecodeCache | None:
+    """In Jinja's private temporary folder. Compiling would be a quarter of a one-off command's time."""
+    with suppress(OSError, RuntimeError):
+        return _BestEffortCache(pattern=f"k8sbot-{__version__}-%s.cache")
+    return None
+
+
 def environment(*folders: Path) -> Environment:
     jinja = Environment(
-        loader=FileSystemLoader(folders), autoescape=True, undefined=StrictUndefined, auto_reload=False
+        loader=FileSystemLoader(folders),
+        bytecode_cache=_compiled_cache(),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
     )
     jinja.filters.update(day=day, moment=moment, ago=ago, counted=counted)
     jinja.filters.update(series=series, prose=prose, clip=clip, headline=headline)

@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from types import MappingProxyType
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
+from xml.etree import ElementTree
 
 import feedparser
 
@@ -22,6 +23,7 @@ from bot.sources.text import decode
 
 _DECLARATION = re.compile(r"\s*<\?xml[^>]*\?>")
 _ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_ESCAPED_BODY = re.compile(r"<description>[^<]{1000,}+</description>")
 _CLOSED = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>", re.I)
 
 
@@ -58,7 +60,9 @@ def parse_feed(data: bytes, known: Mapping[str, Article] = MappingProxyType({}))
 def _parse(text: str) -> Any:
     if not text:
         raise ValueError("the feed is empty")
-    parsed = feedparser.parse(io.BytesIO(text.encode()), sanitize_html=False, resolve_relative_uris=False)
+    parsed = feedparser.parse(
+        io.BytesIO(_with_bodies_unescaped(text).encode()), sanitize_html=False, resolve_relative_uris=False
+    )
     if not parsed.get("version"):
         found = "an HTML page" if "<html" in text[:2000].lower() else "something else"
         raise ValueError(f"expected an RSS or Atom feed, but found {found}")
@@ -66,6 +70,19 @@ def _parse(text: str) -> Any:
     if parsed.bozo and not _CLOSED.search(text[-2000:]):
         raise ValueError("the feed is truncated")
     return parsed
+
+
+def _with_bodies_unescaped(text: str) -> str:
+    """The same feed, with its bodies in CDATA. feedparser takes half of its time over their escapes."""
+
+    def as_cdata(match: re.Match[str]) -> str:
+        try:
+            body = ElementTree.fromstring(match[0]).text or ""
+        except ElementTree.ParseError:
+            return match[0]
+        return match[0] if "]]>" in body else f"<description><![CDATA[{body}]]></description>"
+
+    return text if "<![CDATA[" in text else _ESCAPED_BODY.sub(as_cdata, text)
 
 
 def _text(data: bytes) -> str:

@@ -146,3 +146,30 @@ def test_limits(bot, monkeypatch):
     assert "The limit is 1 watches" in bot.say("watch 2")
     assert "limit of 1 subscriptions" in bot.say("subscribe node here", Person(place=CHANNEL))
     assert bot.ask("subscribe node").ok
+
+
+def test_general_is_news_and_not_a_time_zone(bot):
+    bot.ask("subscribe node general")
+    assert (mine(bot).sigs, mine(bot).schedule.zone) == ({"node", "general"}, "UTC")
+
+
+def test_another_channel_cannot_be_named(bot):
+    assert "type the command there" in bot.say("subscribe all #london")
+    assert mine(bot) is None
+
+
+def test_an_announcement_that_may_be_lost_is_queued(bot):
+    bot.ask("subscribe node here", Person(place=CHANNEL, outcome=Outcome(Result.UNCERTAIN)))
+    assert bot.store.outbox.backlog(bot.now)[0] == 1
+
+
+def test_leaving_needs_no_invitation(bot):
+    person = Person(place=CHANNEL, outcome=Outcome(Result.UNREACHABLE))
+    bot.ask("subscribe node here", person)
+    assert "can't post" not in bot.say("unsubscribe all here", person)
+    assert bot.store.outbox.backlog(bot.now)[0] == 0
+
+
+def test_a_room_is_not_shown_someones_own_subscription(bot):
+    bot.ask("subscribe storage")
+    assert "Storage" not in bot.say("subscriptions", Person(place=CHANNEL, overheard=True))

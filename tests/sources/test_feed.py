@@ -173,3 +173,12 @@ def test_only_changed_items_are_read_again():
     longer = TEASER.replace("warm", "very warm")
     assert parse_feed(rss(item()).encode(), known)[0] is article
     assert parse_feed(rss(item(body=longer)).encode(), known)[0].post.summary == longer
+
+
+@pytest.mark.parametrize("extra", ["", " ]]&amp;gt; ", " ]]&gt; "])
+def test_a_long_body_reads_as_a_short_one_does(extra):
+    body = f"&lt;p&gt;Widgets &amp;amp; gears now start twice as fast as before.&lt;/p&gt;{extra}"
+    item = "<item><title>Widgets</title><description>{}</description></item>"
+    rss = f"<rss version='2.0'><channel>{item}</channel></rss>"
+    summaries = [parse_feed(rss.format(body + " " * spaces).encode())[0].post.summary for spaces in (0, 2000)]
+    assert summaries == ["Widgets & gears now start twice as fast as before."] * 2

@@ -49,8 +49,17 @@ class Corpus:
         self._terms, self._gists = WordLists(terms), WordLists(gists)
         self.words = sorted(set(places).union(*terms, *gists))
         self.written = lru_cache(maxsize=4096)(self._written)
+        self.runs_like = lru_cache(maxsize=4096)(self._runs_like)
         self.shares = lru_cache(maxsize=None)(self._shares)
         self._name_rarity = lru_cache(maxsize=None)(self._rarity_in_names)
+
+    def prepare(self) -> None:
+        """Work out now what most queries will need, as a process that answers many of them should."""
+        self._terms.index()
+        self._gists.index()
+        for place in range(len(self.names)):
+            self.shares(place)
+        _ = self._initials
 
     def names_of(self, entry: int) -> range:
         return range(self._first_names[entry], self._first_names[entry + 1])
@@ -69,7 +78,7 @@ class Corpus:
         """The inverse document frequency of something that `spread` entries are about."""
         return math.log(1 + (len(self.entries) + 1) / (spread + 3))
 
-    def runs_like(self, stem: str) -> list[tuple[str, ...]]:
+    def _runs_like(self, stem: str) -> list[tuple[str, ...]]:
         """The runs of words in a name that may have this stem when they are joined up."""
         root = _root(stem)
         runs: list[tuple[str, ...]] = []

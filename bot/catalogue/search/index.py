@@ -30,6 +30,10 @@ class Index:
         self._reader = Reader(self._corpus)
         self._relations = Relations(self._corpus)
 
+    def prepare(self) -> None:
+        """Take a moment now, to make every later query quicker."""
+        self._corpus.prepare()
+
     def find(self, query: str) -> Found:
         best = self._references.resolve(query)
         if best is None:

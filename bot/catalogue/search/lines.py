@@ -1,7 +1,12 @@
 """Many short strings kept as one long one, which takes no time to set up and little to scan."""
 
+from __future__ import annotations
+
+from array import array
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate
 from os.path import commonprefix
 
@@ -24,9 +29,22 @@ class Lines:
 class WordLists:
     def __init__(self, lists: Iterable[Sequence[str]]) -> None:
         self._lines = Lines([f" {' '.join(words)} " for words in lists])
+        self._places: dict[str, array[int]] | None = None
+
+    def index(self) -> None:
+        """Trade a moment and some memory for look-ups that need no scan."""
+        places: dict[str, array[int]] = defaultdict(partial(array, "I"))
+        for place, line in enumerate(self._lines.lines):
+            for rank, word in enumerate(line.split()):
+                places[word].extend((place, rank))
+        self._places = dict(places)
 
     def ranks(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
         """Each list that holds one of the words, and its place there. Quick if they begin alike."""
+        if self._places is not None:
+            for found in filter(None, map(self._places.get, words)):
+                yield from zip(found[::2], found[1::2], strict=True)
+            return
         wanted = tuple(f" {word} " for word in words)
         for place, column in self._lines.holding(commonprefix(wanted)):  # noqa: RUF071 (not paths)
             line = self._lines.lines[place]

@@ -1,6 +1,5 @@
 """The evidence that a feature is the one that a query means."""
 
-import heapq
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -74,7 +73,9 @@ def _scaled(found: Mapping[int, float], factor: float) -> dict[int, float]:
 
 
 def _keep_best(best: dict[int, float], found: Mapping[int, float]) -> None:
-    best.update({key: value for key, value in found.items() if value > best.get(key, 0)} if best else found)
+    higher = {key: best[key] for key in best.keys() & found.keys() if best[key] > found[key]}
+    best.update(found)
+    best.update(higher)
 
 
 def _apportion(corpus: Corpus, found: Sequence[_Word]) -> None:
@@ -96,7 +97,7 @@ def _promising(corpus: Corpus, found: Sequence[_Word]) -> list[int]:
         for entry, strength in word.entries.items():
             before = promise.get(entry) or corpus.entries[entry].fame / 5
             promise[entry] = before + word.share * (1 + strength)
-    return heapq.nlargest(_WEIGHED, promise, key=lambda entry: (promise[entry], -entry))
+    return sorted(sorted(promise), key=promise.__getitem__, reverse=True)[:_WEIGHED]
 
 
 def _signs(corpus: Corpus, place: int, found: Sequence[_Word], said: Mapping[int, set[str]]) -> Signs:
