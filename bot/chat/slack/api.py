@@ -14,13 +14,14 @@ from slack_sdk.web import SlackResponse
 from bot.chat.slack.spans import Json
 from bot.model.exchange import Outcome, Result
 
-# A send is a post, sometimes after a look-up or two, and shutdown waits for it.
-_POST_SECONDS = 5
+# Short, since someone is waiting, and so is shutdown. The outbox asks for longer.
+POST_SECONDS = 5
 _LOOKUP_SECONDS = 2
 _DEFAULT_RETRY_AFTER = 30.0
 _LONGEST_RETRY_AFTER = 3600.0
 
 BAD_TOKEN = ("invalid_auth", "not_authed", "account_inactive", "token_revoked", "token_expired")
+NO_MESSAGES_TAB = "messages_tab_disabled"
 # Each is a prefix of Slack's error codes.
 _RESULTS = {
     Result.RETRY: ("service_unavailable", "request_timeout"),
@@ -43,8 +44,9 @@ _RESULTS = {
         "user_not_visible",
         "cannot_dm_bot",
         "team_access_not_granted",
+        NO_MESSAGES_TAB,  # the operator must act, but channels are not affected
     ),
-    Result.UNAUTHORISED: (*BAD_TOKEN, "missing_scope", "messages_tab_disabled", "not_allowed_token_type"),
+    Result.UNAUTHORISED: (*BAD_TOKEN, "missing_scope", "not_allowed_token_type"),
     Result.REJECTED: (
         "invalid_blocks",
         "msg_blocks_too_long",
@@ -54,17 +56,21 @@ _RESULTS = {
         "invalid_metadata",
     ),
 }
+_PASSING = (Result.RETRY, Result.THROTTLED, Result.UNCERTAIN)
 _CODE = re.compile(r"[a-z_]{1,60}")
 
 
 class Failure(Exception):
     """A call that did not succeed. Its text is Slack's error code or a short cause, and holds no secret."""
 
-    def __init__(self, code: str, result: Result, retry_after: float | None = None) -> None:
+    def __init__(
+        self, code: str, result: Result, retry_after: float | None = None, *, passing: bool = False
+    ) -> None:
         super().__init__(code)
         self.code = code
         self.result = result
         self.retry_after = retry_after
+        self.passing = passing  # known to mend by itself, as an outage or a rate limit does
 
     @property
     def outcome(self) -> Outcome:
@@ -78,16 +84,16 @@ class Api:
         # Bolt and the SDK log whole requests, response URLs included. We report their failures ourselves.
         self.library_log = logging.getLogger(f"{__name__}.library")
         self.library_log.setLevel(logging.CRITICAL)
-        self.client = self._client(token, _POST_SECONDS)
-        self._quick = self._client(token, _LOOKUP_SECONDS)
+        self._token = token
+        self.client = self._client(POST_SECONDS)
 
-    def post(self, method: str, **fields: Any) -> Json:
+    def post(self, method: str, seconds: int = POST_SECONDS, /, **fields: Any) -> Json:
         """Call a method that takes JSON. Fields that are None are left out."""
-        return _data(self._call(self.client, method, json=_present(fields)))
+        return _data(self._call(self._client(seconds), method, json=_present(fields)))
 
     def ask(self, method: str, **fields: Any) -> Json:
         """Call a method that takes a form, and that is safe to repeat."""
-        return _data(self._call(self._quick, method, params=_present(fields)))
+        return _data(self._call(self._client(_LOOKUP_SECONDS), method, params=_present(fields)))
 
     def test_token(self) -> tuple[Json, frozenset[str] | None]:
         """Whose token it is, and its scopes if Slack lists them."""
@@ -97,7 +103,7 @@ class Api:
 
     def respond(self, url: str, body: Json) -> None:
         """Post to a response URL."""
-        hook = WebhookClient(url, _POST_SECONDS, self._ssl, logger=self.library_log, retry_handlers=[])
+        hook = WebhookClient(url, POST_SECONDS, self._ssl, logger=self.library_log, retry_handlers=[])
         try:
             response = hook.send_dict(body)
         except Exception as error:
@@ -105,9 +111,11 @@ class Api:
         if response.status_code != 200:
             raise _refused(response.status_code, response.body, response.headers)
 
-    def _client(self, token: str, timeout: int) -> WebClient:
+    def _client(self, timeout: int) -> WebClient:
         # By default the SDK repeats a request whose connection dropped, which can post twice.
-        return WebClient(token, self._url, timeout, self._ssl, logger=self.library_log, retry_handlers=[])
+        return WebClient(
+            self._token, self._url, timeout, self._ssl, logger=self.library_log, retry_handlers=[]
+        )
 
     def _call(self, client: WebClient, method: str, **request: Any) -> SlackResponse:
         try:
@@ -138,21 +146,20 @@ def _refused(status: int, code: object, headers: Mapping[str, Any]) -> Failure:
         code = "ratelimited"
     if not isinstance(code, str) or not _CODE.fullmatch(code):
         # Not Slack's own answer, so a proxy's. Only a 4xx shows that the request went no further.
-        return Failure(
-            f"HTTP {status}", Result.RETRY if 400 <= status < 500 else Result.UNCERTAIN, retry_after
-        )
-    # Slack adds codes over time, and an unknown one is no reason to give up on the news.
-    result = next((result for result, codes in _RESULTS.items() if code.startswith(codes)), Result.RETRY)
+        guess = Result.RETRY if 400 <= status < 500 else Result.UNCERTAIN
+        return Failure(f"HTTP {status}", guess, retry_after, passing=status >= 500)
+    result = next((result for result, codes in _RESULTS.items() if code.startswith(codes)), None)
     if status >= 500:
         result = Result.UNCERTAIN
     elif result is Result.THROTTLED and retry_after is None:
         retry_after = _DEFAULT_RETRY_AFTER
-    return Failure(code, result, retry_after)
+    # Slack adds codes over time, and an unknown one is no reason to give up on the news.
+    return Failure(code, result or Result.RETRY, retry_after, passing=result in _PASSING)
 
 
 def _broken(error: Exception) -> Failure:
     # urllib wraps only what goes wrong before the whole request is out.
     if isinstance(error, URLError):
         cause = getattr(error.reason, "strerror", None) or type(error.reason).__name__
-        return Failure(f"cannot connect ({cause})", Result.RETRY)
-    return Failure(f"no answer ({type(error).__name__})", Result.UNCERTAIN)
+        return Failure(f"cannot connect ({cause})", Result.RETRY, passing=True)
+    return Failure(f"no answer ({type(error).__name__})", Result.UNCERTAIN, passing=True)

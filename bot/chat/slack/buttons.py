@@ -39,6 +39,17 @@ def more_button(command: str, skip: int) -> Block:
     return _OwnButton(Kind.BUTTON, (Span("Show the rest"),), command, MORE, skip)
 
 
+def for_outbox(message: Message) -> Message:
+    """A stored button can only run its command, and a DM has no channel to share with."""
+    blocks = []
+    for block in message.blocks:
+        if not isinstance(block, _OwnButton):
+            blocks.append(block)
+        elif block.action == MORE:
+            blocks.append(Block(Kind.BUTTON, (Span("Show it from the start"),), block.command))
+    return Message(tuple(blocks))
+
+
 def button_row(buttons: Sequence[Block]) -> Json:
     return {"type": "actions", "elements": [_button(block, place) for place, block in enumerate(buttons)]}
 

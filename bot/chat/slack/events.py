@@ -70,8 +70,9 @@ class Events:
     def _messaged(self, event: Json, workspace: str) -> None:
         caller = SlackCaller(self._bot, workspace, event["user"])
         reply = self._bot.desk.answer(self._bot.typed(event.get("text", ""), event["channel"]), caller)
-        if self._replies.direct(self._replies.parts(reply.message), event["channel"], event.get("thread_ts")):
-            self._bot.desk.resume(caller.user)
+        parts = self._replies.parts(reply.message)
+        self._replies.leave(self._replies.try_direct(parts, event["channel"], event.get("thread_ts")), caller)
+        self._bot.desk.resume(caller.user)
 
     def _mentioned(self, event: Json, workspace: str) -> None:
         caller = SlackCaller(self._bot, workspace, event["user"], event["channel"])

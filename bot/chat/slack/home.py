@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import time
+from textwrap import wrap
 from uuid import uuid4
 
 from bot.chat.slack.buttons import label
@@ -11,13 +12,14 @@ from bot.chat.slack.spans import Json
 from bot.message import Message
 from bot.message.split import split
 from bot.model.exchange import Home
-from bot.model.subscription import ALL, Cadence, Schedule, Subscription
+from bot.model.subscription import ALL, Cadence, Schedule
 
 PICKER = "pick:"
 
 _SIGS, _CADENCE, _DAY, _TIME = (PICKER + name for name in ("sigs", "cadence", "day", "time"))
 _MOST_BLOCKS = 100
 _MOST_OPTIONS = 100
+_LONGEST_ARGUMENTS = 480  # a command takes 500 characters
 _CADENCES = {
     Cadence.WEEKLY.value: "Weekly",
     Cadence.DAILY.value: "Daily",
@@ -36,35 +38,38 @@ def home_view(home: Home, prefix: str, notice: Message | None = None) -> Json:
     return {"type": "home", "blocks": [*overview, {"type": "divider"}, *controls]}
 
 
-def picker_commands(action: Json, subscription: Subscription) -> list[str]:
+def picker_commands(action: Json, home: Home) -> list[str]:
     """What the person would have typed to make the same change."""
     if action["action_id"] == _SIGS:
-        return _sig_commands({option["value"] for option in action["selected_options"]}, subscription)
+        return _sig_commands({option["value"] for option in action["selected_options"]}, home)
     choice = action.get("selected_time") or (action.get("selected_option") or {}).get("value")
     if not choice:
         return []  # the picker was cleared
     if action["action_id"] == _CADENCE:
         return [f"subscribe {choice}"]
-    schedule = subscription.schedule
+    schedule = home.subscription.schedule
     if action["action_id"] == _DAY:
         return [f"subscribe weekly {choice} {schedule.at:%H:%M}"]
     return [f"subscribe {_words(replace(schedule, at=time.fromisoformat(choice)))}"]
 
 
-def _sig_commands(chosen: set[str], subscription: Subscription) -> list[str]:
-    added, removed = chosen - subscription.sigs, subscription.sigs - chosen
+def _sig_commands(chosen: set[str], home: Home) -> list[str]:
+    """No step on the way leaves the subscription empty, which would drop the news that waits for a digest."""
+    followed = home.subscription.sigs
+    added, removed = chosen - followed, followed - chosen
     if ALL in added:
         return [f"subscribe {ALL}"]
-    if added and ALL in subscription.sigs:
-        # Picking a SIG beside "All SIGs" can only mean to narrow down. Starting afresh loses the schedule.
-        schedule = subscription.schedule
-        return [
-            f"unsubscribe {ALL}",
-            f"subscribe {' '.join(sorted(added))} {_words(schedule)} {schedule.zone}",
-        ]
-    # Add first, so that the subscription is never empty.
-    steps = (("subscribe", added), ("unsubscribe", removed))
-    return [f"{verb} {' '.join(sorted(sigs))}" for verb, sigs in steps if sigs]
+    if added and ALL in followed:
+        # Picking a SIG beside "All SIGs" can only mean to narrow down.
+        if added.isdisjoint(home.sigs):
+            return _commands("subscribe", added)  # dissolved since the tab was drawn, as the refusal will say
+        return _commands("unsubscribe", home.sigs.keys() - added)
+    return _commands("subscribe", added) + _commands("unsubscribe", removed)
+
+
+def _commands(verb: str, sigs: Iterable[str]) -> list[str]:
+    lines = wrap(" ".join(sorted(sigs)), _LONGEST_ARGUMENTS, break_on_hyphens=False, break_long_words=False)
+    return [f"{verb} {line}" for line in lines]
 
 
 def _words(schedule: Schedule) -> str:

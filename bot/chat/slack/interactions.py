@@ -74,18 +74,16 @@ class Interactions:
             replies.respond([remark(_EXPIRED)], to, caller)
             return
         reply = self._bot.desk.answer(click.command, caller)
-        share = click.action == SHARE and reply.shareable and reply.ok
-        parts = (
-            replies.shared_parts(reply, caller)
-            if share
-            else replies.private_parts(reply, click.command, caller)
-        )
-        replies.respond(replies.page(parts, click.command, click.skip), to, caller, share=share)
+        if click.action == SHARE and reply.shareable and reply.ok:
+            replies.share(replies.page(replies.shared_parts(reply, caller), click.command), to, caller)
+        else:
+            parts = replies.private_parts(reply, click.command, caller)
+            replies.respond(replies.page(parts, click.command, click.skip), to, caller)
 
     def _act_on_home(self, action: Json, caller: SlackCaller) -> Message | None:
         """Returns what the tab should say about it. A change that worked speaks for itself."""
         desk = self._bot.desk
-        before = desk.home(caller).subscription
+        before = desk.home(caller)
         if action["action_id"].startswith(PICKER):
             replies = (desk.answer(command, caller) for command in picker_commands(action, before))
             return next((reply.message for reply in replies if not reply.ok), None)
@@ -94,7 +92,7 @@ class Interactions:
         reply = desk.answer(command, caller)
         if not reply.ok:
             return reply.message
-        if desk.home(caller).subscription != before:
+        if desk.home(caller).subscription != before.subscription:
             return None
-        sent = self._replies.direct(self._replies.parts(reply.message), caller.user.id)
-        return remark(_SEE_MESSAGES) if sent else reply.message
+        unsent = self._replies.try_direct(self._replies.parts(reply.message), caller.user.id)
+        return reply.message if unsent else remark(_SEE_MESSAGES)

@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 
-from bot.chat.slack.api import BAD_TOKEN, Api
+from bot.chat.slack.api import BAD_TOKEN, NO_MESSAGES_TAB, Api
 from bot.chat.slack.bolt import bolt_app, wsgi_app
 from bot.chat.slack.caller import PLATFORM, Bot
 from bot.chat.slack.checks import check
@@ -14,6 +15,10 @@ from bot.chat.slack.workers import Workers
 from bot.model.exchange import Delivery, Desk, Finding, Health, Outcome, Result, SetupError
 
 log = logging.getLogger(__name__)
+
+_SCOPE_REMEDY = "add the scope chat:write on the app's OAuth & Permissions page, and reinstall the app"
+_TOKEN_REMEDY = "check SLACK_BOT_TOKEN with `k8sbot doctor`"
+_NO_DMS = "DMs are refused: turn on the Messages Tab on the app's App Home page"
 
 
 class SlackPlatform:
@@ -39,6 +44,8 @@ class SlackPlatform:
         self._app_token = app_token
         self._bot = Bot(desk, api, Connection(api, app_token), command, admins_only)
         self._courier = Courier(api, self._bot.prefix, clock)
+        self._refusal = ""  # why every delivery is held
+        self._dms_refused = False
         self._workers = Workers()
         self._app = bolt_app(self._bot, self._workers, signing_secret)
         self.wsgi = None if app_token else wsgi_app(self._app)
@@ -61,12 +68,31 @@ class SlackPlatform:
         except Exception as error:
             log.exception("Could not send to %s", delivery.destination.id)
             return Outcome(Result.UNCERTAIN, reason=type(error).__name__)
-        if outcome.reason in BAD_TOKEN:
-            self._bot.connection.doubt_token()
+        self._note(delivery, outcome)
         return outcome
 
     def health(self) -> Health:
-        return self._bot.connection.health()
+        health = self._bot.connection.health()
+        if not health.connected:
+            return health
+        if refusal := self._refusal:
+            remedy = _SCOPE_REMEDY if refusal == "missing_scope" else _TOKEN_REMEDY
+            detail = f"Slack refuses the bot's messages ({refusal}): {remedy}"
+            return Health(alive=True, connected=False, detail=detail)
+        return replace(health, detail=_NO_DMS) if self._dms_refused else health
 
     def check(self) -> list[Finding]:
         return check(self._bot.api, self._app_token, admins_only=self._bot.admins_only)
+
+    def _note(self, delivery: Delivery, outcome: Outcome) -> None:
+        """Keep what only the operator can mend, until a send shows that it is mended."""
+        if outcome.result is Result.SENT:
+            self._refusal = ""
+            if delivery.destination.direct:
+                self._dms_refused = False
+        elif outcome.result is Result.UNAUTHORISED:
+            self._refusal = outcome.reason
+            if outcome.reason in BAD_TOKEN:
+                self._bot.connection.doubt_token()
+        elif outcome.reason == NO_MESSAGES_TAB:
+            self._dms_refused = True

@@ -7,7 +7,7 @@ from functools import partial
 from threading import Event
 
 from bot.chat.slack.api import Failure
-from bot.chat.slack.buttons import Shelf, more_button, share_button
+from bot.chat.slack.buttons import Shelf, for_outbox, more_button, share_button
 from bot.chat.slack.caller import Bot, SlackCaller
 from bot.chat.slack.render import fits, render, render_bare
 from bot.chat.slack.send import NO_UNFURLS, post_message
@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 _POSTS_TO_A_URL = 5
 _ATTEMPTS = 3
 _LONGEST_WAIT = 10.0
+_NOT_SHARED = "That answer could not be shared with the channel. Please try again."
+_PARTLY_SHARED = "The end of that answer could not be shared with the channel. Please send the command again."
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +72,36 @@ class Replies:
         """A private reply, as an acknowledgement or a response URL takes it."""
         return render(part, self._bot.prefix) | NO_UNFURLS | {"response_type": "ephemeral"}
 
-    def respond(
-        self, parts: Sequence[Message], to: ResponseUrl, caller: SlackCaller, *, share: bool = False
+    def respond(self, parts: Sequence[Message], to: ResponseUrl, caller: SlackCaller) -> None:
+        self._or_direct(self._to_url(parts, to, share=False), caller)
+
+    def share(self, parts: Sequence[Message], to: ResponseUrl, caller: SlackCaller) -> None:
+        if unsent := self._to_url(parts, to, share=True):
+            self._or_direct([remark(_NOT_SHARED if len(unsent) == len(parts) else _PARTLY_SHARED)], caller)
+
+    def in_channel(
+        self, parts: Sequence[Message], caller: SlackCaller, thread: str | None, *, private: bool
     ) -> None:
+        fields = {"channel": caller.place.id if caller.place else caller.user.id, "thread_ts": thread}
+        if private:
+            fields["user"] = caller.user.id
+        method = "chat.postEphemeral" if private else "chat.postMessage"
+        self._or_direct(self._send(parts, self._poster(method, self._bot.prefix, fields)), caller)
+
+    def try_direct(
+        self, parts: Sequence[Message], channel: str, thread: str | None = None
+    ) -> Sequence[Message]:
+        """Returns the parts that could not be sent. Commands need no prefix in a DM, so hints show none."""
+        return self._send(
+            parts, self._poster("chat.postMessage", "", {"channel": channel, "thread_ts": thread})
+        )
+
+    def leave(self, unsent: Sequence[Message], caller: SlackCaller) -> None:
+        """Have the outbox send them by DM, once Slack takes messages again."""
+        if parts := [part for part in map(for_outbox, unsent) if part.blocks]:
+            self._bot.desk.queue(caller.user, parts)
+
+    def _to_url(self, parts: Sequence[Message], to: ResponseUrl, *, share: bool) -> Sequence[Message]:
         def send(part: Message) -> None:
             # Unless told otherwise, the answer to a click overwrites the message that was clicked.
             fields: Json = NO_UNFURLS | {"replace_original": False, "delete_original": False}
@@ -88,26 +117,10 @@ class Replies:
                     raise
                 self._bot.api.respond(to.url, render_bare(part, self._bot.prefix) | fields)
 
-        self._or_direct(self._send(parts, send), caller)
-
-    def in_channel(
-        self, parts: Sequence[Message], caller: SlackCaller, thread: str | None, *, private: bool
-    ) -> None:
-        fields = {"channel": caller.place.id if caller.place else caller.user.id, "thread_ts": thread}
-        if private:
-            fields["user"] = caller.user.id
-        method = "chat.postEphemeral" if private else "chat.postMessage"
-        self._or_direct(self._send(parts, self._poster(method, self._bot.prefix, fields)), caller)
-
-    def direct(self, parts: Sequence[Message], channel: str, thread: str | None = None) -> bool:
-        """Whether all of it was sent. Commands need no prefix in a DM, so its hints show none."""
-        return not self._send(
-            parts, self._poster("chat.postMessage", "", {"channel": channel, "thread_ts": thread})
-        )
+        return self._send(parts, send)
 
     def _or_direct(self, unsent: Sequence[Message], caller: SlackCaller) -> None:
-        if unsent:
-            self.direct(unsent, caller.user.id)
+        self.leave(self.try_direct(unsent, caller.user.id), caller)
 
     def _poster(self, method: str, prefix: str, fields: Json) -> Callable[[Message], object]:
         return partial(post_message, self._bot.api, prefix=prefix, method=method, fields=fields)

@@ -4,8 +4,9 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
+from time import monotonic
 
-from bot.chat.slack.api import Api, Failure
+from bot.chat.slack.api import POST_SECONDS, Api, Failure
 from bot.chat.slack.render import render, render_bare
 from bot.chat.slack.spans import Json
 from bot.message import Message
@@ -22,13 +23,19 @@ _SETTLING = timedelta(seconds=10)
 _PATIENCE = timedelta(hours=1)
 _CLOCK_SKEW = timedelta(minutes=5)
 _HISTORY_PAGES = 3
-_PASSING = (Result.RETRY, Result.THROTTLED, Result.UNCERTAIN)
+# Giving up on a slow answer risks a repeat. With four look-ups before it, this fits the outbox's 30 s lease.
+_DELIVERY_SECONDS = 20
+# Slack takes about one post a second in a channel, so an older one cannot be the cause of a 429.
+_JUST_NOW = timedelta(seconds=2)
 
 
-def post_message(api: Api, message: Message, prefix: str, method: str, fields: Json) -> str:
+def post_message(
+    api: Api, message: Message, prefix: str, method: str, fields: Json, seconds: int = POST_SECONDS
+) -> str:
     """Returns the message's reference. If Slack refuses its form, it goes out in a simpler one."""
+    deadline = monotonic() + seconds
     try:
-        sent = api.post(method, **render(message, prefix), **NO_UNFURLS, **fields)
+        sent = api.post(method, seconds, **render(message, prefix), **NO_UNFURLS, **fields)
     except Failure as failure:
         if failure.result is not Result.REJECTED:
             raise
@@ -37,7 +44,7 @@ def post_message(api: Api, message: Message, prefix: str, method: str, fields: J
             simpler = render(message, prefix) | fields | {"metadata": None}
         else:
             simpler = render_bare(message, prefix) | fields
-        sent = api.post(method, **simpler, **NO_UNFURLS)
+        sent = api.post(method, max(1, round(deadline - monotonic())), **simpler, **NO_UNFURLS)
     return f"{sent.get('channel', fields['channel'])}/{sent.get('ts', '')}"
 
 
@@ -48,7 +55,7 @@ class Courier:
         self._api = api
         self._prefix = prefix
         self._clock = clock
-        self._last_destination = ""
+        self._last_try: tuple[str, datetime] | None = None  # where, and when it ended
 
     def send(self, delivery: Delivery) -> Outcome:
         if delivery.doubtful_since and (settled := self._settle(delivery, delivery.doubtful_since)):
@@ -56,16 +63,26 @@ class Courier:
         channel, thread = _address(delivery)
         metadata = {"event_type": _EVENT_TYPE, "event_payload": {"key": delivery.key}}
         fields = {"channel": channel, "thread_ts": thread, "metadata": metadata}
-        previous, self._last_destination = self._last_destination, delivery.destination.id
+        again = self._just_tried(delivery.destination.id)
         try:
-            reference = post_message(self._api, delivery.message, self._prefix, "chat.postMessage", fields)
+            reference = post_message(
+                self._api, delivery.message, self._prefix, "chat.postMessage", fields, _DELIVERY_SECONDS
+            )
         except Failure as failure:
             # A 429 does not say which limit was met. Straight after a try at the same place, take it for
             # the channel's. If it was the workspace's, the next destination shows that.
-            if failure.code in ("ratelimited", "rate_limited") and previous == delivery.destination.id:
+            if failure.code in ("ratelimited", "rate_limited") and again:
                 return replace(failure.outcome, result=Result.RETRY)
             return failure.outcome
+        finally:
+            self._last_try = delivery.destination.id, self._clock()
         return Outcome(Result.SENT, reference)
+
+    def _just_tried(self, destination: str) -> bool:
+        if self._last_try is None:
+            return False
+        where, when = self._last_try
+        return where == destination and abs(self._clock() - when) < _JUST_NOW
 
     def _settle(self, delivery: Delivery, since: datetime) -> Outcome | None:
         """None means that the message should be sent again."""
@@ -74,7 +91,7 @@ class Courier:
             if reference := self._find(delivery, since):
                 return Outcome(Result.SENT, reference)
         except Failure as failure:
-            if failure.result not in _PASSING or now - since > _PATIENCE:
+            if not failure.passing or now - since > _PATIENCE:
                 return None  # most often, the history scopes were not granted
             return Outcome(
                 Result.RETRY, retry_after=failure.retry_after, reason=f"reading history: {failure}"

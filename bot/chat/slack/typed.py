@@ -29,8 +29,9 @@ def first_mention(text: str) -> str | None:
 
 
 def _unlink(target: str, label: str, channel: str | None) -> str:
-    if target == f"#{channel}" and not label.startswith(("sig-", "wg-")):
-        return "here"
+    if target.startswith("#") and not label.startswith(("sig-", "wg-")):
+        # Without its "#", a channel such as #security would pass for a SIG.
+        return "here" if target == f"#{channel}" else f"#{label or target[1:]}"
     if target.startswith(("#", "@", "!")):
         # "#sig-node" names a SIG well enough, and "@here" is how Slack completes "here".
         return (label or target[1:]).lstrip("@#")

@@ -20,6 +20,7 @@ class FakeDesk:
     script: dict = field(default_factory=dict)
     asked: list = field(default_factory=list)
     told: list = field(default_factory=list)
+    queued: list = field(default_factory=list)
     seen: set = field(default_factory=set)
     subscription: Subscription | None = None
 
@@ -32,6 +33,9 @@ class FakeDesk:
         message = parse("<h1>Your news</h1><button command='release'>Latest release</button>")
         sigs = {"apps": "SIG Apps", "node": "SIG Node", "storage": "SIG Storage"}
         return Home(message, sigs, self.subscription or Subscription(caller.user))
+
+    def queue(self, destination, parts):
+        self.queued += [(destination.id, part) for part in parts]
 
     def first_time(self, key):
         new = key not in self.seen

@@ -1,9 +1,13 @@
 import pytest
 
 from bot.message.markup import parse
-from bot.model.exchange import Delivery, SetupError
+from bot.model.exchange import Delivery, Result, SetupError
 from bot.model.subscription import Destination
-from tests.slack_standin import BOT_TOKEN, TEAM, RateLimit, Status
+from tests.slack_standin import BOT_TOKEN, TEAM, Error, RateLimit, Status
+
+
+def news(where):
+    return Delivery("row", Destination("slack", TEAM, where, direct=where[0] == "U"), parse("<p>News</p>"))
 
 
 @pytest.mark.parametrize(
@@ -75,10 +79,37 @@ def test_a_token_revoked_later_is_named_in_health(connect, slack):
     platform = connect()
     slack.revoked = True
 
-    platform.send(Delivery("row", Destination("slack", TEAM, "C1"), parse("<p>News</p>")))
+    platform.send(news("C1"))
 
     slack.wait_for(lambda: "SLACK_BOT_TOKEN was refused" in platform.health().detail)
     assert platform.health().alive and not platform.health().connected
+
+
+@pytest.mark.parametrize(
+    ("code", "remedy"), [("missing_scope", "chat:write"), ("not_allowed_token_type", "SLACK_BOT_TOKEN")]
+)
+def test_held_deliveries_show_in_health_until_one_is_sent(connect, slack, code, remedy):
+    platform = connect()
+    slack.fail(Error(code), Status(502))
+
+    for _ in range(2):
+        platform.send(news("C1"))
+        health = platform.health()
+        assert health.alive and not health.connected and code in health.detail and remedy in health.detail
+
+    platform.send(news("C1"))
+    assert platform.health().connected
+
+
+def test_a_closed_messages_tab_is_reported_and_holds_up_only_dms(connect, slack):
+    platform = connect()
+    slack.fail(Error("messages_tab_disabled"))
+
+    assert [platform.send(news(where)).result for where in ("U1", "C1")] == [Result.UNREACHABLE, Result.SENT]
+    assert platform.health().connected and "Messages Tab" in platform.health().detail
+
+    platform.send(news("U1"))
+    assert platform.health().detail == "HTTP"
 
 
 def test_stopping_closes_the_socket(connect, slack):

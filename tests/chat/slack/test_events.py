@@ -2,7 +2,7 @@ import pytest
 
 from bot.message.markup import parse
 from bot.model.exchange import Reply
-from tests.slack_standin import BOT_USER, TEAM, RateLimit
+from tests.slack_standin import BOT_USER, TEAM, RateLimit, Status
 
 CARD = Reply(parse("<p>A card</p>"), shareable=True)
 
@@ -95,6 +95,27 @@ def test_a_reply_sits_out_a_short_rate_limit(settle, slack):
     slack.dm("status")
     settle()
     assert len(slack.messages("U1")) == 1
+
+
+@pytest.mark.parametrize("fault", [Status(502), RateLimit(30)])
+@pytest.mark.parametrize("ask", ["dm", "mention"])
+def test_a_reply_that_slack_will_not_take_is_left_to_the_outbox(settle, slack, desk, ask, fault):
+    desk.script["feature x"] = CARD
+    slack.chaos = lambda method, fields: fault
+    getattr(slack, ask)("feature x")
+    settle()
+    assert desk.queued == [("U1", CARD.message)]
+
+
+def test_only_the_unsent_parts_are_left_to_the_outbox(settle, slack, desk):
+    desk.script["long"] = Reply(parse("".join(f"<p>{number}</p>" for number in range(150))))
+    slack.fail(None, Status(502))
+    slack.dm("long")
+    settle()
+
+    (sent,) = slack.messages("U1")
+    later = [block.text for _, part in desk.queued for block in part.blocks]
+    assert sent.text.split() + later == [str(number) for number in range(150)]
 
 
 def test_invitations_resume_a_channel_and_removal_stops_it(settle, slack, desk):

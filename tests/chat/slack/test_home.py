@@ -3,6 +3,7 @@ from datetime import time
 import pytest
 
 from bot.chat.slack.home import home_view, picker_commands
+from bot.commands.registry import LONGEST
 from bot.message.markup import parse
 from bot.model.exchange import Home, Reply
 from bot.model.subscription import Cadence, Destination, Schedule, Subscription
@@ -14,6 +15,10 @@ ME = Destination("slack", "T1", "U1", direct=True)
 
 def following(*sigs, cadence=Cadence.WEEKLY):
     return Subscription(ME, frozenset(sigs), schedule=Schedule(cadence, 1, time(8, 30), "Europe/Berlin"))
+
+
+def home(subscription, sigs=("apps", "general", "node", "storage")):
+    return Home(parse("<p>Hello</p>"), {sig: sig for sig in sigs}, subscription)
 
 
 def control(reading, name):
@@ -59,14 +64,26 @@ def test_an_outsize_home_stays_within_the_limits_and_keeps_its_pickers():
         (["apps"], ["node"], ["subscribe node", "unsubscribe apps"]),
         (["apps", "node"], [], ["unsubscribe apps node"]),
         (["apps"], ["apps", "all"], ["subscribe all"]),
-        (["all"], ["all", "node"], ["unsubscribe all", "subscribe node weekly tue 08:30 Europe/Berlin"]),
+        (["all"], ["all", "node"], ["unsubscribe apps general storage"]),
+        (["all"], ["general", "node"], ["unsubscribe apps storage"]),
+        (["all"], ["all", "dissolved"], ["subscribe dissolved"]),
         (["all"], [], ["unsubscribe all"]),
         (["apps"], ["apps"], []),
     ],
 )
 def test_the_sig_picker_sends_the_difference(before, chosen, commands):
     action = {"action_id": "pick:sigs", "selected_options": options(*chosen)}
-    assert picker_commands(action, following(*before)) == commands
+    assert picker_commands(action, home(following(*before))) == commands
+
+
+def test_a_change_too_long_for_one_command_takes_several():
+    sigs = [f"a-long-label-{number:02}" for number in range(80)]
+    action = {"action_id": "pick:sigs", "selected_options": options(sigs[0])}
+
+    commands = picker_commands(action, home(following("all"), sigs))
+
+    assert max(map(len, commands)) <= LONGEST
+    assert [sig for one in commands for sig in one.removeprefix("unsubscribe ").split()] == sigs[1:]
 
 
 @pytest.mark.parametrize(
@@ -84,7 +101,7 @@ def test_the_sig_picker_sends_the_difference(before, chosen, commands):
     ],
 )
 def test_the_schedule_pickers_change_one_thing_each(cadence, action, commands):
-    assert picker_commands(action, following("node", cadence=Cadence(cadence))) == commands
+    assert picker_commands(action, home(following("node", cadence=Cadence(cadence)))) == commands
 
 
 def test_a_refusal_is_shown_and_ends_the_change(connect, slack, desk):

@@ -5,7 +5,7 @@ import pytest
 from bot.message.markup import parse
 from bot.model.exchange import Delivery, Reply
 from bot.model.subscription import Destination
-from tests.slack_standin import TEAM, Error
+from tests.slack_standin import TEAM, Error, Status
 
 SHARE = "Share with channel"
 CARD = Reply(parse("<p>A card</p>"), shareable=True)
@@ -48,6 +48,23 @@ def test_sharing_shows_the_reply_to_the_channel_and_says_who_did(connect, slack,
 
     (shared,) = slack.posted
     assert (shared.text, shared.only_for, shared.buttons) == ("A card\nShared by @U1", None, {})
+
+
+@pytest.mark.parametrize(
+    ("faults", "start"), [([Status(502)], "That answer"), ([None, Error("expired_url")], "The end")]
+)
+def test_a_share_that_fails_says_so(connect, slack, desk, idle, faults, start):
+    desk.script["long"] = long_reply(2, shareable=True)
+    platform = connect()
+    exchange = slack.command("long")
+    idle(platform)
+    slack.fail(*faults, method="response_url")
+
+    slack.click(exchange.replies[-1], SHARE, replies=0)
+
+    (told,) = slack.wait_for(lambda: slack.messages("U1"))
+    assert told.text.startswith(start) and "could not be shared" in told.text
+    assert not any("Shared by" in one.text for one in slack.posted)
 
 
 def test_a_long_commands_button_says_when_it_has_expired(connect, slack, desk):
@@ -112,3 +129,16 @@ def test_when_the_response_url_fails_the_rest_comes_by_dm(connect, slack, desk, 
     idle(platform)
 
     assert numbers(exchange.replies + slack.messages("U1")) == list(range(150))
+
+
+@pytest.mark.parametrize(("parts", "buttons"), [(2, []), (11, ["Show it from the start"])])
+def test_a_queued_reply_has_only_buttons_that_will_work(connect, slack, desk, idle, parts, buttons):
+    desk.script["long"] = long_reply(parts, shareable=True)
+    platform = connect()
+    slack.chaos = lambda method, fields: Status(502)
+
+    slack.command("long", replies=0)
+    idle(platform)
+
+    assert desk.queued and all(part.blocks for _, part in desk.queued)
+    assert [block.text for _, part in desk.queued for block in part.blocks if block.command] == buttons

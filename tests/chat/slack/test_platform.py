@@ -7,8 +7,9 @@ import pytest
 from bot.commands.desk import CommandDesk
 from bot.message.templates import Templates
 from bot.model.subscription import Cadence, Destination, Schedule
+from bot.outbox import Sender
 from bot.store.database import open_store
-from tests.slack_standin import TEAM
+from tests.slack_standin import TEAM, Status
 
 ME = Destination("slack", TEAM, "U1", direct=True)
 CHANNEL = Destination("slack", TEAM, "C1")
@@ -103,11 +104,44 @@ def test_the_home_tab_manages_a_subscription(connect, slack, store):
     assert "SIG Node" in tab.text
 
 
-def test_every_option_of_the_sig_picker_can_be_followed(connect, slack, store):
+def test_narrowing_all_sigs_to_any_one_never_empties_the_subscription(connect, slack, store, monkeypatch):
+    connect()
+    picker = control(slack.open_home(), "pick:sigs")
+    everything, *options = picker["options"]
+    steps, update = [], store.subscriptions.update
+
+    def recorded(*arguments):
+        before, after = update(*arguments)
+        steps.append(after.sigs)
+        return before, after
+
+    monkeypatch.setattr(store.subscriptions, "update", recorded)
+
+    for option in options:
+        slack.use_home(picker, selected_options=[everything])
+        slack.use_home(picker, selected_options=[everything, option])
+
+    assert steps == [{one["value"]} for option in options for one in (everything, option)]
+    assert {"general"} in steps
+
+
+def test_the_outbox_delivers_a_reply_that_met_an_outage(connect, slack, store, idle):
+    platform = connect()
+    slack.fail(Status(502))
+    slack.dm("feature 1287")
+    idle(platform)
+    assert not slack.posted
+
+    Sender(store, platform, lambda: datetime.now(UTC)).send_due(lambda: False)
+
+    assert "KEP-1287" in slack.messages("U1")[0].text
+
+
+def test_picking_every_sig_is_following_all(connect, slack, store):
     connect()
     picker = control(slack.open_home(), "pick:sigs")
     options = picker["options"][1:]
 
     slack.use_home(picker, selected_options=options)
 
-    assert store.subscriptions.get(ME).sigs == {option["value"] for option in options}
+    assert store.subscriptions.get(ME).sigs == {"all"}

@@ -4,10 +4,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.chat.slack import api
+from bot.chat.slack import api, send
 from bot.message.markup import parse
 from bot.model.exchange import Delivery, Result
 from bot.model.subscription import Destination
+from bot.outbox import LEASE
 from tests.slack_standin import DROP_AFTER, DROP_BEFORE, HISTORY_SCOPES, TEAM, Error, RateLimit, Stall, Status
 
 NOW = datetime(2026, 1, 12, 9, tzinfo=UTC)
@@ -52,9 +53,9 @@ CODES = {
     Result.THROTTLED: "ratelimited rate_limited team_added_to_org org_login_required message_limit_exceeded",
     Result.UNCERTAIN: "internal_error fatal_error",
     Result.UNREACHABLE: "channel_not_found not_in_channel is_archived restricted_action ekm_access_denied "
-    "restricted_action_read_only_channel user_not_found user_disabled user_not_visible",
-    Result.UNAUTHORISED: "invalid_auth not_authed account_inactive token_revoked token_expired missing_scope "
+    "restricted_action_read_only_channel user_not_found user_disabled user_not_visible "
     "messages_tab_disabled",
+    Result.UNAUTHORISED: "invalid_auth not_authed account_inactive token_revoked token_expired missing_scope",
 }
 
 
@@ -74,11 +75,30 @@ def test_each_error_code_has_its_result(platform, slack, result):
 )
 def test_a_send_that_may_have_arrived_is_not_repeated_on_the_spot(connect, slack, monkeypatch, fault):
     if isinstance(fault, Stall):
-        monkeypatch.setattr(api, "_POST_SECONDS", 0.2)
+        monkeypatch.setattr(send, "_DELIVERY_SECONDS", 0.2)
     slack.fail(fault)
 
     assert connect(start=False).send(delivery()).result is Result.UNCERTAIN
     assert len(slack.wait_for(lambda: slack.calls)) == 1
+
+
+def test_a_delivery_waits_longer_than_a_reply_but_within_its_lease(platform, slack, monkeypatch):
+    slack.fail(Error("invalid_blocks"))
+    waits, call = [], api.WebClient.api_call
+
+    def timed(client, method, **request):
+        waits.append(client.timeout)
+        return call(client, method, **request)
+
+    monkeypatch.setattr(api.WebClient, "api_call", timed)
+    moments = iter([0, 12])  # the refusal takes 12 s
+    monkeypatch.setattr(send, "monotonic", lambda: next(moments))
+
+    assert platform.send(doubtful("U1")).result is Result.SENT
+
+    opening, page, first, simpler = waits
+    assert (first, simpler) == (20, 8)
+    assert opening + page * send._HISTORY_PAGES + first < LEASE.total_seconds()
 
 
 def test_a_refused_connection_certainly_posted_nothing(connect):
@@ -99,6 +119,20 @@ def test_a_429_holds_up_one_channel_until_another_meets_it_too(platform, slack):
         (Result.RETRY, 7),
         (Result.THROTTLED, 6),
     ]
+
+
+@pytest.mark.parametrize(
+    ("gap", "result"), [(1, Result.RETRY), (3, Result.THROTTLED), (604800, Result.THROTTLED)]
+)
+def test_a_429_is_the_channels_only_just_after_a_post_there(connect, slack, gap, result):
+    now = NOW
+    platform = connect(start=False, clock=lambda: now)
+    slack.fail(None, RateLimit(7))
+    platform.send(delivery())
+
+    now += timedelta(seconds=gap)
+
+    assert platform.send(delivery(key="row-2")).result is result
 
 
 def test_an_archived_channel_does_not_affect_the_others(platform, slack):
@@ -174,10 +208,28 @@ def test_without_the_scopes_it_is_sent_again_at_once(platform, slack):
     assert len(slack.messages("C1")) == 1
 
 
-@pytest.mark.parametrize(("fault", "wait"), [(RateLimit(60), 60), (Status(503), None), (DROP_BEFORE, None)])
+@pytest.mark.parametrize(
+    ("fault", "wait"),
+    [
+        (RateLimit(60), 60),
+        (Status(503), None),
+        (DROP_BEFORE, None),
+        (Error("service_unavailable"), None),
+        (Error("internal_error"), None),
+    ],
+)
 def test_unreadable_history_delays_the_resend_but_not_for_ever(platform, slack, fault, wait):
     slack.fail(fault, fault, method="conversations.history")
 
     outcome = platform.send(doubtful("U1"))
     assert (outcome.result, outcome.retry_after, slack.posted) == (Result.RETRY, wait, [])
     assert platform.send(doubtful("U1", seconds=7200)).result is Result.SENT
+
+
+@pytest.mark.parametrize("method", ["conversations.open", "conversations.history"])
+@pytest.mark.parametrize("fault", [Error("unknown_method"), Error("Not a code"), Status(403), Status(404)])
+def test_a_look_up_that_waiting_will_not_mend_does_not_delay_the_resend(platform, slack, method, fault):
+    slack.fail(fault, method=method)
+
+    assert platform.send(doubtful("U1")).result is Result.SENT
+    assert len(slack.messages("U1")) == 1
