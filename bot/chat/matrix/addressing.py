@@ -10,6 +10,8 @@ from selectolax.lexbor import LexborHTMLParser
 # Element keeps a leading slash for its own commands, but other clients let it through.
 _PREFIX = re.compile(r"(`*)\s*[!/]k8s(?:[:,]?\s+|[:,]?\1$)", re.IGNORECASE)
 _QUOTED = re.compile(r"(?:>.*\n)+\n")
+_GREETING = r"(?:(?:hi|hey|hello|yo|ok|okay|please|(?:good )?(?:morning|afternoon|evening))[\s,!]+)??"
+_THANKS = re.compile(r"(?:many )?(?:thanks|thank you|thx|cheers)\b", re.IGNORECASE)
 
 
 def command_in(content: Mapping[str, Any], user_id: str, display_name: str, *, direct: bool) -> str | None:
@@ -24,6 +26,8 @@ def command_in(content: Mapping[str, Any], user_id: str, display_name: str, *, d
     if (command := _after_prefix(body)) is not None:
         return command
     if (rest := _beside_mention(body, content, user_id, display_name)) is not None:
+        if _THANKS.match(rest):
+            return None
         return rest if (command := _after_prefix(rest)) is None else command
     return body if direct else None
 
@@ -44,6 +48,7 @@ def _after_prefix(body: str) -> str | None:
 
 
 def _beside_mention(body: str, content: Mapping[str, Any], user_id: str, display_name: str) -> str | None:
+    """What follows an opening mention, or leads up to a closing one. One in mid-sentence is just talk."""
     local_part = user_id[1:].partition(":")[0]
     pills = _pills(content, user_id)
     names = _any_of([local_part, display_name, *pills])
@@ -51,11 +56,16 @@ def _beside_mention(body: str, content: Mapping[str, Any], user_id: str, display
     link = rf"\[[^\]\n]{{0,255}}\]\(https://matrix\.to/#/{address}\)"
     end = r"(?![\w-]|[.:]\w)"
     if pills or _is_listed(content, user_id):
-        found = re.search(rf"(?:{link}|(?<![\w-])(?:{address}|@?{names}){end})[:,]?", body, re.IGNORECASE)
+        mention = rf"(?:{link}|(?<![\w-])(?:{address}|@?{names}){end})"
+        opening = rf"{mention}[:,]?"
+        closing = re.search(rf"{mention}[\s:.!?]*\Z", body, re.IGNORECASE)
     else:
         # Typed by hand, a name counts only as a form of address: "k8sbot is down" is not one.
-        found = re.match(rf"(?:{address}|@{names}){end}[:,]?|{names}[:,](?!\S)", body, re.IGNORECASE)
-    return (body[found.end() :].strip() or body[: found.start()].strip()) if found else None
+        opening = rf"(?:{address}|@{names}){end}[:,]?|{names}[:,](?!\S)"
+        closing = None
+    if found := re.match(rf"{_GREETING}(?:{opening})", body, re.IGNORECASE):
+        return body[found.end() :].strip()
+    return body[: closing.start()].rstrip().removesuffix(",") if closing else None
 
 
 def _pills(content: Mapping[str, Any], user_id: str) -> list[str]:

@@ -1,11 +1,13 @@
 """Post messages: the outbox's, one attempt at a time, and replies, which go first."""
 
 import asyncio
+from contextlib import suppress
 from hashlib import sha256
 from time import monotonic
 
 from bot.chat.matrix.directs import Directs, NoRoom
 from bot.chat.matrix.encryption import Encryption
+from bot.chat.matrix.handover import Handover
 from bot.chat.matrix.homeserver import Homeserver, Json, MatrixError
 from bot.chat.matrix.render import content, fits
 from bot.chat.matrix.room import Room
@@ -47,13 +49,24 @@ def outcome_of(error: MatrixError, *, posting: bool) -> Outcome:
 
 class Courier:
     def __init__(
-        self, server: Homeserver, encryption: Encryption, rooms: dict[str, Room], directs: Directs
+        self,
+        server: Homeserver,
+        encryption: Encryption,
+        rooms: dict[str, Room],
+        directs: Directs,
+        handover: Handover,
     ) -> None:
         self._server = server
         self._encryption = encryption
         self._rooms = rooms
         self._directs = directs
+        self._handover = handover
         self._kept_for_replies_until = 0.0
+        self._closing = asyncio.Event()
+
+    def stop_waiting(self) -> None:
+        """From now on, a reply that cannot be posted at once goes to the outbox."""
+        self._closing.set()
 
     async def deliver(self, delivery: Delivery) -> Outcome:
         if (wait := self._kept_for_replies_until - monotonic()) > 0:
@@ -61,7 +74,7 @@ class Courier:
         posting = False
         try:
             async with asyncio.timeout(ATTEMPT_SECONDS):
-                if earlier := await self._posted_before(delivery):
+                if earlier := await self._posted_as_reply(delivery) or await self._posted_before(delivery):
                     return Outcome(Result.SENT, earlier)
                 # Opening a DM or sharing keys can outlast an attempt. It goes on, for the next one to use.
                 room, event = await asyncio.shield(self._prepare(delivery))
@@ -75,13 +88,26 @@ class Courier:
             return Outcome(Result.UNCERTAIN if posting else Result.RETRY, reason="the homeserver is slow")
 
     async def reply(self, room: Room, message: Message, key: str, thread: str | None = None) -> None:
-        """Post all of a message, waiting out rate limits and short outages."""
+        """Post all of a message, waiting out rate limits and short outages. The outbox gets what is left."""
+        parts = split(message, fits) if message.blocks else []
+        followers = [part for follower in message.thread for part in split(follower, fits)]
         first = None
-        for number, part in enumerate(split(message, fits) if message.blocks else ()):
-            posted = await self._insist(room, content(part, room.prefix, thread=thread), f"{key}/{number}")
-            first = first or posted
-        for number, follower in enumerate(message.thread):
-            await self.reply(room, follower, f"{key}/thread/{number}", thread or first)
+        for number, part in enumerate([*parts, *followers]):
+            under = thread if number < len(parts) else thread or first
+            part_key = f"{key}/{number}"
+            unsent = parts[number:], followers[max(number - len(parts), 0) :], transaction_id(part_key)
+            try:
+                posted = await self._insist(room, content(part, room.prefix, thread=under), part_key)
+            except asyncio.CancelledError:
+                self._handover.leave(room, *unsent)  # Not in a thread: the loop is about to end.
+                raise
+            except MatrixError as error:
+                if not (error.passing or error.signed_out):
+                    raise
+                await asyncio.to_thread(self._handover.leave, room, *unsent)
+                return
+            if number == 0 and parts:
+                first = posted
 
     async def _insist(self, room: Room, clear: Json, key: str) -> str:
         deadline, pause = monotonic() + _REPLY_PATIENCE_SECONDS, 0.5
@@ -95,7 +121,10 @@ class Courier:
                 if error.status == 429:
                     # The limit is for the whole account. A fan-out would take each send as it came free.
                     self._kept_for_replies_until = max(self._kept_for_replies_until, monotonic() + pause + 2)
-            await asyncio.sleep(pause)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._closing.wait(), pause)
+                if self._closing.is_set():
+                    raise
 
     async def _prepare(self, delivery: Delivery) -> tuple[Room, Json]:
         room = await self._room(delivery.destination)
@@ -137,6 +166,16 @@ class Courier:
         body = event | {MARK: transaction}
         answer = await self._server.call("PUT", "rooms", room.id, "send", kind, transaction, body=body)
         return str(answer["event_id"])
+
+    async def _posted_as_reply(self, delivery: Delivery) -> str | None:
+        if not (attempt := await asyncio.to_thread(self._handover.attempt_at, delivery)):
+            return None
+        found = None
+        if room := self._rooms.get(attempt.room_id):
+            since_ms = attempt.ended_ms - _REPLY_PATIENCE_SECONDS * 1000 - _CLOCK_SLACK_MS
+            found = await self._search(room.id, room.me, attempt.transaction, since_ms)
+        await asyncio.to_thread(self._handover.settle, delivery)
+        return found
 
     async def _posted_before(self, delivery: Delivery) -> str | None:
         """Look for a doubtful attempt. The server knows its ID only for one device, one room and one day."""

@@ -6,8 +6,9 @@ from time import monotonic
 
 from bot.chat.matrix.encryption import Encryption
 from bot.chat.matrix.homeserver import Homeserver, Json, MatrixError
-from bot.chat.matrix.room import Room, person
+from bot.chat.matrix.room import Room, person, place
 from bot.model.exchange import Desk, Outcome, Result
+from bot.model.subscription import Destination
 
 _CLOSED = "closed"  # in place of a room, from when a person leaves their DM until their next command
 _ENCRYPTION = {"type": "m.room.encryption", "state_key": "", "content": {"algorithm": "m.megolm.v1.aes-sha2"}}
@@ -29,6 +30,10 @@ def _person_in(room_id: str) -> str:
     return f"matrix:direct:{room_id}"
 
 
+def _declared(room_id: str) -> str:
+    return f"matrix:declared-direct:{room_id}"
+
+
 class Directs:
     """The plain methods use the database, so they belong off the event loop."""
 
@@ -45,58 +50,87 @@ class Directs:
 
     def note(self, room_id: str, user: str) -> None:
         """A room's state forgets that its invitation was to a DM."""
+        self._desk.remember(_declared(room_id), "yes")
         self._desk.remember(_person_in(room_id), user)
 
     def review(self, room: Room) -> None:
         noted = self._desk.recall(_person_in(room.id))
-        room.direct = room.direct or noted is not None
-        if room.partner and not noted:
-            self.note(room.id, room.partner)
-        elif noted and len(room.others) > 1:
+        declared = noted is not None and self._desk.recall(_declared(room.id)) is not None
+        room.direct = room.direct or declared
+        if user := room.partner:
+            if room.direct and not declared:
+                self.note(room.id, user)
+            elif not noted:
+                self._desk.remember(_person_in(room.id), user)
+        elif noted and room.others:
             self._forget(room.id, noted, None)
 
     def heard_from(self, user: str, room: Room) -> None:
-        """News goes to the DM that a person last wrote in."""
+        """News goes to the DM that a person last wrote in, but never moves to what may be a team's room."""
         current = self._desk.recall(_room_of(user))
         if room.partner == user:
-            if current != room.id:
+            in_use = self._rooms.get(current or "")
+            if current != room.id and (room.direct or not (in_use and _serves(in_use, user))):
                 self._desk.remember(_room_of(user), room.id)
             self._desk.resume(person(user))
         elif current == _CLOSED:
             self._desk.remember(_room_of(user), None)
 
+    def destination_of(self, room: Room) -> Destination:
+        """What the outbox must be told, for a message to arrive in this room."""
+        if room.partner and self._desk.recall(_room_of(room.partner)) == room.id:
+            return person(room.partner)
+        return place(room.id)
+
     def replaced(self, old: Room, new: Room) -> None:
         if user := old.partner:
-            new.direct = True
-            self.note(new.id, user)
+            if old.direct:
+                new.direct = True
+                self.note(new.id, user)
             self._forget(old.id, user, new.id)
 
     def ended(self, room_id: str) -> None:
-        if user := self._desk.recall(_person_in(room_id)):
-            if self._desk.recall(_room_of(user)) == room_id:
+        """Their news moves to another of their DMs, and stops only with the last."""
+        if not (user := self._desk.recall(_person_in(room_id))):
+            return
+        instead = _CLOSED
+        if self._desk.recall(_room_of(user)) == room_id:
+            for room in self._rooms.values():
+                if user in room.others:
+                    self.review(room)  # At a start, the others may not have had their turn yet.
+            if other := self._any_with(user):
+                instead = other.id
+            else:
                 self._desk.stop(person(user))
-            self._forget(room_id, user, _CLOSED)
+        self._forget(room_id, user, instead)
 
     def _forget(self, room_id: str, user: str, instead: str | None) -> None:
         if self._desk.recall(_room_of(user)) == room_id:
             self._desk.remember(_room_of(user), instead)
         self._desk.remember(_person_in(room_id), None)
+        self._desk.remember(_declared(room_id), None)
 
     def rooms_with(self, user: str) -> list[Room]:
-        """Their DMs, and rooms that once were."""
-        return [room for room in self._rooms.values() if room.direct and user in room.others]
+        """Their DMs, and rooms that may once have been."""
+        theirs = (room for room in self._rooms.values() if user in room.others)
+        return [room for room in theirs if room.direct or room.partner or room.creator == user]
+
+    def _any_with(self, user: str) -> Room | None:
+        serving = (room for room in self._rooms.values() if _serves(room, user))
+        return max(serving, key=lambda room: room.direct, default=None)
 
     async def find(self, user: str) -> Room:
         """Their DM, opened now if they have none."""
         async with self._finding[user]:
             current = await asyncio.to_thread(self._desk.recall, _room_of(user))
             room = self._rooms.get(current or "")
-            if current == _CLOSED or (room and room.partner == user and room.deserted):
+            if room and _serves(room, user):
+                return room
+            other = self._any_with(user)
+            if current == _CLOSED or (not other and room and room.partner == user and room.deserted):
                 raise NoRoom(Result.UNREACHABLE, "they left the DM")
-            if not (room and _serves(room, user)):
-                room = next((each for each in self.rooms_with(user) if _serves(each, user)), None)
-                room = room or await self._open(user)
-                await asyncio.to_thread(self._desk.remember, _room_of(user), room.id)
+            room = other or await self._open(user)
+            await asyncio.to_thread(self._desk.remember, _room_of(user), room.id)
             return room
 
     async def _open(self, user: str) -> Room:

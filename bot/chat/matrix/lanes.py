@@ -34,6 +34,7 @@ class Lanes:
             await asyncio.wait(self._tasks, timeout=seconds)
         for task in self._tasks:
             task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)  # They may have a reply to save.
 
     def _finished(self, room_id: str, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)

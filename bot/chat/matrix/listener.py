@@ -29,11 +29,8 @@ _KEY_WAIT_SECONDS = 10
 class MatrixCaller:
     user: Destination
     place: Destination | None
+    overheard: bool
     moderator: bool
-
-    @property
-    def overheard(self) -> bool:
-        return self.place is not None
 
     def time_zone(self) -> str | None:
         return None
@@ -98,6 +95,8 @@ class Listener:
         clear: Json | None = event
         if event["type"] == "m.room.encrypted":
             clear = await self._encryption.decrypt(room.id, event, keys_due)
+        if room.deserted:
+            return  # Leaving was their last word, and an earlier `subscribe` must not undo it.
         key = f"matrix:event:{event['event_id']}"
         if clear is None:
             reply = await asyncio.to_thread(self._explain, room, key) if room.partner else None
@@ -118,8 +117,9 @@ class Listener:
         if not self._desk.first_time(key):
             return None
         self._directs.heard_from(sender, room)
-        where = None if room.partner else place(room.id)
-        return self._desk.answer(text, MatrixCaller(person(sender), where, room.is_moderator(sender))).message
+        where = None if room.surely_direct else place(room.id)
+        caller = MatrixCaller(person(sender), where, room.partner is None, room.is_moderator(sender))
+        return self._desk.answer(text, caller).message
 
     def _explain(self, room: Room, key: str) -> Message | None:
         if self._desk.first_time(key) and self._desk.first_time(f"matrix:undecryptable:{room.id}"):

@@ -53,13 +53,14 @@ class Membership:
     async def review(self, room: Room) -> None:
         """Act on a room whose state has changed. Requests go to its lane, ahead of its commands."""
         await asyncio.to_thread(self._directs.review, room)
-        if (old := self._rooms.get(room.predecessor)) and room.replaces(old):
-            await self._carry_over(old, room)
+        if room.predecessor:
+            for old in [each for each in self._rooms.values() if room.replaces(each)]:
+                await self._carry_over(old, room)
         if room.successor:
-            if not (new := self._rooms.get(room.successor)):
-                self._lanes.add(room.id, partial(self._follow, room))
-            elif new.replaces(room):
+            if new := next((each for each in self._rooms.values() if each.replaces(room)), None):
                 await self._carry_over(room, new)
+            elif room.successor not in self._rooms:
+                self._lanes.add(room.id, partial(self._follow, room))
         elif not room.deserted:
             # The change may have been the power to speak again.
             await asyncio.to_thread(self._desk.resume, place(room.id))

@@ -72,7 +72,7 @@ class MatrixPlatform:
             with suppress(RuntimeError):  # The loop has ended already.
                 self._loop.call_soon_threadsafe(self._stop_signal.set)
         if self._thread.is_alive():
-            self._thread.join(min(CLOSING_SECONDS + 0.5, deadline - monotonic()))
+            self._thread.join(min(CLOSING_SECONDS + 2, deadline - monotonic()))
 
     def send(self, delivery: Delivery) -> Outcome:
         with self._sending:

@@ -11,10 +11,13 @@ from bot.chat.matrix.render import PREFIX
 from bot.model.subscription import Destination
 
 STATE_TYPES = (
+    "m.room.canonical_alias",
     "m.room.create",
     "m.room.encryption",
     "m.room.history_visibility",
+    "m.room.join_rules",
     "m.room.member",
+    "m.room.name",
     "m.room.power_levels",
     "m.room.tombstone",
 )
@@ -47,7 +50,10 @@ class Room:
     me: str
     my_name: str = ""
     others: dict[str, str] = field(default_factory=dict)  # user -> membership, also of those who left
-    direct: bool = False  # it began as a DM
+    direct: bool = False  # it was declared a DM when it began
+    invite_only: bool = False
+    named: bool = False
+    has_alias: bool = False
     encrypted: bool = False
     hidden_until_joined: bool = False
     creator: str = ""
@@ -67,6 +73,12 @@ class Room:
                 self.encrypted = True  # Whatever its content: encryption cannot be turned off again.
             case "m.room.history_visibility", "":
                 self.hidden_until_joined = content.get("history_visibility") == "joined"
+            case "m.room.join_rules", "":
+                self.invite_only = content.get("join_rule") == "invite"
+            case "m.room.name", "":
+                self.named = bool(content.get("name"))
+            case "m.room.canonical_alias", "":
+                self.has_alias = bool(content.get("alias") or content.get("alt_aliases"))
             case "m.room.power_levels", "":
                 self.levels = content
             case "m.room.tombstone", "":
@@ -94,12 +106,21 @@ class Room:
 
     @property
     def partner(self) -> str | None:
-        """Whose DM this is. Once a third person has been in it or invited to it, nobody's."""
-        return next(iter(self.others)) if self.direct and len(self.others) == 1 else None
+        """Whose DM this is. Once a third person has been in it or invited to it, nobody's.
+
+        Not every client declares its DMs, so a private room with no name counts too.
+        """
+        private = self.direct or (self.invite_only and not self.named and not self.has_alias)
+        return next(iter(self.others)) if private and len(self.others) == 1 else None
+
+    @property
+    def surely_direct(self) -> bool:
+        """A DM that was not declared one may be a team's new room, whose colleagues are yet to be invited."""
+        return self.direct and self.partner is not None
 
     @property
     def prefix(self) -> str:
-        return "" if self.partner else PREFIX
+        return "" if self.surely_direct else PREFIX
 
     @property
     def predecessor(self) -> str:
@@ -108,7 +129,12 @@ class Room:
 
     def replaces(self, old: "Room") -> bool:
         """Both rooms must say so, or one room's admin could overwrite another room's subscription."""
-        return old.successor == self.id and self.predecessor == old.id
+        if old.id == self.id:
+            return False
+        if old.successor == self.id:
+            return self.predecessor == old.id
+        # Two upgrades. The bot cannot read the room between, so one person must have made both.
+        return bool(old.successor) and old.successor == self.predecessor and old.upgraded_by == self.creator
 
     def is_moderator(self, user: str) -> bool:
         if str(self.creation.get("room_version", "1")) not in _VERSIONS_THAT_RANK_CREATORS:

@@ -13,6 +13,7 @@ from bot.chat.matrix.cross_signing import cross_sign
 from bot.chat.matrix.directs import Directs
 from bot.chat.matrix.encryption import Encryption
 from bot.chat.matrix.folder import KeyFolder
+from bot.chat.matrix.handover import Handover
 from bot.chat.matrix.homeserver import Homeserver, Json, MatrixError
 from bot.chat.matrix.lanes import Lanes
 from bot.chat.matrix.listener import MESSAGE_TYPES, Listener
@@ -73,11 +74,12 @@ class Session:
         self._since: str | None = None
         self._lanes = Lanes()
         directs = Directs(desk, server, encryption, self._rooms)
-        self.courier = Courier(server, encryption, self._rooms, directs)
+        self.courier = Courier(server, encryption, self._rooms, directs, Handover(desk, directs, clock))
         self._membership = Membership(desk, server, self._rooms, directs, self.courier, self._lanes, allowed)
         self._listener = Listener(desk, server, encryption, directs, self.courier, self._lanes, clock)
 
     async def close(self) -> None:
+        self.courier.stop_waiting()
         await self._lanes.close(CLOSING_SECONDS)
 
     async def catch_up(self, not_before: datetime | None) -> None:

@@ -43,8 +43,9 @@ class Person:
         body = {"invite": invite, "initial_state": [ENCRYPTION] * encrypted, **options}
         return self.call("POST", "createRoom", body)["room_id"]
 
-    def room_with(self, bot, *others, **options):
+    def room_with(self, bot, *others, name="Team", **options):
         """A room that everyone has joined, and that the bot has greeted."""
+        options |= {"name": name} if name else {}
         room = self.create(bot.id, *(other.id for other in others), **options)
         for other in others:
             other.join(room)
@@ -52,7 +53,7 @@ class Person:
         return room
 
     def dm_with(self, bot, encrypted=True):
-        return self.room_with(bot, is_direct=True, encrypted=encrypted)
+        return self.room_with(bot, name=None, is_direct=True, encrypted=encrypted)
 
     def join(self, room):
         self.call("POST", f"join/{room}", {})

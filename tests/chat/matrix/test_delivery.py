@@ -52,6 +52,20 @@ def test_sigterm_ends_the_process_even_if_a_send_hangs(bot, proxy, ada):
     assert "did not finish in time" not in bot.log
 
 
+def test_sigterm_leaves_unfinished_replies_to_the_outbox_and_each_is_posted_once(bot, proxy, ada):
+    limited, unconfirmed = ada.dm_with(bot), ada.room_with(bot)
+    proxy.refuse_next("/send/", 429, errcode="M_LIMIT_EXCEEDED", retry_after_ms=600_000)
+    ada.say(limited, "feature 1287")
+    eventually(lambda: any(status == 429 for _, status in proxy.sends), "the limit")
+    proxy.hold_next_send()
+    ada.say(unconfirmed, "!k8s feature 1287")
+    assert proxy.held.wait(PATIENCE)
+    assert bot.terminate() == 0
+    assert bot.backlog() == 2
+    bot.start().wait_sent()
+    assert [ada.count(room, "KEP-1287") for room in (limited, unconfirmed)] == [1, 1]
+
+
 def test_a_502_or_a_429_only_delays_a_message_and_its_key(bot, proxy, ada, people):
     room = ada.room_with(bot, encrypted=True)
     phone = people(same_as=ada)

@@ -84,3 +84,49 @@ def test_a_dm_that_gained_a_third_member_is_a_room_for_good(bot, ada, ben):
     ada.leave(shared)
     ada.ask(dm, "help")
     assert bot.subscription(ada.id).sigs == {"node"}
+
+
+def test_leaving_a_second_dm_moves_the_news_back_to_the_first(bot, ada):
+    first, second = ada.dm_with(bot, encrypted=False), ada.dm_with(bot, encrypted=False)
+    ada.ask(first, "subscribe node")
+    ada.ask(second, "help")
+    ada.leave(second)
+    ada.ask(ada.room_with(bot), "!k8s help")  # By now the bot has seen her leave.
+    bot.queue(ada.id, "<p>Personal news</p>")
+    ada.wait_for(first, "Personal news")
+    assert bot.subscription(ada.id).sigs == {"node"}
+
+
+def test_a_command_in_a_dm_that_was_then_left_is_not_run(bot, ada, ben):
+    dm, other = ada.dm_with(bot, encrypted=False), ben.room_with(bot)
+    bot.terminate()
+    ada.say(dm, "subscribe all instant")
+    ada.leave(dm)
+    bot.start().wait_ready()
+    for _ in range(2):
+        ben.ask(other, "!k8s help")
+    assert bot.subscription(ada.id) is None
+    assert ada.invitations() == []
+
+
+def test_an_undeclared_dm_takes_bare_commands_and_personal_news(bot, ada):
+    dm = ada.room_with(bot, name=None)
+    ada.ask(dm, "subscribe node")
+    bot.queue(ada.id, "<p>Personal news</p>")
+    ada.wait_for(dm, "Personal news")
+    assert (len(ada.heard(dm)), ada.invitations()) == (3, [])
+    ada.leave(dm)
+    bot.wait_for(lambda: bot.subscription(ada.id) is None, "the end of the subscription")
+
+
+def test_here_in_a_fresh_room_subscribes_the_room(bot, ada, ben):
+    dm, room = ada.dm_with(bot, encrypted=False), ada.room_with(bot, name=None)
+    ada.ask(dm, "help")
+    ada.ask(room, "subscribe node here")
+    assert bot.subscription(ada.id) is None
+    bot.queue(ada.id, "<p>Personal news</p>")
+    ada.wait_for(dm, "Personal news")
+    ada.invite(room, ben.id)
+    ada.say(room, "subscribe storage here")
+    assert "!k8s feature" in ada.ask(room, "!k8s help")["body"]
+    assert bot.subscription(room).sigs == {"node"}

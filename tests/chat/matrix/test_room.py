@@ -38,11 +38,27 @@ def test_who_is_a_moderator(creation, levels, moderators):
     assert {user for user in (ADA, BEN) if room.is_moderator(user)} == moderators
 
 
-def test_two_members_make_a_dm_only_if_the_invitation_said_so():
+def test_two_members_make_a_dm_if_the_invitation_said_so():
     assert room_of(member(ADA), member(ME, "invite"), member(ME)).partner is None
     assert room_of(member(ADA), member(ME, "invite", is_direct=True), member(ME)).partner == ADA
     joined = member(ME) | {"unsigned": {"prev_content": {"membership": "invite", "is_direct": True}}}
     assert room_of(member(ADA), joined).partner == ADA
+
+
+@pytest.mark.parametrize(
+    ("event", "partner"),
+    [
+        (state("name", name=""), ADA),
+        (state("name", name="Team"), None),
+        (state("canonical_alias", alias="#team:example.org"), None),
+        (state("join_rules", join_rule="public"), None),
+        (state("join_rules", join_rule="restricted"), None),
+        (member(BEN, "invite"), None),
+    ],
+)
+def test_an_undeclared_dm_is_private_and_has_no_name(event, partner):
+    room = room_of(state("join_rules", join_rule="invite"), member(ADA), member(ME), event)
+    assert (room.partner, room.surely_direct) == (partner, False)
 
 
 @pytest.mark.parametrize("membership", ["invite", "join", "leave"])
@@ -65,6 +81,16 @@ def test_an_upgrade_needs_the_word_of_both_rooms():
     assert room_of(state("create", predecessor={"room_id": "!old"}), id="!new").replaces(old)
     assert not room_of(state("create"), id="!new").replaces(old)
     assert not room_of(state("create", predecessor={"room_id": "!old"}), id="!other").replaces(old)
+
+
+def test_two_upgrades_count_if_one_person_made_both():
+    old = room_of(state("tombstone", replacement_room="!between"), id="!old")
+    creation = state("create", predecessor={"room_id": "!between"})
+    assert room_of(creation, id="!new").replaces(old)
+    assert not room_of(creation | {"sender": BEN}, id="!new").replaces(old)
+    assert not room_of(id="!new").replaces(room_of(id="!old"))
+    pointing_back = room_of(creation, state("tombstone", replacement_room="!between"))
+    assert not pointing_back.replaces(pointing_back)
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,16 @@ def test_upgrades_and_departures_while_the_bot_is_down_take_effect(bot, ada):
     assert [bot.subscription(each) for each in (upgraded, kicked, ada.id)] == [None] * 3
 
 
+def test_a_private_room_upgraded_twice_keeps_its_subscription(bot, ada):
+    old = ada.room_with(bot, preset="private_chat")
+    ada.ask(old, "!k8s subscribe node here")
+    bot.terminate()
+    newest = ada.upgrade(ada.upgrade(old))
+    ada.invite(newest, bot.id)
+    bot.start().wait_for(lambda: bot.subscription(newest), "the move")
+    assert bot.subscription(old) is None
+
+
 def test_a_room_cannot_pass_itself_off_as_the_predecessor_of_another(bot, ada, ben):
     theirs, own = ada.room_with(bot), ben.room_with(bot)
     ben.ask(own, "!k8s subscribe all here")
