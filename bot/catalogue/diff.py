@@ -7,7 +7,6 @@ from datetime import datetime, timedelta
 
 from bot.catalogue.events import (
     cve_events,
-    end_of_life,
     feature_change,
     gate_change,
     post_change,
@@ -17,8 +16,6 @@ from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
 from bot.model.feature import Evidence, Feature, State, Step
 from bot.model.version import Stage
-
-__all__ = ["diff", "end_of_life"]
 
 # When a recent item is deleted, an old one slides into the feed's window.
 _STALE = timedelta(days=30)

@@ -25,7 +25,7 @@ def reconcile_features(
     ids = _ids(facts.keps)
     claims = _claims(posts)
     dated = [_dated(kep, claims.get(ids[kep.folder], ())) for kep in facts.keps]
-    ties = tie(dated, gates, facts.gate_pages, latest)
+    ties = tie(dated, gates, facts.gate_pages)
     announced = frozenset(
         post.release
         for post in posts

@@ -16,7 +16,7 @@ from bot.catalogue.gate_links import (
 )
 from bot.model.facts import GatePage, Kep, Milestone
 from bot.model.feature import Evidence, Gate
-from bot.model.version import Stage, Version
+from bot.model.version import Stage
 
 ABANDONED = frozenset({"withdrawn", "rejected", "replaced", "removed"})
 # A gate such as CPUManagerPolicyBetaOptions guards whichever features are at that stage, and never moves.
@@ -33,7 +33,7 @@ class Ties:
     components: Mapping[str, tuple[str, ...]]  # by gate name
 
 
-def tie(keps: Sequence[Kep], gates: Sequence[Gate], pages: Sequence[GatePage], latest: Version) -> Ties:
+def tie(keps: Sequence[Kep], gates: Sequence[Gate], pages: Sequence[GatePage]) -> Ties:
     used: dict[str, list[Gate]] = {kep.folder: [] for kep in keps}
     users: dict[str, list[Kep]] = defaultdict(list)
     components: dict[str, dict[str, None]] = defaultdict(dict)
@@ -55,7 +55,7 @@ def tie(keps: Sequence[Kep], gates: Sequence[Gate], pages: Sequence[GatePage], l
 
     followed = {}
     for kep in keps:
-        own = [gate for gate in used[kep.folder] if _owns(kep, gate, users[gate.name], latest)]
+        own = [gate for gate in used[kep.folder] if _owns(kep, gate, users[gate.name])]
         main = max(own, key=lambda gate: _fit(kep, gate), default=None)
         earlier = _forerunner(kep, main, gates, users) if main else []
         followed[kep.folder] = [*earlier, _from_takeover(kep, main, users[main.name])] if main else []
@@ -76,7 +76,7 @@ def _fit(kep: Kep, gate: Gate) -> tuple[bool, float]:
     return lasted, affinity(kep, gate) + 0.4 * first + 1.5 * coded - inverted
 
 
-def _owns(kep: Kep, gate: Gate, users: Sequence[Kep], latest: Version) -> bool:
+def _owns(kep: Kep, gate: Gate, users: Sequence[Kep]) -> bool:
     """Whether a gate's stages are the KEP's own, rather than those of something that it only leans on."""
     if not gate.steps or _UMBRELLA.search(gate.name):
         return False
@@ -87,9 +87,6 @@ def _owns(kep: Kep, gate: Gate, users: Sequence[Kep], latest: Version) -> bool:
     first, beta = gate.steps[0], targets.get(Stage.BETA)
     if kep.status == "implemented" and beta and first.stage is Stage.ALPHA and beta.plus(2) < first.version:
         return False  # The gate is for a later addition to a feature that was beta long before.
-    begins = targets.get(first.stage)
-    if begins and begins > latest >= first.version.plus(2):
-        return False  # The gate has stood for releases, and the KEP's work behind it is still to come.
     matured = next((step.version for step in gate.steps if step.stage is Stage.STABLE), None)
     borrowed = matured and targets and matured < min(targets.values())
     return not borrowed or likeness(kep, gate) >= 0.5

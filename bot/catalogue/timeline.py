@@ -216,7 +216,12 @@ def _corroborate(steps: list[Step], claim: Step) -> bool:
 
 def _worth_telling(record: Record, claim: Step, rival: Step | None, steps: Sequence[Step]) -> bool:
     """Whether an overruled claim could mislead someone who reads that source."""
-    if claim.state is State.PLANNED or (claim.state is State.UNCONFIRMED and rival is None):
+    if claim.state is State.PLANNED:  # The gate is there, yet the KEP has not begun: it may not do much.
+        unbegun = all(not record.is_out(milestone.version) for milestone in record.kep.milestones)
+        return (
+            unbegun and rival is not None and rival.state is State.SHIPPED and Evidence.KEP in claim.sources
+        )
+    if claim.state is State.UNCONFIRMED and rival is None:
         return False
     if claim.version < record.latest.plus(-_MINORS_THAT_MATTER):
         return False

@@ -6,7 +6,8 @@ from datetime import date
 from typing import Any
 
 from bot.catalogue.build import build
-from bot.catalogue.diff import diff, end_of_life
+from bot.catalogue.diff import diff
+from bot.catalogue.events import end_of_life
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change
 from bot.model.facts import Facts

@@ -167,9 +167,9 @@ def test_keps_that_share_a_number_get_their_own_ids():
     }
 
 
-def test_an_old_gate_does_not_ship_work_that_is_still_to_come():
+def test_a_gate_that_came_before_its_kep_is_disputed():
     found = feature(kep(1, "Widgets", "alpha 1.36", ["Widgets"]), pages=[page("Widgets", "alpha 1.32 off")])
-    assert told(found.timeline) == "alpha 1.36 planned"
+    assert (told(found.timeline), disputes(found)) == ("alpha 1.32 off", ["kep.yaml: alpha 1.36"])
 
 
 def test_an_older_releases_list_does_not_overrule_a_new_release():
