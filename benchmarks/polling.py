@@ -5,9 +5,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
@@ -22,6 +24,7 @@ from bot.sources.feed import parse_feed
 from bot.store.database import open_store
 
 ROUNDS = 7
+FIRST_POLLS = 3
 
 now = partial(datetime.now, UTC)
 
@@ -34,16 +37,17 @@ def measure(mirror: Path, folder: Path) -> dict[str, float]:
         for n in range(ROUNDS)
     ]
     ours, theirs = map(median, zip(*turns, strict=True))
-    with closing(open_store(f"sqlite:///{folder}/k8sbot.db")) as store:
-        first, *idle = (
-            _timed(Poller(store, now, cache=folder, mirror=mirror).poll) for _ in range(1 + ROUNDS)
-        )
+    places = [folder / f"polls{n}" for n in range(FIRST_POLLS)]
+    # Each in a new process, so that no poll finds caches that an earlier one has filled.
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        firsts, idles = zip(*pool.map(partial(_polls, mirror), places), strict=True)
     return {
         "feed_s": ours,
         "reader_feed_s": theirs,
-        "first_poll_s": first,
-        "idle_poll_s": median(idle),
-        "command_s": _command(mirror, folder),
+        "first_poll_s": median(firsts),
+        "slowest_first_poll_s": max(firsts),
+        "idle_poll_s": median(idles),
+        "command_s": _command(mirror, places[0]),
     }
 
 
@@ -51,6 +55,14 @@ def _timed(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+def _polls(mirror: Path, folder: Path) -> tuple[float, float]:
+    """The first poll, and a typical one after it."""
+    with closing(open_store(f"sqlite:///{folder}/k8sbot.db")) as store:
+        pollers = (Poller(store, now, cache=folder, mirror=mirror) for _ in range(1 + ROUNDS))
+        first, *idle = (_timed(poller.poll) for poller in pollers)
+    return first, median(idle)
 
 
 def _our_feed(feed: Path, known: Facts, database: Path) -> float:

@@ -33,10 +33,13 @@ def reconcile_gates(
             listings[name][gate_list.release] = entry.specs
             aliases[name] |= {entry.name} - {name}
     listed = sorted(gate_list.release for gate_list in lists)
+    ended: dict[Version | None, list[str]] = defaultdict(list)
+    for page in pages:
+        ended[_removal(page)].append(page.name)
     gates = []
     for name in sorted(page_by_name.keys() | listings.keys()):
         page = page_by_name.get(name, GatePage(name, ()))
-        history = _History(page, listings.get(name, {}), listed, _renamed_in(page, pages))
+        history = _History(page, listings.get(name, {}), listed, _renamed_in(page, ended))
         steps = tuple(_with_state(step, releases) for step in history.steps())
         gate = Gate(name, steps, aliases=tuple(sorted(aliases[name])), description=page.description)
         gates.append(replace(gate, disputes=tuple(_disputes(gate, page, listed))))
@@ -52,13 +55,12 @@ def _flag_name(go_name: str, specs: Specs, pages: Sequence[GatePage], listed: se
     return go_name
 
 
-def _renamed_in(page: GatePage, pages: Sequence[GatePage]) -> Version | None:
+def _renamed_in(page: GatePage, ended: Mapping[Version | None, Sequence[str]]) -> Version | None:
     """The page's first version, if a gate whose name holds all the words of this one ends just there."""
     if not page.specs:
         return None
     since = page.specs[0].since
-    earlier = (other for other in pages if _removal(other) == since)
-    return since if any(words(page.name) < words(other.name) for other in earlier) else None
+    return since if any(words(page.name) < words(name) for name in ended.get(since, ())) else None
 
 
 def _removal(page: GatePage) -> Version | None:
