@@ -2,13 +2,16 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any
 
 from bot.model.codec import decode, encode
 from bot.model.facts import Facts
 from bot.model.version import Version
+from bot.sources.sharing import shared_map
 from bot.sources.source import File, Files, Folder, PerRelease, Source
 from bot.sources.transports.transport import SourceError, digest
 
@@ -71,10 +74,11 @@ def update(
         names = [name for name in names if fnmatchcase(name.rpartition("/")[2], place.pattern)]
         _refuse_loss(source, old, len(names))
         entries |= dict.fromkeys(old.entries.keys() - names, Entry(overdue=True))
-    for done, name in enumerate(names):
-        if step:
-            step(done, len(names))
-        entries[name] = _read(source, old, name, files)
+    with closing(shared_map(partial(_read, source, old, files=files), names)) as read:
+        for done, name in enumerate(names):
+            if step:
+                step(done, len(names))
+            entries[name] = next(read)
     _refuse_errors(source, {name: entry for name, entry in entries.items() if entry.digest})
     return Records(source.version, dict(sorted(entries.items())))
 
