@@ -20,6 +20,7 @@ _LONG = 24
 _PATCH_NOTES = 6
 _NOTE_ORDER = ("security", "urgent", "deprecation", "api-change", "bug", "feature", "other")
 _GRADUATION = re.compile(r"graduat|promot|general availability|now stable|\bGA\b", re.I)
+_VERSION = re.compile(r"(?<![\d.])1\.\d+")
 _GATE_KINDS = (ChangeKind.GATE_REMOVED, ChangeKind.GATE_LOCKED, ChangeKind.GATE_DEFAULT)
 _PLAN_KINDS = (ChangeKind.WITHDRAWN, ChangeKind.TARGET_MOVED, ChangeKind.NEW_KEP)
 
@@ -177,16 +178,21 @@ def _graduations_and_posts(
             post for post in loose if post.kep and post.kep == change.kep and post.version == change.version
         ]
         loose = [post for post in loose if post not in about]
-        entries.append(
-            Entry(change, tuple(replace(post, summary=_beyond_stage(post.summary)) for post in about))
-        )
-    return [*entries, *(Entry(replace(post, summary=first_sentence(post.summary))) for post in loose)]
+        entries.append(Entry(change, tuple(replace(post, summary=_beyond_stage(post)) for post in about)))
+    return [*entries, *(Entry(replace(post, summary=_gist(post))) for post in loose)]
 
 
-def _beyond_stage(summary: str) -> str:
+def _gist(post: Change) -> str:
+    """The first sentence, unless that only tells of an earlier version and the news follows it."""
+    first = first_sentence(post.summary)
+    versions = _VERSION.findall(first)
+    return post.summary if post.version and versions and str(post.version) not in versions else first
+
+
+def _beyond_stage(post: Change) -> str:
     """The line above a post gives the stage, so its one sentence should tell something else."""
-    told = list(sentences(summary))
-    return next((sentence for sentence in told if not _GRADUATION.search(sentence)), told[0] if told else "")
+    others = (sentence for sentence in sentences(post.summary) if not _GRADUATION.search(sentence))
+    return next(others, _gist(post)) if _GRADUATION.search(first_sentence(post.summary)) else _gist(post)
 
 
 def _plans(changes: Sequence[Change], shipped: Sequence[Change]) -> list[Entry]:

@@ -116,3 +116,9 @@ def test_cves_and_watched_features_cannot_wait():
     assert at_once(["security"]) == at_once(["all"]) == ["cve"]
     assert at_once(["node"]) == []
     assert at_once(watches=["1"]) == ["shipped", "gate-locked", "gate-default", "post"]
+
+
+def test_a_summary_that_opens_with_history_keeps_its_news():
+    summary = "Widgets date from v1.10. They are now mutable in v1.35."
+    after = catalogue(posts=[post("Mutable widgets", sigs=("node",), release=v("1.35"), summary=summary)])
+    assert summary in text(digest("node", states=(catalogue(), after)))

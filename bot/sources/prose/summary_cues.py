@@ -66,8 +66,7 @@ _SAYS_NOTHING = re.compile(
         |if\ you[’']re\ eager|you\ can\ skip)\b
     | \b(?:the\ following|as\ follows|below|above|read\ on|subject\ to\ change|make\ sure\ to\ read
         |let[’']s|see\ the|originally\ published|table\ of\ contents|overall\ health|want\ to\ know
-        |similar\ to\ previous\ releases|dates\ back
-        |should\ be\ aware\ of|(?:kep|document)\ (?:is\ written|was|originally))\b
+        |similar\ to\ previous\ releases|(?:kep|document)\ (?:is\ written|was|originally))\b
     | 如下|以下|请参|请阅
     """,
     re.X,
