@@ -1,5 +1,6 @@
 """The `k8sbot` program."""
 
+import os
 import sys
 
 from bot.cli.ask import ask
@@ -23,3 +24,8 @@ def main() -> None:
     except SetupError as error:
         report_error(str(error), as_json="--json" in arguments)
         sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -135,3 +135,10 @@ def test_read_a_real_announcement(name, counts):
     stages = [found["stage"] for found in post["features"] if found["kep"]]
     assert (post["kind"], post["release"]) == ("announcement", "1.32")
     assert {stage: stages.count(stage) for stage in counts} == counts
+
+
+def test_a_closed_pipe_is_no_crash():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-m", "bot", "release"], **pipes) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
