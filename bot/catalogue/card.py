@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.catalogue.availability import Availability, Use, availability
 from bot.catalogue.timeline import lasting_steps
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Dispute, Evidence, Feature, Gate, State, Step, step_at
@@ -18,6 +19,8 @@ class Card:
     gates: tuple[Gate, ...]
     posts: tuple[Post, ...]
     successor: Feature | None
+    now: Availability | None  # in the latest release
+    asked: Availability | None  # in the version that was named
     focus: Gate | None = None  # the gate that was asked for, when it has a history of its own
     replaces: ApiRemoval | None = None  # the API that this feature took over from
     heir: Feature | None = None  # set when that API was asked for: the feature with its own timeline
@@ -28,54 +31,67 @@ class Card:
         current = self.feature.current
         return current and next(step for step in self.feature.timeline if step.stage is current.stage)
 
-    def gate_at(self, version: Version) -> Gate | None:
-        """The gate that switches the feature in a version: its own, or a borrowed one at the same stage."""
-        own = step_at(self.feature.timeline, version)
-        for gate in self.gates:
-            step = gate.at(version)
-            if not step or not own or step.stage is Stage.REMOVED:
-                continue
-            borrowed = not self.feature.follows and (step.stage, step.default) == (own.stage, own.default)
-            if borrowed or gate.name in self.feature.follows:
-                return gate
-        return None
+    @property
+    def viewed(self) -> Version | None:
+        """The version that the gates are described in."""
+        found = self.asked if self.asked and self.asked.use is not Use.NOT_OUT else self.now
+        return found.version if found else None
 
-    def disputes(self, version: Version) -> list[Dispute]:
+    @property
+    def disputes(self) -> list[Dispute]:
         """A page's errors matter only for the version that is being looked at."""
-        disputes = self.feature.disputes
         return [
-            each
-            for each in disputes
-            if each.source is not Evidence.GATE_PAGE or each.version == version.release
+            dispute
+            for dispute in self.feature.disputes
+            if dispute.source is not Evidence.GATE_PAGE
+            or (self.viewed and dispute.version == self.viewed.release)
         ]
 
-    def at(self, version: Version) -> Step | None:
-        step = step_at(self.feature.timeline, version)
-        # Once a stable feature's gate is gone, nothing can switch it off.
-        if step and step.stage is Stage.STABLE and step.default and self.feature.follows:
-            return step if self.gate_at(version) else replace(step, locked=True)
-        return step
+    @property
+    def thin_versions(self) -> list[Version]:
+        """The steps that only kep.yaml vouches for. A lone one is left to the headline."""
+        thin = [step for step in self.feature.timeline if self.feature.is_thin(step)]
+        headline = self.asked.step if self.asked else self.since
+        return [] if thin == [headline] else [step.version for step in thin]
+
+    def is_missed(self, step: Step) -> bool:
+        """Whether the code shows that an unconfirmed step did not happen."""
+        then = step_at(self.feature.timeline, step.version)
+        return bool(then and Evidence.GATE_LIST in then.sources and then.stage.rank < step.stage.rank)
 
 
-def card_for(feature: Feature, query: str, catalogue: Catalogue) -> Card:
-    gates = tuple(catalogue.gate_by_name[name] for name in feature.gates if name in catalogue.gate_by_name)
-    successor = catalogue.feature_by_id.get(feature.replaced_by or "")
-    card = Card(feature, gates, _reading(feature, catalogue.posts), successor)
-    if removal := _replaced_api(feature, catalogue.api_removals):
-        if not _names(query, removal.kinds[0]):
-            return replace(card, replaces=removal)
+def card_for(feature: Feature, query: str, version: Version | None, catalogue: Catalogue) -> Card:
+    shown, gates = feature, tuple(filter(None, map(catalogue.gate_by_name.get, feature.gates)))
+    removal = _replaced_api(feature, catalogue.api_removals)
+    heir = feature if removal and _names(query, removal.kinds[0]) else None
+    focus = None if removal else _side_gate(query, feature, gates)
+    if removal and heir:
         removed = (Step(removal.release, Stage.REMOVED, sources=(Evidence.API_GUIDE,)),)
-        gone = replace(feature, timeline=removed, disputes=(), follows=(), retires=removal.kinds[0])
-        return replace(card, feature=gone, gates=(), replaces=removal, heir=feature)
-    for gate in gates:
-        asked = query.lower() in (name.lower() for name in (gate.name, *gate.aliases))
-        if asked and feature.follows != (gate.name,):
-            timeline = tuple(lasting_steps(gate))
-            narrowed = replace(
-                feature, timeline=timeline, disputes=gate.disputes, follows=(gate.name,), retires=""
-            )
-            return replace(card, feature=narrowed, gates=(gate,), focus=gate)
-    return card
+        shown = replace(feature, timeline=removed, disputes=(), follows=(), retires=removal.kinds[0])
+        gates = ()
+    elif focus:
+        timeline = tuple(lasting_steps(focus))
+        shown = replace(
+            feature, timeline=timeline, disputes=focus.disputes, follows=(focus.name,), retires=""
+        )
+        gates = (focus,)
+    latest = catalogue.latest
+    return Card(
+        shown,
+        gates,
+        posts=_reading(feature, catalogue.posts),
+        successor=catalogue.feature_by_id.get(feature.replaced_by or ""),
+        now=availability(shown, gates, latest.version, catalogue) if latest else None,
+        asked=availability(shown, gates, version, catalogue) if version else None,
+        focus=focus,
+        replaces=removal,
+        heir=heir,
+    )
+
+
+def _side_gate(query: str, feature: Feature, gates: Sequence[Gate]) -> Gate | None:
+    named = (gate for gate in gates if query.lower() in map(str.lower, (gate.name, *gate.aliases)))
+    return next((gate for gate in named if feature.follows != (gate.name,)), None)
 
 
 def _reading(feature: Feature, posts: Sequence[Post]) -> tuple[Post, ...]:

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 
 from bot.catalogue.gate_settings import Setting
 from bot.model.catalogue import Catalogue
-from bot.model.feature import Evidence, Gate, State, Step
+from bot.model.feature import Evidence, Gate, Step
 from bot.model.version import Stage, Version
 
 # Every component takes these, and they never appear in a gate list.
@@ -42,12 +42,7 @@ class Check:
 
     @property
     def locked(self) -> bool:
-        return bool(self.step and is_locked(self.step))
-
-
-def is_locked(step: Step) -> bool:
-    """Gate pages seldom record a lock, but nearly every stable gate has one. Presuming it is safer."""
-    return step.locked or (step.stage is Stage.STABLE and Evidence.GATE_LIST not in step.sources)
+        return bool(self.step and self.step.is_fixed)
 
 
 def spellings(catalogue: Catalogue) -> dict[str, str]:
@@ -93,15 +88,15 @@ def _known(setting: Setting, gate: Gate, version: Version) -> Check:
 
 
 def _refuses(step: Step, setting: Setting) -> bool:
-    return step.stage is Stage.REMOVED or (is_locked(step) and {setting.value, step.default} == {True, False})
+    return step.stage is Stage.REMOVED or (step.is_fixed and {setting.value, step.default} == {True, False})
 
 
 def _plan(name: str, version: Version, catalogue: Catalogue) -> Step | None:
     """A gate that so far only a KEP names."""
     for feature in catalogue.features:
         if name in feature.gates and not feature.withdrawn:
-            for step in feature.timeline:
-                if step.state is State.PLANNED and step.version > version:
+            for step in feature.plans:
+                if step.version > version:
                     return step
     return None
 

@@ -5,7 +5,6 @@ from dataclasses import astuple, dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
 
-from bot.catalogue.gate_check import is_locked
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature, Gate, Step, step_at
 from bot.model.upgrade import ApiRemoval, Note
@@ -156,7 +155,7 @@ def _owner(gate: Gate, catalogue: Catalogue) -> Feature | None:
 
 def _becomes_locked(change: GateChange) -> bool:
     """A gate that is born locked cannot be in anyone's configuration."""
-    return bool(change.before and is_locked(change.after) and not is_locked(change.before))
+    return bool(change.before and change.after.is_fixed and not change.before.is_fixed)
 
 
 def _flips(change: GateChange) -> bool:

@@ -33,16 +33,11 @@ def _answer(request: Request, query: str, version: Version | None) -> Reply:
     if not found.winner:
         suffix = f" in {version}" if version else ""
         return replace(choose(request, found, query, "feature", suffix), data=data)
-    card = card_for(found.winner, query, request.catalogue)
-    latest = request.catalogue.latest
-    is_out = bool(version and latest and version.release <= latest.version)
-    at = card.at(version) if version and is_out else None
+    card = card_for(found.winner, query, version, request.catalogue)
     data["feature"] = _described(card)
-    if version and at:
+    if card.asked and (at := card.asked.step):
         data["at"] = {"version": str(version), "stage": at.stage, "default": at.default, "locked": at.locked}
-    return request.reply(
-        "feature", data, card=card, related=found.candidates, version=version, is_out=is_out, at=at
-    )
+    return request.reply("feature", data, card=card, related=found.candidates)
 
 
 def choose(request: Request, found: Found, query: str, command: str, suffix: str = "") -> Reply:

@@ -36,6 +36,11 @@ class Step:
     state: State = State.SHIPPED
     sources: tuple[Evidence, ...] = ()
 
+    @property
+    def is_fixed(self) -> bool:
+        """Locked, or presumed so: gate pages seldom record a lock, but nearly every stable gate has one."""
+        return self.locked or (self.stage is Stage.STABLE and Evidence.GATE_LIST not in self.sources)
+
 
 def step_at(steps: Sequence[Step], version: Version) -> Step | None:
     """The shipped step in force in a version. A bare minor means its newest patch."""
@@ -97,6 +102,10 @@ class Feature:
     def current(self) -> Step | None:
         """The newest shipped step."""
         return next((step for step in reversed(self.timeline) if step.state is State.SHIPPED), None)
+
+    @property
+    def plans(self) -> tuple[Step, ...]:
+        return tuple(step for step in self.timeline if step.state is State.PLANNED)
 
     def is_thin(self, step: Step) -> bool:
         """Whether a shipped step rests on nothing but the kep.yaml of work that is still open."""

@@ -86,9 +86,19 @@ def test_a_new_install_answers_from_the_snapshot_and_gives_its_date(new_bot, que
         ("dockershim in 1.22", "Still there in v1.22", "deprecated"),
         ("ipvs", "was deprecated in v1.35", "Removed"),
         ("3805", "Alpha since v1.27 (only its KEP says so)", "Beta"),
+        ("1001", "Only its KEP vouches for v1.18 and v1.19.", "says so"),
+        ("3288", "v1.33 Missed: was to be beta", "Unconfirmed"),
+        ("2438", "v1.27 Unconfirmed: was to be stable", "Missed"),
+        ("4006 in 1.22", "It first shipped in v1.29", "not there"),
+        ("2000 in 1.33", "The same in v1.36, the latest release.", "In v1.36"),
     ],
 )
 def test_advice_is_safe_to_follow(new_bot, query, words, not_words):
     said = new_bot.say(f"feature {query}")
     assert words in said
     assert not_words not in said
+
+
+def test_a_presumed_lock_is_the_same_on_the_card_and_in_the_gate_check(new_bot):
+    assert new_bot.ask("feature ValidatingAdmissionPolicy in 1.30").data["at"]["locked"]
+    assert new_bot.ask("gates 1.30 ValidatingAdmissionPolicy=false").data["gates"][0]["locked"]

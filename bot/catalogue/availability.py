@@ -1,0 +1,81 @@
+"""Whether a feature can be used in one version, and what that takes."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from bot.model.catalogue import Catalogue
+from bot.model.feature import Feature, Gate, State, Step, step_at
+from bot.model.version import Stage, Version
+
+
+class Use(StrEnum):
+    NOT_OUT = "not-out"  # the version is not
+    NOT_YET = "not-yet"  # it shipped later
+    NO_EVIDENCE = "no-evidence"
+    STILL_THERE = "still-there"  # of something that a KEP retires
+    DEPRECATED = "deprecated"
+    GONE = "gone"
+    NEEDS_FLAG = "needs-flag"
+    OPTIONAL = "optional"  # on, and a flag turns it off
+    AS_IS = "as-is"
+    DEPENDS = "depends"  # on gates that are not its own
+    UNSAID = "unsaid"  # it is there, and no source says what it takes
+
+
+@dataclass(frozen=True)
+class Availability:
+    version: Version
+    use: Use
+    step: Step | None = None  # in force there
+    gate: Gate | None = None  # that switches it there
+    next_step: Step | None = None  # its arrival, or the plan for a version that is not out
+    needs_more: bool = False  # its other gates are off there too
+    may_lag: bool = False  # the version is newer than the last gate list
+
+
+def availability(
+    feature: Feature, gates: tuple[Gate, ...], version: Version, catalogue: Catalogue
+) -> Availability:
+    if not catalogue.latest or version.release > catalogue.latest.version:
+        due = (step for step in reversed(feature.plans) if step.version <= version)
+        return Availability(version, Use.NOT_OUT, next_step=next(due, None))
+    may_lag = bool(gates and catalogue.listed and version.release > catalogue.listed[-1])
+    step = step_at(feature.timeline, version)
+    if step is None:
+        first = next((step for step in feature.timeline if step.state is State.SHIPPED), None)
+        use = Use.NO_EVIDENCE if first is None else Use.STILL_THERE if feature.retires else Use.NOT_YET
+        return Availability(version, use, next_step=first, may_lag=may_lag)
+    gate = _switch(feature, gates, step, version)
+    # Once a stable feature's gate is gone, nothing can switch it off either.
+    if feature.follows and step.stage is Stage.STABLE and step.default and (step.is_fixed or not gate):
+        step = replace(step, locked=True)
+    others = (other.at(version) for other in gates if other != gate and feature.follows)
+    needs_more = any(other and other.stage is step.stage and other.default is False for other in others)
+    return Availability(
+        version, _use(feature, step, gate, bool(gates)), step, gate, None, needs_more, may_lag
+    )
+
+
+def _switch(feature: Feature, gates: tuple[Gate, ...], own: Step, version: Version) -> Gate | None:
+    """The feature's own gate, or a borrowed one at the same stage."""
+    for gate in gates:
+        if (step := gate.at(version)) and step.stage is not Stage.REMOVED:
+            borrowed = not feature.follows and (step.stage, step.default) == (own.stage, own.default)
+            if borrowed or gate.name in feature.follows:
+                return gate
+    return None
+
+
+def _use(feature: Feature, step: Step, gate: Gate | None, gated: bool) -> Use:
+    if step.stage is Stage.REMOVED:
+        return Use.GONE
+    if feature.retires:
+        return Use.DEPRECATED
+    # A borrowed gate that is stable guards more than this feature, so it is no way to turn it off.
+    if step.default and (step.locked or (step.stage is Stage.STABLE and not feature.follows)):
+        return Use.AS_IS
+    if step.default is None:
+        return Use.DEPENDS if gated and step.stage is not Stage.STABLE else Use.UNSAID
+    if gate and not step.locked:
+        return Use.OPTIONAL if step.default else Use.NEEDS_FLAG
+    return Use.UNSAID
