@@ -2,12 +2,13 @@
 
 import json
 import os
+import resource
 import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -126,6 +127,14 @@ class Serve:
             if sample.name == name and labels.items() <= sample.labels.items()
         ]
         return sum(values) if values else None
+
+    @contextmanager
+    def disk_full(self):
+        """Every write to a file fails, here and in the polls that it starts. It needs Linux, not root."""
+        pid, limits = self.process.pid, resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (0, limits[1]))
+        yield
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, limits)
 
     def wait_exit(self, timeout=PATIENCE):
         return self.process.wait(timeout)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -19,6 +20,10 @@ from bot.chat.matrix.room import Room
 log = logging.getLogger(__name__)
 
 _FEDERATION_WAIT_MS = 3000
+
+
+class KeysUnsaved(Exception):
+    """The session must start again from the store. The server keeps the keys until a sync confirms them."""
 
 
 class Encryption:
@@ -43,14 +48,27 @@ class Encryption:
         self._current.difference_update(lists.get("changed", ()), lists.get("left", ()))
         # nio's client overlooks a count of 0, and then never uploads one-time keys again.
         self._olm.uploaded_key_count = sync.get("device_one_time_keys_count", {}).get("signed_curve25519", 0)
-        for source in sync.get("to_device", {}).get("events", ()):
-            try:
-                if isinstance(event := ToDeviceEvent.parse_event(source), OlmEvent):
-                    self._olm.decrypt_event(event)
-            except Exception as error:  # Anyone can send these, and one bad one must not stop the sync.
-                log.warning("Dropped an unreadable key from %s (%s)", source["sender"], type(error).__name__)
-            self._key_arrived.set()
-            self._key_arrived.clear()
+        if not (sources := sync.get("to_device", {}).get("events")):
+            return
+        try:
+            # An Olm message opens only once, so its opening and the key inside are saved together.
+            with self._store.database.atomic():
+                for source in sources:
+                    self._take_key(source)
+                self._olm.save_account()  # nio saves it before it has used the one-time key up.
+        except Exception as error:
+            raise KeysUnsaved(f"cannot write to {self._store.database_path}: {error}") from error
+        self._key_arrived.set()
+        self._key_arrived.clear()
+
+    def _take_key(self, source: Json) -> None:
+        try:
+            if isinstance(event := ToDeviceEvent.parse_event(source), OlmEvent):
+                self._olm.decrypt_event(event)
+        except Exception as error:  # Anyone can send these, and one bad one must not stop the sync.
+            if isinstance(error.__context__, sqlite3.OperationalError):  # nio's ORM wraps it.
+                raise
+            log.warning("Dropped an unreadable key from %s (%s)", source["sender"], type(error).__name__)
 
     async def publish(self) -> None:
         """Upload the device's keys at first, and more one-time keys whenever half are used."""

@@ -11,6 +11,7 @@ from time import monotonic
 
 from bot.chat.matrix.check import examine
 from bot.chat.matrix.courier import ATTEMPT_SECONDS
+from bot.chat.matrix.encryption import KeysUnsaved
 from bot.chat.matrix.folder import FolderBusy, KeyFolder
 from bot.chat.matrix.homeserver import MatrixError
 from bot.chat.matrix.login import Account
@@ -138,7 +139,7 @@ class MatrixPlatform:
                 await self._back_off(error)
 
     async def _follow(self, session: Session, started: datetime) -> None:
-        """Keep the session through outages, until the server ends it."""
+        """Keep the session through outages, until the server ends it or its keys cannot be saved."""
         while True:
             try:
                 if self._session:
@@ -152,12 +153,12 @@ class MatrixPlatform:
                 self._verdict.set()
                 self._next_sign_of_life = monotonic() + _STUCK_SECONDS
             except Exception as error:
-                if isinstance(error, MatrixError) and error.signed_out:
+                if isinstance(error, KeysUnsaved) or (isinstance(error, MatrixError) and error.signed_out):
                     raise
                 await self._back_off(error)
 
     async def _back_off(self, error: Exception) -> None:
-        expected = isinstance(error, MatrixError | FolderBusy)
+        expected = isinstance(error, MatrixError | FolderBusy | KeysUnsaved)
         # `status` shows this to anyone, and an unforeseen error's text could hold anything.
         trouble = f"homeserver: {error}" if isinstance(error, MatrixError) else type(error).__name__
         self._session, self._trouble = None, f"{trouble}; retrying"

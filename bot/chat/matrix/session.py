@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
+from secrets import token_hex
 
 from bot.chat.matrix.courier import Courier
 from bot.chat.matrix.cross_signing import cross_sign
@@ -27,20 +28,23 @@ log = logging.getLogger(__name__)
 FIRST_SYNC_SECONDS = 300
 CLOSING_SECONDS = 2.0
 _POLL_SECONDS = 30
-_NOTHING = {"not_types": ["*"]}
-_FILTER = json.dumps(
-    {
-        "presence": _NOTHING,
-        "account_data": _NOTHING,
-        "room": {
-            "ephemeral": _NOTHING,
-            "account_data": _NOTHING,
-            "state": {"types": STATE_TYPES},
-            "timeline": {"types": [*STATE_TYPES, *MESSAGE_TYPES], "limit": 20},
-        },
-    },
-    separators=(",", ":"),
-)
+
+
+def _new_filter() -> str:
+    """Synapse answers a repeated sync from a cache for two minutes, even one that a dead process began.
+
+    That would show the rooms as they were. So no two sessions ask in the same words.
+    """
+    nothing = {"not_types": ["*"]}
+    timeline = {"types": [*STATE_TYPES, *MESSAGE_TYPES], "limit": 20}
+    room = {
+        "ephemeral": nothing,
+        "account_data": nothing,
+        "state": {"types": STATE_TYPES},
+        "timeline": timeline,
+    }
+    wanted = {"presence": {"not_types": ["*", token_hex(8)]}, "account_data": nothing, "room": room}
+    return json.dumps(wanted, separators=(",", ":"))
 
 
 @dataclass(slots=True)
@@ -71,6 +75,7 @@ class Session:
         self._encryption = encryption
         self._rooms: dict[str, Room] = {}
         self._backlog = _Backlog()
+        self._filter = _new_filter()
         self._since: str | None = None
         self._lanes = Lanes()
         directs = Directs(desk, server, encryption, self._rooms)
@@ -83,7 +88,7 @@ class Session:
         await self._lanes.close(CLOSING_SECONDS)
 
     async def catch_up(self, not_before: datetime | None) -> None:
-        """Reach the present before acting. A first answer may be cached, and keys come 100 at a time."""
+        """Reach the present before acting. A retry's answer may be cached, and keys come 100 at a time."""
         await self._sync(0)
         while (await self._sync(0)).get("to_device", {}).get("events"):
             pass
@@ -94,7 +99,7 @@ class Session:
         await self._act(None)
 
     async def _sync(self, wait: int) -> Json:
-        query: dict[str, str | int] = {"filter": _FILTER, "timeout": wait * 1000}
+        query: dict[str, str | int] = {"filter": self._filter, "timeout": wait * 1000}
         if self._since:
             query["since"] = self._since
         seconds = wait + 30 if self._since else FIRST_SYNC_SECONDS

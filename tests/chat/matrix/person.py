@@ -33,7 +33,8 @@ class Person:
         return response.json()
 
     def sync(self):
-        self._run(self._client.sync())
+        while self._run(self._client.sync()).to_device_events:  # Keys come 100 at a time.
+            pass
         if self._client.should_upload_keys:
             self._run(self._client.keys_upload())
         if self._client.should_query_keys:
@@ -89,6 +90,10 @@ class Person:
         )
         return sent.event_id
 
+    def discard_key(self, room):
+        """The next message brings a new room key."""
+        self._client.invalidate_outbound_session(room)
+
     def say_without_key(self, room, text):
         """Encrypt with a key that nobody else is given."""
         olm = self._client.olm
@@ -98,7 +103,7 @@ class Person:
             room, {"type": "m.room.message", "content": {"msgtype": "m.text", "body": text}}
         )
         self.call("PUT", f"rooms/{room}/send/m.room.encrypted/{uuid4()}", sealed)
-        self._client.invalidate_outbound_session(room)
+        self.discard_key(room)
 
     def ask(self, room, text, **more):
         """The content of the bot's next message."""
@@ -109,14 +114,14 @@ class Person:
     def events(self, room):
         """The bot's messages as the server holds them, oldest first."""
         only = '{"types": ["m.room.message", "m.room.encrypted"]}'
-        chunk = self.call("GET", f"rooms/{room}/messages", dir="b", limit=500, filter=only)["chunk"]
+        chunk = self.call("GET", f"rooms/{room}/messages", dir="b", limit=1000, filter=only)["chunk"]
         return [event for event in reversed(chunk) if event["sender"].startswith("@k8sbot")]
 
     def heard(self, room):
         """The contents of the bot's messages that this device can read."""
         events = self.events(room)
         self.sync()
-        return [content for event in events if (content := self._read(room, event))]
+        return [content for event in events if (content := self.read(room, event))]
 
     def count(self, room, text):
         return sum(text in content["body"] for content in self.heard(room))
@@ -124,7 +129,8 @@ class Person:
     def wait_for(self, room, text):
         return eventually(lambda: [c for c in self.heard(room) if text in c["body"]], repr(text))[0]
 
-    def _read(self, room, event):
+    def read(self, room, event):
+        """An event's content, or None if this device lacks its key."""
         if event["type"] == "m.room.message":
             return event["content"]
         clear = self._client.olm.decrypt_event(MegolmEvent.from_dict(event), room)

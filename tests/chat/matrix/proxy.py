@@ -6,14 +6,18 @@ from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.slack_standin.faults import Drop, Error, RateLimit, Stall, Status
+
 
 class Proxy:
     def __init__(self, port):
         self.down = False
+        self.chaos = None  # a request's path -> a fault or None
+        self.faults = []
         self.sends = []  # (path, status) of each attempt to post a message
         self.held = threading.Event()
         self._port = port
-        self._hold = False
+        self._sends_until_hold = 0
         self._refusals = []
         self._closing = threading.Event()
         proxy = self
@@ -40,28 +44,40 @@ class Proxy:
         self._server.shutdown()
         self._server.server_close()
 
-    def hold_next_send(self):
-        """Synapse gets the message, and the bot never hears so."""
+    def hold_next_send(self, after=0):
+        """Synapse gets the message, and the bot never hears so. `after` others go through first."""
         self.held.clear()
-        self._hold = True
+        self._sends_until_hold = after + 1
 
     def refuse_next(self, part_of_path, status, **body):
         self._refusals.append((part_of_path, status, json.dumps(body).encode() if body else b"<html>"))
 
     def _relay(self, request):
         body = request.rfile.read(int(request.headers.get("Content-Length", 0)))
-        is_send = "/send/" in request.path
+        is_send, hold = "/send/" in request.path, False
         # Decided on arrival: a test can see an earlier message before its answer has come back here.
-        if hold := is_send and self._hold:
-            self._hold = False
+        if is_send and self._sends_until_hold:
+            self._sends_until_hold -= 1
+            hold = not self._sends_until_hold
+        if fault := self.chaos and self.chaos(request.path):
+            self.faults.append(fault)
         refusal = next((each for each in self._refusals if each[0] in request.path), None)
         if refusal:
             self._refusals.remove(refusal)
             status, answer = refusal[1:]
-        elif not self.down:
+        elif not self.down and (not fault or fault.accepted):
             status, answer = self._forward(request, body)
-        if self.down:
-            status, answer = 502, b"<html>Bad Gateway</html>"
+        match Status(502) if self.down else fault:
+            case RateLimit(seconds):
+                status, answer = 429, _error("M_LIMIT_EXCEEDED", retry_after_ms=seconds * 1000)
+            case Status(code):
+                status, answer = code, b"<html>Something went wrong</html>"
+            case Error(code):
+                status, answer = 500, _error(code)
+            case Stall(seconds):
+                self._closing.wait(seconds)
+            case Drop():
+                return
         if is_send:
             self.sends.append((request.path, status))
         if hold:
@@ -79,3 +95,7 @@ class Proxy:
             upstream.request(request.command, request.path, body, headers)
             response = upstream.getresponse()
             return response.status, response.read()
+
+
+def _error(code, **more):
+    return json.dumps({"errcode": code, **more}).encode()

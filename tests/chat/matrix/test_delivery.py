@@ -1,11 +1,13 @@
 """Each message arrives once, whatever happens on the way."""
 
+import resource
 import shutil
 
 import pytest
 
 from tests.chat.matrix.served import Bot
 from tests.serving import PATIENCE
+from tests.slack_standin import Stall
 from tests.synapse import eventually
 
 pytestmark = pytest.mark.matrix
@@ -31,6 +33,32 @@ def test_a_crash_between_sending_and_recording_posts_once(bot, proxy, ada):
         assert [c["body"] for c in ada.heard(room) if news in c["body"]] == [
             f"{news}, part {n}" for n in (1, 2)
         ]
+
+
+def test_quick_restarts_do_not_act_on_a_sync_that_the_server_cached(bot, proxy, ada, ben):
+    dm = ada.dm_with(bot)
+    bot.restart()
+    bot.kill()
+    ada.invite(dm, ben.id)
+    bot.queue(ada.id, "<p>Personal news</p>")
+    proxy.chaos = lambda path: (
+        "timeout=30000" in path and Stall(PATIENCE)
+    )  # It knows only what it began with.
+    bot.start()
+    eventually(lambda: ada.invitations() or ada.count(dm, "Personal news"), "the news")
+    assert ada.count(dm, "Personal news") == 0
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+def test_a_key_that_arrives_while_the_disk_is_full_is_not_lost(bot, proxy, ada):
+    dm, asked = ada.dm_with(bot), []
+    with bot.disk_full():
+        ada.say(dm, "feature 1287")
+        proxy.chaos = asked.append
+        ada.say(dm, "feature 753")
+        eventually(lambda: asked or bot.parts()["matrix"] == "down", "the bot's next request")
+    assert "KEP-1287" in eventually(lambda: ada.heard(dm)[1:], "an answer")[0]["body"]
+    ada.wait_for(dm, "KEP-753")
 
 
 def test_the_transaction_id_alone_prevents_a_repeat(bot, proxy, ada):
