@@ -46,8 +46,8 @@ def availability(
         use = Use.NO_EVIDENCE if first is None else Use.STILL_THERE if feature.retires else Use.NOT_YET
         return Availability(version, use, next_step=first, may_lag=may_lag)
     gate = _switch(feature, gates, step, version)
-    # Once a stable feature's gate is gone, nothing can switch it off either.
-    if feature.follows and step.stage is Stage.STABLE and step.default and (step.is_fixed or not gate):
+    # Once a stable feature's gate is gone, nothing can switch it off.
+    if feature.follows and step.stage is Stage.STABLE and step.default and not gate:
         step = replace(step, locked=True)
     others = (other.at(version) for other in gates if other != gate and feature.follows)
     needs_more = any(other and other.stage is step.stage and other.default is False for other in others)
@@ -72,7 +72,7 @@ def _use(feature: Feature, step: Step, gate: Gate | None, gated: bool) -> Use:
     if feature.retires:
         return Use.DEPRECATED
     # A borrowed gate that is stable guards more than this feature, so it is no way to turn it off.
-    if step.default and (step.locked or (step.stage is Stage.STABLE and not feature.follows)):
+    if step.default and (step.is_fixed or (step.stage is Stage.STABLE and not feature.follows)):
         return Use.AS_IS
     if step.default is None:
         return Use.DEPENDS if gated and step.stage is not Stage.STABLE else Use.UNSAID

@@ -38,28 +38,37 @@ def reconcile_features(
         followed, used = ties.followed[kep.folder], ties.used[kep.folder]
         record = Record(kep, followed, used, own_claims, latest, announced, listed, gates_known=bool(gates))
         features.append(_kep_feature(record, ids, _successor(kep, facts.keps, ties, ids)))
+    owned = {gate.name: ties.users[gate.name][0] for gate in gates if ties.users[gate.name]}
     tied = []
     for gate in gates:
         users = tuple(ids[kep.folder] for kep in ties.users[gate.name])
         if not users:
-            features.append(gate_feature(gate))
+            features.append(_gate_feature(gate, _kindred_kep(gate, owned)))
         tied.append(
             replace(gate, features=users or (gate.name,), components=ties.components.get(gate.name, ()))
         )
     return tuple(features), tuple(tied)
 
 
-def gate_feature(gate: Gate) -> Feature:
+def _kindred_kep(gate: Gate, owned: Mapping[str, Kep]) -> Kep | None:
+    """The KEP of the longest gate whose name is part of this one's, as `AppArmor` is of `AppArmorFields`."""
+    parents = (name for name in owned if name in gate.name and len(words(name)) > 1)
+    return owned.get(max(parents, key=len, default=""))
+
+
+def _gate_feature(gate: Gate, kindred: Kep | None) -> Feature:
     removed = bool(gate.steps) and gate.steps[-1].stage is Stage.REMOVED
     return Feature(
         id=gate.name,
         title=gate.name,
         url=f"{_GATES}{'-removed' if removed else ''}/#{gate.name}",
+        sig=(kindred.sig or None) if kindred else None,
         summary=gate.description,
         gates=(gate.name,),
         follows=(gate.name,),
         timeline=tuple(lasting_steps(gate)),
         disputes=gate.disputes,
+        see_also=(str(kindred.number),) if kindred and kindred.number else (),
     )
 
 
@@ -145,12 +154,22 @@ def _withdrawn_in(timeline: Sequence[Step]) -> Version | None:
 
 
 def _successor(kep: Kep, keps: Sequence[Kep], ties: Ties, ids: Mapping[str, str]) -> str | None:
-    if kep.status not in ABANDONED:
+    history = _history(kep, ties)
+    removed_in = history[-1].version if history and history[-1].stage is Stage.REMOVED else None
+    if kep.status not in ABANDONED and not removed_in:
         return None
     named = (*kep.superseded_by, *kep.readme.successors)
+    citing = [(other, _history(other, ties)) for other in keps if kep.number in other.see_also]
     heirs = [
         *(other for number in named for other in keps if other.number == number),
         *(other for other in keps if kep.number in other.replaces),
         *(ties.users[gate.name][0] for gate in ties.used[kep.folder]),
+        *(other for other, steps in citing if steps and steps[0].version == removed_in),
     ]
-    return next((ids[heir.folder] for heir in heirs if heir.status not in ABANDONED), None)
+    live = (heir for heir in heirs if heir.status not in ABANDONED and heir.folder != kep.folder)
+    return next((ids[heir.folder] for heir in live), None)
+
+
+def _history(kep: Kep, ties: Ties) -> list[Step]:
+    followed = ties.followed[kep.folder]
+    return lasting_steps(followed[-1]) if followed else []

@@ -56,6 +56,23 @@ def implied_gates(
             yield best, gate
 
 
+def renamed_gates(keps: Sequence[Kep], free: Sequence[Gate]) -> Iterator[tuple[Kep, Gate]]:
+    """For KEPs whose gate never appeared: one that began at their first milestone, under a kindred name."""
+    for gate in (gate for gate in free if gate.steps):
+        birth = Milestone(gate.steps[0].stage, gate.steps[0].version)
+        kindred = [
+            kep
+            for kep in keps
+            if birth in kep.milestones[:1] and any(_is_kindred(named.name, gate.name) for named in kep.gates)
+        ]
+        if len(kindred) == 1:
+            yield kindred[0], gate
+
+
+def _is_kindred(planned: str, actual: str) -> bool:
+    return len(words(planned) & words(actual)) >= max(2, len(words(planned)) / 2)
+
+
 def _clues(kep: Kep, gate: Gate, in_title: float, in_readme: bool, linked: bool) -> float:
     """`in_title` is the share of the gate's words that the KEP's title has."""
     if not (in_readme or linked):

@@ -39,8 +39,10 @@ def reconcile_gates(
     gates = []
     for name in sorted(page_by_name.keys() | listings.keys()):
         page = page_by_name.get(name, GatePage(name, ()))
+        if name not in listings and _never_coded(page, listed):
+            continue
         history = _History(page, listings.get(name, {}), listed, _renamed_in(page, ended))
-        steps = tuple(_with_state(step, releases) for step in history.steps())
+        steps = tuple(_with_state(step, releases) for step in _with_presumed_locks([*history.steps()]))
         gate = Gate(name, steps, aliases=tuple(sorted(aliases[name])), description=page.description)
         gates.append(replace(gate, disputes=tuple(_disputes(gate, page, listed))))
     return gates
@@ -53,6 +55,11 @@ def _flag_name(go_name: str, specs: Specs, pages: Sequence[GatePage], listed: se
         if alike and page.specs and specs and page.specs[0].since == specs[0].since:
             return page.name
     return go_name
+
+
+def _never_coded(page: GatePage, listed: Sequence[Version]) -> bool:
+    """A page written ahead of code that took another name: two lists since then lack its gate."""
+    return bool(page.specs) and page.specs[0].since.release in listed[:-1] and not page.client_side
 
 
 def _renamed_in(page: GatePage, ended: Mapping[Version | None, Sequence[str]]) -> Version | None:
@@ -151,6 +158,14 @@ def _step(version: Version, spec: GateSpec, source: Evidence, agreeing: GateSpec
 
 def _settings(step: Step) -> tuple[Stage, bool | None, bool]:
     return step.stage, step.default, step.locked
+
+
+def _with_presumed_locks(steps: Sequence[Step]) -> Iterator[Step]:
+    """A page that records no lock at all has most likely left it out."""
+    recorded = any(step.locked and Evidence.GATE_PAGE in step.sources for step in steps)
+    for step in steps:
+        unsaid = step.stage is Stage.STABLE and not recorded and Evidence.GATE_LIST not in step.sources
+        yield replace(step, lock_presumed=unsaid)
 
 
 def _with_state(step: Step, releases: Sequence[Release]) -> Step:

@@ -12,6 +12,7 @@ from bot.catalogue.gate_links import (
     implied_gates,
     likeness,
     milestones,
+    renamed_gates,
     words,
 )
 from bot.model.facts import GatePage, Kep, Milestone
@@ -21,6 +22,7 @@ from bot.model.version import Stage
 ABANDONED = frozenset({"withdrawn", "rejected", "replaced", "removed"})
 # A gate such as CPUManagerPolicyBetaOptions guards whichever features are at that stage, and never moves.
 _UMBRELLA = re.compile(r"(Alpha|Beta)Options$")
+_GRADUATING = re.compile(r"(Graduate|Promote) ")
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,9 @@ def tie(keps: Sequence[Kep], gates: Sequence[Gate], pages: Sequence[GatePage]) -
         link(kep, gate)
         components[gate.name].update(dict.fromkeys(named))
     for kep, gate in implied_gates(keps, [gate for gate in gates if gate.name not in users], pages):
+        link(kep, gate)
+    gateless = [kep for kep in keps if not used[kep.folder]]
+    for kep, gate in renamed_gates(gateless, [gate for gate in gates if gate.name not in users]):
         link(kep, gate)
     for gate in gates:
         users[gate.name].sort(
@@ -80,6 +85,8 @@ def _owns(kep: Kep, gate: Gate, users: Sequence[Kep]) -> bool:
     """Whether a gate's stages are the KEP's own, rather than those of something that it only leans on."""
     if not gate.steps or _UMBRELLA.search(gate.name):
         return False
+    if _GRADUATING.match(kep.title) and not kep.gates and not words(gate.name) <= words(kep.title):
+        return False  # The gate is for one part of something older.
     targets = {milestone.stage: milestone.version for milestone in reversed(milestones(kep))}
     if users[0] is not kep:
         # Two KEPs can travel under one gate, step for step.

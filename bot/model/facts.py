@@ -60,6 +60,7 @@ class GatePage:
     removed: bool = False
     description: str = ""
     keps: tuple[int, ...] = ()  # the KEPs that the page links to
+    client_side: bool = False  # it speaks of client-go or kubectl, whose gates the lists omit
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,11 +35,11 @@ class Step:
     locked: bool = False
     state: State = State.SHIPPED
     sources: tuple[Evidence, ...] = ()
+    lock_presumed: bool = False  # no source says so, but nine in ten such gates are locked
 
     @property
     def is_fixed(self) -> bool:
-        """Locked, or presumed so: gate pages seldom record a lock, but nearly every stable gate has one."""
-        return self.locked or (self.stage is Stage.STABLE and Evidence.GATE_LIST not in self.sources)
+        return self.locked or self.lock_presumed
 
 
 def step_at(steps: Sequence[Step], version: Version) -> Step | None:

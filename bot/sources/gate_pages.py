@@ -16,6 +16,7 @@ from bot.sources.yamlfile import boolean, mapping, scalar, sequence, split_front
 
 _LOCK_FIELDS = ("locked", "locktodefault", "lockedtodefault", "lock")
 _POINTER = re.compile(r"(see|check|refer|read|please (see|refer|read)|for (more|further))\b", re.I)
+_CLIENT_SIDE = re.compile(r"client|informer|reflector|kubectl", re.I)
 _DESCRIPTION_LENGTH = 320
 
 
@@ -34,6 +35,7 @@ def parse_gate_page(path: str, data: bytes) -> GatePage | None:
         specs=tuple(sorted(specs, key=lambda spec: spec.since)),
         removed=boolean(fields.get("removed")) is True,
         description=_description(passages),
+        client_side=bool(_CLIENT_SIDE.search(f"{stem} {body}")),
         keps=tuple(dict.fromkeys(kep.number for passage in passages for kep in kep_references(passage))),
     )
 

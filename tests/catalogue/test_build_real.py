@@ -25,6 +25,8 @@ pytestmark = needs_shared
         (961, "alpha 1.24 off, beta 1.35 on, beta 1.35.4 off"),
         (2570, "alpha 1.22 off, beta 1.37 planned"),
         (3962, "alpha 1.32 off, beta 1.34 off, stable 1.36 on"),
+        (2699, "alpha 1.27 off"),
+        (95, "stable 1.16 on"),
         (2221, "removed 1.24"),
         (2395, "deprecated 1.22, removed 1.31"),
     ],

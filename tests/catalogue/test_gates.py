@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from tests.world import catalogue, gate_list, page, told, v
 
 
@@ -93,3 +95,20 @@ def test_a_page_carries_on_where_the_lists_end():
 def test_a_list_does_not_date_a_gate_from_before_it_had_its_name():
     pages = [page("OldWidgets", "alpha 1.25-1.27 off", removed=True), page("Widgets", "alpha 1.28 off")]
     assert history(pages=pages, lists=[gate_list("1.35", Widgets="alpha 1.25 off")]) == "alpha 1.28 off"
+
+
+def test_a_page_that_two_lists_contradict_is_no_gate_unless_it_is_a_clients():
+    lists = [gate_list(release, Other="alpha 1.34 off") for release in ("1.34", "1.35")]
+    ahead = page("Widgets", "alpha 1.34 off")
+    assert "Widgets" not in catalogue(pages=[ahead], lists=lists).gate_by_name
+    assert history(pages=[replace(ahead, client_side=True)], lists=lists) == "alpha 1.34 off"
+    assert history(pages=[ahead], lists=lists[:1]) == "alpha 1.34 off"
+
+
+def test_a_lock_is_presumed_only_where_the_page_records_none():
+    def presumed(text):
+        steps = catalogue(pages=[page("Widgets", text)]).gate_by_name["Widgets"].steps
+        return [step.lock_presumed for step in steps]
+
+    assert presumed("beta 1.33 on, stable 1.34 on") == [False, True]
+    assert presumed("stable 1.34 on, stable 1.35 on locked") == [False, False]

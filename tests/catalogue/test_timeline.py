@@ -185,3 +185,40 @@ def test_a_graduation_that_was_proposed_again_did_not_happen():
     first = kep(1, "Graduate Widgets to GA", "stable 1.26", status="implemented")
     found = feature(first, kep(2, "Graduate Widgets API to GA", "stable 1.29", status="implemented"))
     assert (found.timeline, found.replaced_by) == ((), "2")
+
+
+def test_a_gate_that_was_renamed_before_it_shipped_is_found_by_its_birth_and_its_words():
+    proposal = kep(1, "Hosting for hooks", "alpha 1.27", ["CloudHookServer"])
+    assert feature(proposal, pages=[page("CloudManagerHook", "alpha 1.27 off")]).gates == (
+        "CloudManagerHook",
+    )
+    for other in (page("CloudManagerHook", "alpha 1.30 off"), page("CloudRoutes", "alpha 1.27 off")):
+        assert told(feature(proposal, pages=[other]).timeline) == "alpha 1.27 unconfirmed"
+
+
+def test_a_graduation_does_not_take_the_history_of_one_part():
+    proposal = kep(1, "Graduate Blue Widgets to GA", "stable 1.16", status="implemented")
+    whole, part = (page(name, "beta 1.11 on, stable 1.16 on") for name in ("BlueWidgets", "BlueWidgetLids"))
+    assert told(feature(proposal, pages=[whole]).timeline) == "beta 1.11 on, stable 1.16 on"
+    assert told(feature(proposal, pages=[part]).timeline) == "stable 1.16"
+
+
+def test_a_dropped_feature_is_replaced_by_the_kep_that_cites_it_and_began_as_it_ended():
+    found = feature(
+        kep(1, "Ranking", "alpha 1.21", ["Ranking"]),
+        kep(2, "Weighing", "alpha 1.30", ["Weighing"], see_also=(1,)),
+        kep(3, "Scoring", "alpha 1.33", ["Scoring"], see_also=(1,)),
+        pages=[
+            page("Ranking", "alpha 1.21-1.32 off", removed=True),
+            page("Weighing", "alpha 1.30 off"),
+            page("Scoring", "alpha 1.33 off"),
+        ],
+    )
+    assert found.replaced_by == "3"
+
+
+def test_a_gate_with_no_kep_takes_the_sig_of_the_gate_that_it_is_named_after():
+    pages = [page(name, "alpha 1.33 off") for name in ("BlueWidgets", "LegacyBlueWidgets", "Unrelated")]
+    known = catalogue([kep(1, "Colours", "alpha 1.33", ["BlueWidgets"], sig="storage")], pages=pages)
+    side, lone = known.feature_by_id["LegacyBlueWidgets"], known.feature_by_id["Unrelated"]
+    assert (side.kep, side.sig, side.see_also, lone.sig) == (None, "storage", ("1",), None)

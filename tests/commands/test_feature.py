@@ -99,6 +99,6 @@ def test_advice_is_safe_to_follow(new_bot, query, words, not_words):
     assert not_words not in said
 
 
-def test_a_presumed_lock_is_the_same_on_the_card_and_in_the_gate_check(new_bot):
-    assert new_bot.ask("feature ValidatingAdmissionPolicy in 1.30").data["at"]["locked"]
-    assert new_bot.ask("gates 1.30 ValidatingAdmissionPolicy=false").data["gates"][0]["locked"]
+def test_a_presumed_lock_shapes_the_advice_but_is_not_given_as_a_fact(new_bot):
+    assert not new_bot.ask("feature ValidatingAdmissionPolicy in 1.30").data["at"]["locked"]
+    assert "almost certainly locked" in new_bot.say("gates 1.30 ValidatingAdmissionPolicy=false")
