@@ -41,6 +41,17 @@ def features(*paragraphs):
     return [(mention.kep, mention.stage) for mention in announce(*paragraphs).mentions]
 
 
+def test_a_finished_removal_is_not_called_stable():
+    listed = ["## Graduations to stable", "- KEP-7004 Remove the abacus driver"]
+    removal = ["## Removals", "### Removal of the abacus driver", "It is fully removed. See KEP-7004."]
+    assert features(*listed, *removal) == [(7004, "removed")]
+
+
+def test_a_removed_gate_gives_its_sig_but_does_not_remove_its_kep():
+    (mention,) = announce("## Removals", "- Removal of the StretchyQuota feature gate").mentions
+    assert (mention.kep, mention.sigs) == (None, ("storage",))
+
+
 def test_a_feature_named_twice_is_one_mention_with_its_owner_first():
     post = announce(
         "### Stable: Pods that start warm",

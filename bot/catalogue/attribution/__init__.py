@@ -29,7 +29,7 @@ def _attributed(article: Article, keps: KepIndex, groups: GroupIndex, topics: To
         subjects = [keps.by_number[number] for number in numbers if number in keps.by_number]
         return replace(post, keps=numbers, sigs=post_sigs(article, subjects, groups, topics))
     mentions = tuple(
-        mention if mention.sigs else replace(mention, sigs=_by_topic(mention.title, groups, topics))
+        mention if mention.sigs else replace(mention, sigs=_by_topic(mention.title, keps, groups, topics))
         for mention in resolve_claims(article.claims, post.release, keps, groups)
     )
     sigs = Counter(sig for mention in mentions for sig in mention.sigs)
@@ -41,7 +41,8 @@ def _attributed(article: Article, keps: KepIndex, groups: GroupIndex, topics: To
     )
 
 
-def _by_topic(title: str, groups: GroupIndex, topics: Topics) -> tuple[str, ...]:
+def _by_topic(title: str, keps: KepIndex, groups: GroupIndex, topics: Topics) -> tuple[str, ...]:
     """The SIG of a feature with no KEP and no credit, if its title points at only one."""
-    sigs = groups.sigs.intersection(topics.in_title(title))
+    owners = {keps.by_number[number].sig for number in keps.with_gates(title.split())}
+    sigs = groups.sigs.intersection(owners or topics.in_title(title))
     return tuple(sigs) if len(sigs) == 1 else ()

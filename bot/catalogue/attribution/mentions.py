@@ -123,4 +123,8 @@ def _is_retirement(kep: Kep) -> bool:
 def _merged(first: Mention, second: Mention) -> Mention:
     """Posts name a feature among the highlights and again in the list of graduations."""
     sigs = tuple(dict.fromkeys(first.sigs + second.sigs))
-    return replace(first if first.stage or not second.stage else second, sigs=sigs)
+    # A KEP that removes something is also listed as stable when it is done, which would read backwards.
+    better = (first.stage, second.stage) == (Stage.STABLE, Stage.REMOVED) or (
+        second.stage and not first.stage
+    )
+    return replace(second if better else first, sigs=sigs)

@@ -65,7 +65,7 @@ _VOCABULARY = {
     "security": "security, cve, vulnerability, hardening, securing, bug bounty, cryptography",
     "storage": """
         storage, volume, csi, persistentvolume, persistentvolumeclaim, pv, pvc, storageclass, snapshot,
-        volumesnapshot, cosi, flexvolume
+        volumesnapshot, cosi, flexvolume, ceph
     """,
     "testing": "e2e, testing, prow, testgrid",
     "ui": "headlamp, dashboard",

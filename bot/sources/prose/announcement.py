@@ -29,7 +29,12 @@ from bot.sources.prose.stage_words import (
 )
 
 _FINAL = re.compile(r"\bpermanently\b|\b(?:fully|completely|entirely) removed\b|永久|彻底")
-_POLICY = re.compile(r"(?:deprecation|removal) (?:process|policy)|(?:弃用|移除|删除)(?:流程|策略)", re.I)
+_RETIRED = re.compile(r"\b(?:ha(?:s|ve) been|is|are|will be) (?:removed|deprecated)\.$")
+_NO_FEATURE = re.compile(
+    r"(?:deprecation|removal) (?:process|policy)|^release notes|^looking ahead"
+    r"|(?:弃用|移除|删除)(?:流程|策略)",
+    re.I,
+)
 _STAGE_LABEL = re.compile(r"^(?:alpha|beta|stable|GA)\s*[:：]\s*", re.I)
 _SIG_LABEL = re.compile(r"\s*[(（](?:SIG|WG)[ -][^()]*[)）]?$")
 _EMPTY_BRACKETS = re.compile(r"[(（\[]\s*[)）\]]")
@@ -42,7 +47,7 @@ def read_claims(sections: Sequence[Section], release: Version) -> tuple[Claim, .
     for section in sections:
         if section.is_group or _is_list_of_keps(section):
             claims += _listed(section, release)
-        elif not _POLICY.search(section.heading.text):
+        elif not _NO_FEATURE.search(section.heading.text):
             claims += _described(section, release)
     return tuple(dict.fromkeys(claims))
 
@@ -80,7 +85,8 @@ def _item(item: Passage, maturity: Stage | None, retiring: list[Stage], release:
     references = kep_references(item)
     # Lists under "Removals" also hold clauses of the policy.
     lists_features = maturity or (retiring and not title[:1].islower())
-    if references or (stage and lists_features and len(item.text) <= _LONGEST_TITLE):
+    is_feature = len(item.text) <= _LONGEST_TITLE or _RETIRED.search(next(sentences(item.text)))
+    if references or (stage and lists_features and is_feature):
         yield from _claims(title, stage, references[:1], _credited([item]), [item])
 
 
@@ -100,7 +106,8 @@ def _described(section: Section, release: Version) -> Iterator[Claim]:
         if section.has_children:
             return
         references = uncredited_keps(prose)
-        if not references and not (stage and _is_staged(section, prose)):
+        # What stands under "Deprecations and removals" needs action, whatever it is called.
+        if not references and not section.retirements and not (stage and _is_staged(section, prose)):
             return
         if _is_medley(heading, prose, references):
             stage = None
@@ -164,5 +171,5 @@ def _claims(
 
 def _title(text: str) -> str:
     text = _EMPTY_BRACKETS.sub("", without_kep_numbers(_SIG_LABEL.sub("", text)))
-    title = _STAGE_LABEL.sub("", " ".join(text.split())).strip(" :：-–—,")
+    title = _STAGE_LABEL.sub("", " ".join(text.split())).strip(" :：-–—,").removesuffix(".")
     return title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 1].rsplit(" ", 1)[0] + "…"

@@ -102,3 +102,20 @@ def test_lists_give_features_with_or_without_a_number():
 
 def test_the_deprecation_policy_is_no_feature():
     assert claims("## The API removal and deprecation process", "- Beta APIs last three releases.") == ()
+
+
+def test_a_section_among_the_removals_counts_whatever_its_heading():
+    found = stages(
+        "## Deprecations and removals",
+        "### Cold Pods can no longer nap",
+        "They fail to start.",
+        "### Release notes and required actions",
+        "Read them.",
+    )
+    assert found == [("Cold Pods can no longer nap", None)]
+
+
+def test_a_long_item_counts_if_it_says_that_something_is_removed():
+    advice = "Move your manifests to the newer version before you upgrade. " * 3
+    found = stages("## API removal", f"- The naps/v1beta1 API has been removed. {advice}", f"- {advice}")
+    assert found == [("The naps/v1beta1 API has been removed", "removed")]
