@@ -13,7 +13,7 @@ from bot.sources.prose.post_kind import kind_of, release_in, release_name
 from bot.sources.prose.post_words import commonest_words
 from bot.sources.prose.references import gate_names, group_names, kep_references, repository
 from bot.sources.prose.stage_words import stated_stage
-from bot.sources.prose.summary import summarise_post
+from bot.sources.prose.summary import summarise_post, summarise_preview
 
 # The words with which a post says whose work it is, or where to join in.
 _CREDIT = re.compile(
@@ -36,6 +36,10 @@ def read_article(post: Post, passages: Sequence[Passage], description: str = "")
         if kind is not PostKind.POST:
             name = release_name(post.title, release, sections) if kind is PostKind.ANNOUNCEMENT else ""
             claims = read_claims(sections, release)
+            if kind is PostKind.PREVIEW:
+                post = replace(
+                    post, summary=summarise_preview([claim.title for claim in claims]) or post.summary
+                )
             return Article(
                 replace(post, kind=kind, name=name), claims=claims, words=commonest_words(passages)
             )

@@ -49,7 +49,7 @@ def read_markdown(text: str) -> list[Passage]:
 
 def read_html(html: str) -> list[Passage]:
     tree = LexborHTMLParser(html)
-    tree.strip_tags(["script", "style", "nav", "footer", "svg"])
+    tree.strip_tags(["script", "style", "nav", "footer", "svg", "del", "s"])
     for line_break in tree.css("br"):
         line_break.replace_with(" ")
     if passages := list(_passages(tree)):

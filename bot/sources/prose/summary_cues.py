@@ -3,12 +3,19 @@
 import re
 from functools import cached_property
 
+from bot.sources.prose.lead_ins import states_a_change, without_aside, without_process
+
 LONGEST = 300
+FEW_WORDS = 9
 
 _WORD = re.compile(r"[a-z][a-z0-9]*")
 _HAN = re.compile(r"[\u4e00-\u9fff]")
 _HAN_PAIR = re.compile(r"(?=([\u4e00-\u9fff]{2}))")
-_FOOTNOTE = re.compile(r"\[\^\w+\]")
+# A footnote, the brackets of a link that is defined elsewhere, or a stray space beside punctuation.
+_LEFTOVER = re.compile(
+    r"\[\^\w+\]|(?<![^ (])\[([\w#/][^][,]+)\](?:\[[^][]*\])?(?![\w(])"
+    r"| (?=[.,](?: |$)|[。，（])|(?<=[，、）]) "
+)
 _VERSION = re.compile(r"(?<![\d.])1\.\d\d?\b")
 
 
@@ -20,25 +27,25 @@ STAGES = _words("alpha beta ga stable graduate graduates graduation graduated pr
 NEWS = _words(
     "introduces introduce introduced introducing adds added announce announcing announcement graduates "
     "graduated graduating promotes promoted reached reaches reaching brings now released deprecated "
-    "retire retirement removes extends launches addressed moved ships expected "
-    "宣布 引入 发布 进阶 毕业 新增 推出 升级 弃用 移除 关闭 冻结"
+    "releasing retire retirement removes extends launches addressed moved moves ships expected "
+    "archived 宣布 引入 发布 进阶 毕业 新增 推出 升级 弃用 移除 关闭 冻结"
 )
+PROPOSING = _words("propose proposes proposed proposing proposal")
 PROPOSAL = _words(
-    "proposes propose proposing proposal introduces introduce adds add adding aims goal extends extend "
-    "allows allow enable enables provides provide remove removes deprecate replace expose should"
-    " improve"
+    "introduces introduce adds add adding aims goal extends extend allows allow enable enables provides "
+    "provide remove removes deprecate replace expose should improve"
 )
 BENEFIT = _words(
     "allows allow allowing enables lets helps improves improving reduces reducing ensures prevents "
     "avoids provides providing eliminates eliminating makes gives means unlocks unlocking benefit aims "
-    "simplifies separates empowers enhances 允许 使得 帮助 有助 提高 减少 避免 提供 能够"
+    "simplifies separates empowers enhances offers 允许 使得 帮助 有助 提高 减少 避免 提供 能够"
 )
 SUBJECTS = _words("feature enhancement proposal kep aim aims goal new 特性 功能")
 # Background, hype and chat: none of it says what changed.
 FILLER = _words(
     "historically traditionally typically currently originally landscape world journey rise imagine ever "
     "my me tell continues evolve underscores vibrant thanks thank exciting milestone series challenges "
-    "concern respect dream elegant documentation slides 感谢 过去"
+    "concern respect dream elegant documentation slides feedback 感谢 过去"
 )
 _SELF = _words("this spoke talked 本文 这篇")
 _COMMON = STAGES | _words(
@@ -54,7 +61,7 @@ _NOT_PROSE = re.compile(
     | this\ (?:\w+\ )?(?:article|post|blog)\ (?:is|was|has\ been)
         \ (?:part|one\ of|a\ mirror|also|first|originally|more\ than|revised|updated|cross|written)
     | today[’']s\ (?:guest\ )?post\ is\ (?:by|written|from)
-    | (?-i:[A-Z]{2}):\  # a speaker in an interview
+    | (?!update)(?-i:[A-Z]\w+(?:\ [A-Z]\w+)?(?:\ \(\w+\))?):\  # a speaker in an interview
     """,
     re.I | re.X,
 )
@@ -64,61 +71,53 @@ _SAYS_NOTHING = re.compile(
     | ^(?:see|read|check\ out|refer|please|continue\ reading|stay\ tuned|stand\ by|here\ are|here[’']s
         |for\ (?:more|further|details)|to\ learn|note\ that|note(?=:\ )|well,
         |if\ you[’']re\ eager|you\ can\ skip)\b
-    | \b(?:the\ following|as\ follows|below|above|read\ on|subject\ to\ change|make\ sure\ to\ read
+    | \b(?:(?:the\ following|as\ follows)(?!.*:\ )|(?:below|above)(?!\ (?:the|an?|\d+)\ )
+        |read\ on|subject\ to\ change|make\ sure\ to\ read
         |let[’']s|see\ the|originally\ published|table\ of\ contents|overall\ health|want\ to\ know
         |similar\ to\ previous\ releases|(?:kep|document)\ (?:is\ written|was|originally))\b
+    | \ (?:which|that|like|by|of|are|is|and|including)$  # a list or code goes on from here
     | 如下|以下|请参|请阅
     """,
     re.X,
 )
-# Openings that can go without changing what the sentence says.
-_LEAD_IN = re.compile(
-    r"""
-    (?:(?:however|but|so|and|now|today|thus|therefore|hence|finally|fortunately|instead|additionally
-         |furthermore|moreover|specifically|in\ short|in\ addition|as\ a\ result|as\ such|that\ said
-         |to\ that\ end|at\ its\ core|this\ time|with\ th(?:is|at)\ in\ mind|for\ th(?:is|at)\ reason
-         |on\ behalf\ of\ [^,]{3,70}|as\ (?:we\ get|the\ release\ of)\ [^,]{3,70}
-         |to\ (?:address|solve|fix|help\ with|bridge|close)\ (?:this|that|these|those)(?:\ \w+){0,2}),[ ]
-      |(?:but|and|however)\ |that(?:[’']s|\ is)\ why\ |tl;?dr:?\ |this\ release\ marks\ [^:]{3,30}:[ ]
-      |(?:(?:following|after)\ [^,]{3,160},\ )?(?:we|i|the\ [\w\ ]{3,40}|sig[\w\ -]{3,25})
-         (?:[’']re|\ are|[’']m|\ am|\ is)\ (?:\w+\ )?(?:excited|pleased|happy|thrilled|proud|delighted)
-         \ to\ (?:announce|share)\ that,?[ ]
-      |(?:但是|然而|因此|所以|今天|现在)，\ ?)+
-    """,
-    re.I | re.X,
-)
 _POST = r"blog|post|article|guide|spotlight|interview|edition|tutorial"
 _THING = r"kep|proposal|enhancement|feature|functionality|release|doc|document"
-_SUBJECT = rf"(?:new |alpha |beta )?(?:{_THING}|{_POST})\b"
-_ABOUT_THE_POST = re.compile(rf"\bthis (?:sig (?:\w+ ){{1,2}})?(?:{_POST})\b|^we (?:spoke|talked) |本文|这篇")
+_SUBJECT = rf"(?:new |alpha |beta |kubernetes )?(?:{_THING}|{_POST})\b"
+_ABOUT_THE_POST = re.compile(
+    rf"\bthis (?:sig (?:\w+ ){{1,2}})?(?:{_POST})\b|^we (?:recently )?(?:spoke|talked) |本文|这篇"
+)
 # "This feature" is clear under the title. A bare "This" or "These" needs the sentence before.
-_OWN_SUBJECT = re.compile(rf"(?:in |with )?this {_SUBJECT}")
+_OWN_SUBJECT = re.compile(rf"(?:in |with |under )?this {_SUBJECT}")
 _CONTINUES = re.compile(
     r"(?:this|these|that|those|it|its|they|their|he|she|such|both|also|then|other|another|there|here|each|or"
-    r"|afterward|otherwise|alternatively|for (?:example|instance)|in (?:other words|particular|contrast)"
-    r"|(?:\w+ )?of (?:those|these|them)|the (?:former|latter|same|first step|second)|second|next|now the)\b"
+    r"|which|e\.g|i\.e|afterward|otherwise|alternatively|for (?:example|instance)"
+    r"|in (?:both|other|particular|contrast)|(?:\w+ )?of (?:those|these|them)"
+    r"|the (?:former|latter|same|first step|second)|second|next|now the)\b"
     r"|[这它该此其](?!篇)"
 )
 _REFERS_BACK = re.compile(
     rf"\b(?:this|these|those|such)\b(?! (?:{_SUBJECT}|as\b|that\b|sig\b|year|week|month))"
     r"|\b(?:that|them)[,.:]|\balso\b|\b(?:at|by|for|from|of|on|to|with) that\b"
-    r"|\bthat (?:very|gap|same|information|problem|transition|change\b|support to|set of|\w+ field)"
+    r"|\bthat (?:very|gap|same|information|problem|transition|change\b|support to|way|use case)"
+    r"|\bthat (?:set of|\w+ field)"
 )
 _BACKGROUND = re.compile(
     r"(?:while|although|despite|previously|before|up to|until|by default|in the past|for years|when|since)\b"
 )
-_CLAUSE_END = re.compile(
-    r"[;:] |, (?=\w+ing |which |so |but |while |including |such as |and (?:it|we|\w+s) )|；"
-)
+_DEFINED = re.compile(r"([^,(]{2,60}?)(?: \([^)]+\))? (?:is an?|are a|provides an?|lets|allows|enables) ")
+_CLAUSE_END = re.compile(r"[;:] |, (?=\w+ing |which |so |but |while |including |such as |and (?:it|we) )|；")
 
 
 class Sentence:
     """One sentence, without its lead-in. The tests are lazy, since most sentences never come close."""
 
-    def __init__(self, text: str) -> None:
-        self.original = text = _FOOTNOTE.sub("", text)
-        lead_in = _LEAD_IN.match(text)
-        self.text = _capitalised(text[lead_in.end() :] if lead_in else text)
+    def __init__(self, text: str, in_kep: bool = False) -> None:
+        clean = text.isascii() and "[" not in text and " ." not in text
+        self.original = text if clean else _LEFTOVER.sub(r"\1", text)
+        self.text = without_aside(self.original)
+        self.proposes = in_kep and states_a_change(self.text)
+        if self.proposes:
+            self.original = self.text = without_process(self.text)
         self._lower = self.text.lower()
         self.words = words_of(self._lower)
         self.versions = versions_in(self._lower)
@@ -127,7 +126,7 @@ class Sentence:
     def is_statement(self) -> bool:
         """A whole sentence that says something, and does not only ask or point elsewhere."""
         return (
-            len(self.words) >= 5
+            len(self.words) >= (3 if self.proposes else 5)
             and not self.text.rstrip("\"'”)").endswith(("?", "？", ":", "：", ",", ";"))
             and not self.text.startswith(("(", "（"))
             and not _SAYS_NOTHING.search(self._lower)
@@ -136,11 +135,13 @@ class Sentence:
     @cached_property
     def names_its_subject(self) -> bool:
         """Whether it opens with "This feature" or the like."""
-        return bool(_OWN_SUBJECT.match(self._lower))
+        return bool(_OWN_SUBJECT.match(self.original.lower()))
 
     @property
     def continues(self) -> bool:
-        """Whether its opening makes sense only after the sentence before."""
+        """Whether it makes sense only after the sentence before, as "It is" and "A fix for this issue" do."""
+        if len(self.words) < FEW_WORDS and self.refers_back:
+            return True
         return not self.names_its_subject and bool(_CONTINUES.match(self._lower))
 
     @property
@@ -154,6 +155,12 @@ class Sentence:
     @property
     def is_about_the_post(self) -> bool:
         return not self.words.isdisjoint(_SELF) and bool(_ABOUT_THE_POST.search(self._lower))
+
+    def defines(self, topic: frozenset[str]) -> bool:
+        """Whether it says what the title's subject is, as in "A sidecar is a container that…"."""
+        subject = _DEFINED.match(self._lower)
+        named = topic_of(subject[1]) if subject else None
+        return bool(named and 2 * len(named & topic) > len(named))
 
     def repeats(self, other: "Sentence") -> float:
         """The share of its words that the other sentence has already used."""
@@ -190,6 +197,10 @@ def is_chinese(text: str) -> bool:
     return text.endswith(("。", "！")) or bool(_HAN.search(text[-3:]))
 
 
+def joined(first: str, second: str = "") -> str:
+    return (first + ("" if is_chinese(first) else " ") + second).strip()
+
+
 def room_for(text: str) -> int:
     """A Chinese character says more than a Latin one, and is twice as wide."""
     return LONGEST * 2 // 3 if is_chinese(text) else LONGEST
@@ -205,12 +216,3 @@ def fitted(text: str, room: int) -> str:
         return ""
     cuts = (text[: end.start()] for end in _CLAUSE_END.finditer(text, room_for(text) // 4, room))
     return max((cut + stop for cut in cuts if cut.count("(") == cut.count(")")), key=len, default="")
-
-
-def _capitalised(text: str) -> str:
-    """Names such as kubectl, etcd and v1.35 keep their case."""
-    first = text.partition(" ")[0]
-    plain = first.islower() and first.replace("'", "").replace("’", "").rstrip(",").isalpha()
-    return (
-        text[0].upper() + text[1:] if plain and not first.startswith(("kube", "etcd", "containerd")) else text
-    )

@@ -3,9 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.model.sentences import first_sentence, sentences
+from bot.sources.anyfile import read_any
 from bot.sources.feed import parse_feed
 from bot.sources.prose.document import read_markdown
-from bot.sources.prose.summary import summarise_kep, summarise_post
+from bot.sources.prose.summary import summarise_kep, summarise_post, summarise_preview
 from tests.shared import AFTER_1_35, BEFORE_1_37, needs_shared
 
 TITLE = "Kubernetes v1.50: Sleeping Pods"
@@ -29,6 +30,9 @@ def post(text, title=TITLE, description=""):
         '{{< figure caption="Kubernetes v1.50 introduces sleeping Pods" >}}',
         "Kubernetes v1.42 introduced the first sleeping Pods long ago.",
         "The world of idle workloads continues to evolve at a great pace.",
+        "Ann Lee: Kubernetes v1.50 introduces sleeping Pods, and I wrote them.",
+        "~~Kubernetes v1.50 introduces sleeping Pods by default.~~",
+        "Kubernetes v1.50 introduces sleeping Pods, as shown below.",
         "It is the way in which v1.50 introduces sleeping Pods that counts.",
     ],
 )
@@ -36,7 +40,9 @@ def test_passes_over_openers(opener):
     assert post(f"{opener}\n\n{NEWS} {WHY}") == f"{NEWS} {WHY}"
 
 
-@pytest.mark.parametrize("lead_in", ["However, ", "On behalf of SIG Node, we are thrilled to announce that "])
+@pytest.mark.parametrize(
+    "lead_in", ["However, ", "To ease this, ", "On behalf of SIG Node, we are thrilled to announce that "]
+)
 def test_drops_a_lead_in(lead_in):
     assert post(lead_in + NEWS) == NEWS
 
@@ -55,6 +61,60 @@ def test_an_announcement_gives_its_tally():
 def test_a_long_sentence_ends_at_a_clause():
     head = "Kubernetes v1.50 introduces sleeping Pods for every cluster that runs idle workloads at night"
     assert post(f"{head}, allowing {'very ' * 60}large savings.") == head + "."
+
+
+def test_the_tally_is_not_followed_by_one_feature():
+    tally = "This release consists of 9 enhancements, including 4 stable ones."
+    assert post(f"{tally}\n\n{WHY}", "Kubernetes v1.50: Owl") == tally
+
+
+def test_news_that_leans_on_history_keeps_it():
+    text = "Sleeping Pods were first offered in v1.42. Kubernetes v1.50 moved that support to beta."
+    assert post(text) == text
+
+
+def test_news_is_news_however_it_is_praised():
+    news = "Sleeping Pods have graduated in v1.50, an exciting milestone on a long journey."
+    assert post(f"A sleeping Pod gives its memory back to the node.\n\n{news}").startswith(news)
+
+
+def test_what_the_thing_does_may_come_before_the_news():
+    what = "Dozer is a tool that helps operators put idle workloads to sleep."
+    news = "SIG Node has now released Dozer 1.0 for every kind of cluster."
+    assert post(f"{what}\n\n{news}", "Announcing Dozer 1.0") == f"{news} {what}"
+
+
+def test_a_guide_says_what_it_covers():
+    covers = "In this post, we show how to find the workloads that are idle at night."
+    assert (
+        post(f"Clusters now cost more than they did before the boom.\n\n{covers}", "Saving money") == covers
+    )
+
+
+def test_an_update_overrules_the_post():
+    update = "UPDATE: The change has been put off until further notice."
+    assert post(f"{update}\n\n{NEWS}").startswith(update)
+
+
+def test_a_preview_lists_what_it_previews():
+    text = (
+        "# Kubernetes v1.50 Sneak Peek\n\nThis post outlines planned changes for v1.50.\n\n"
+        "## Deprecations and removals\n\n### Removal of naps\n\nThey go.\n\n"
+        "## Featured enhancements\n\n### Sleeping Pods!\n\nSee KEP-7001."
+    )
+    assert read_any(text.encode(), "post.md")[0].post.summary == "Ahead: Removal of naps; Sleeping Pods."
+
+
+def test_a_long_preview_counts_the_rest():
+    summary = summarise_preview([f"{'Long ' * 20}nap {number}" for number in range(5)])
+    assert summary.endswith("nap 1; and 3 more.")
+    assert summarise_preview(["移除小睡", "休眠 Pod"]) == "预告：移除小睡；休眠 Pod。"
+    assert summarise_preview([]) == ""
+
+
+def test_chinese_loses_the_spaces_of_its_line_breaks():
+    summary = post("Kubernetes v1.50 引入了休眠特性，\n可以释放内存 。", "Kubernetes 1.50：休眠")
+    assert summary == "Kubernetes v1.50 引入了休眠特性，可以释放内存。"
 
 
 def test_chinese():
@@ -79,11 +139,62 @@ PROPOSAL = "This KEP proposes a sleep field that frees an idle Pod's memory."
         f"## Summary\n\nThis KEP promotes sleep to beta.\n\nSleep is added in v1.50 too.\n\n{PROPOSAL}",
         f"## Summary\n\nThis KEP does not propose to add sleep to Jobs.\n\n{PROPOSAL}",
         f"## Summary\n\nTBD\n\n## Motivation\n\n{PROPOSAL}\n\n### Non-Goals\n\nIt allows sleep for a Job.",
+        f"## Summary\n\nIdle Pods waste much memory.\n\n### Goals\n\n- {PROPOSAL}\n- Add sleep metrics.",
+        f"## Summary\n\nWe propose a remedy for this.\n\n## Proposal\n\n{PROPOSAL}",
+        f"## Summary\n\nThis KEP extends the parent KEP on sleep.\n\n{PROPOSAL}",
+        f"## Summary\n\nAdd a sleep field to Pods that looks like\n\n```\nsleep: 1\n```\n\n{PROPOSAL}",
         f"# Sleep\n\n{PROPOSAL}\n\n## Design",
     ],
 )
 def test_a_kep_says_what_it_proposes_and_claims_no_stage(readme):
-    assert summarise_kep("Sleep", readme) == PROPOSAL
+    assert summarise_kep("Sleep", readme) == "A sleep field that frees an idle Pod's memory."
+
+
+@pytest.mark.parametrize(
+    ("written", "summary"),
+    [
+        ("This KEP proposes to add a sleep field to Pods.", "Add a sleep field to Pods."),
+        ("This proposal aims at letting idle Pods sleep.", "Letting idle Pods sleep."),
+        ("In this KEP, we propose a sleep field for Pods.", "A sleep field for Pods."),
+        ("This enhancement adds a sleep field and removes naps.", "Adds a sleep field and removes naps."),
+        ("The goal of this KEP is to let idle Pods sleep.", "Let idle Pods sleep."),
+        ("This document presents a design for sleeping Pods on Linux.", "Sleeping Pods on Linux."),
+        ("This KEP aims to close this gap by letting Pods sleep.", "Letting Pods sleep."),
+        ("With this KEP, idle Pods can sleep at night.", "Idle Pods can sleep at night."),
+        ("This KEP adds two fields:\n\n- sleep. It is new.\n- wake", "Adds two fields: sleep; wake."),
+        (
+            "Let Pods sleep while below the [idle limit][limit] .",
+            "Let Pods sleep while below the idle limit.",
+        ),
+        (
+            "Add sleep to Pods, as [KEP-1] did for a spec.jobs[0].",
+            "Add sleep to Pods, as KEP-1 did for a spec.jobs[0].",
+        ),
+    ],
+)
+def test_a_kep_loses_its_process_words_and_markup(written, summary):
+    assert summarise_kep("Sleep", f"## Summary\n\n{written}\n") == summary
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "This KEP proposes a sleep field and adds a flag for it.",
+        "This KEP proposes that idle Pods be put to sleep.",
+        "This document describes how idle Pods go to sleep.",
+    ],
+)
+def test_process_words_stay_where_the_rest_needs_them(written):
+    assert summarise_kep("Sleep", f"## Summary\n\n{written}\n") == written
+
+
+def test_a_proposal_that_points_back_follows_its_problem():
+    problem = "Idle Pods hold on to their memory all night."
+    readme = f"## Summary\n\n{problem} This KEP adds a sleep field that gives this memory back to the node."
+    assert (
+        summarise_kep("Sleep", readme)
+        == f"{problem} Adds a sleep field that gives this memory back to the node."
+    )
 
 
 @given(st.lists(st.sampled_from([*NEWS.split(), "However,", "\n\n", "(", "。", "休眠", "?", "x" * 200])))

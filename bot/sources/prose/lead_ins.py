@@ -1,0 +1,88 @@
+"""The openings that a sentence can lose and still say the same."""
+
+import re
+
+_ASIDE = re.compile(
+    r"""
+    (?:(?:however|but|so|and|now|today|thus|therefore|hence|finally|fortunately|instead|additionally
+         |furthermore|moreover|specifically|in\ short|in\ addition|as\ a\ result|as\ such|that\ said
+         |to\ that\ end|at\ its\ core|this\ time|with\ th(?:is|at)\ in\ mind|for\ th(?:is|at)(?:\ reason)?
+         |given\ that|(?:in|with|under)\ this\ (?:kep|proposal)
+         |on\ behalf\ of\ [^,]{3,70}|as\ (?:we\ get|the\ release\ of)\ [^,]{3,70}
+         |(?:in\ order\ )?to\ (?:\w+\ ){1,2}(?:this|that|these|those)(?:\ \w+){0,2}),[ ]
+      |(?:but|and|however|therefore|that(?:[’']s|\ is)\ why|tl;?dr:?|this\ release\ marks\ [^:]{3,30}:)[ ]
+      |(?:today|in\ this\ (?:kep|proposal)|to\ (?:address|solve|fix)\ th(?:is|at)(?:\ issue|\ problem)?)
+         \ (?=we\ |this\ )
+      |(?:(?:following|after)\ [^,]{3,160},\ )?(?:we|i|the\ [\w\ ]{3,40}|sig[\w\ -]{3,25})
+         (?:[’']re|\ are|[’']m|\ am|\ is)\ (?:\w+\ )?(?:excited|pleased|happy|thrilled|proud|delighted)
+         \ to\ (?:announce|share)\ that,?[ ]
+      |(?:但是|然而|因此|所以|今天|现在)，\ ?)+
+    """,
+    re.I | re.X,
+)
+
+# The verbs with which a KEP says what it does.
+_CHANGE = (
+    "(?:add|address|allow|augment|bring|build|change|create|decouple|define|deprecate|enable|enhance|ensure"
+    "|evolve|expand|expose|extend|fix|give|implement|improve|integrate|introduce|let|make|migrate|move|offer"
+    "|promote|provide|reduce|remove|rename|replace|standardize|support|update)"
+)
+_KEP = (
+    r"(?:this|the)\ (?:kubernetes\ |proposed\ )?(?:kep|enhancement(?:\ proposal)?|proposal|document|doc)"
+    r"(?:\ \(kep\))?"
+)
+# What is left is an order, a gerund or a noun phrase: "Add a field", "Adding a field", "A field that…".
+_PROCESS = re.compile(
+    rf"""
+    (?:(?:{_KEP}|we|i|this)
+        (?:(?:\ is|\ are|[’']re)?\ (?:propos|aim|seek|intend|mean|want)(?:e?s|e|ing|ed|t)?\ to
+          |(?:\ is|\ are|[’']re)?\ (?:propos|suggest)(?:e?s|e|ing)?(?:\ that\ we)?
+          |\ (?:aims|is\ aimed)\ at
+          |\ is\ (?:to|an?\ (?:kep|proposal)\ (?:to|for)))
+      |{_KEP}\ (?:is\ about|is\ focused\ on|makes\ the\ case\ for|describes|outlines|presents|covers|details)
+      |(?:{_KEP}|we)(?:\ will)?(?=\ {_CHANGE}\ )
+      |{_KEP}(?=\ {_CHANGE}e?s\ )
+      |the\ (?:main\ |primary\ )?(?:goal|aim|purpose|idea)(?:\ of\ (?:{_KEP}|this\ feature))?\ is\ to
+      |a\ proposal\ to)
+    (?:\ (?:an?|the)\ (?:\w+\ )?(?:(?:plan|proposal|steps)\ to|design(?:\ and\ [\w\ ]+?)?\ for)
+      |\ the\ (?:addition|introduction)\ of(?=\ an?\ )
+      |\ (?:fix|close|address|solve)(?:e?s)?\ th(?:is|at|ese)(?:\ \w+)?,?\ by(?=\ \w+ing\ ))?
+    :?\ (?!(?:to|that|how|what|whether|the\ following)\b)
+    """,
+    re.I | re.X,
+)
+_SECOND_VERB = re.compile(
+    r"^[^,]*, and (?!is )\w+s (?!to )"
+    rf"|\band (?:also )?(?:{_CHANGE}e?s|proposes|describes|outlines|aims) (?:an?|the|to|it) "
+)
+_ORDER = re.compile(rf"{_CHANGE}(?:e?s)? (?!for |of |is |are |to )", re.I)
+
+
+def without_aside(sentence: str) -> str:
+    """Drops "However," or "We are pleased to announce that"."""
+    aside = _ASIDE.match(sentence)
+    return _capitalised(sentence[aside.end() :] if aside else sentence)
+
+
+def without_process(sentence: str) -> str:
+    """Drops "This KEP proposes to", which reads oddly of a feature that shipped years ago."""
+    process = _PROCESS.match(sentence)
+    if not process:
+        return sentence
+    rest = sentence[process.end() :]
+    # In "proposes a field and adds a flag", the second verb needs the subject.
+    return sentence if _SECOND_VERB.search(rest) and not _ORDER.match(rest) else _capitalised(rest)
+
+
+def states_a_change(sentence: str) -> bool:
+    """Whether it opens as "This KEP proposes" or "Add a field" do."""
+    return bool(_PROCESS.match(sentence) or _ORDER.match(sentence))
+
+
+def _capitalised(text: str) -> str:
+    """Names such as kubectl, etcd and v1.35 keep their case."""
+    first = text.partition(" ")[0]
+    plain = first.islower() and first.replace("'", "").replace("’", "").rstrip(",").isalpha()
+    return (
+        text[0].upper() + text[1:] if plain and not first.startswith(("kube", "etcd", "containerd")) else text
+    )
