@@ -12,6 +12,7 @@ from bot.sources.prose.readme_openings import openings
 from bot.sources.prose.summary_cues import Sentence
 
 _SENTENCES_READ = 20
+_MORE_FOR_POSTS = 100  # a digest shows only one of the two sentences
 _MOST_PREVIEWED = 8
 _GOOD_SEQUEL = 0.7
 _GOOD_KEP_OPENING = 2.2
@@ -32,6 +33,7 @@ _PAPERWORK = re.compile(
 class _Candidate:
     sentence: Sentence
     paragraph: int
+    place: int  # among the sentences, some of which may have been left out
 
 
 def summarise_post(title: str, passages: Sequence[Passage], description: str = "") -> str:
@@ -47,7 +49,9 @@ def summarise_post(title: str, passages: Sequence[Passage], description: str = "
         return ""
     # "X was alpha in v1.27. Version 1.32 moved that support to beta."
     history = candidates[best].sentence.versions and candidates[best - 1].sentence.versions
-    return (history and _with_antecedent(candidates, best)) or _summary(candidates, best, topic)
+    return (history and _with_antecedent(candidates, best)) or _summary(
+        candidates, best, topic, _MORE_FOR_POSTS
+    )
 
 
 def summarise_preview(titles: Sequence[str]) -> str:
@@ -87,7 +91,7 @@ def _is_lasting(sentence: Sentence) -> bool:
 def _tally(opening: Sequence[Sentence]) -> str:
     """An announcement's count of enhancements, and how many are at each stage."""
     for index, sentence in enumerate(opening):
-        if sentence.words & _TALLY_WORDS and _RELEASE_TALLY.search(sentence.text):
+        if sentence.words & _TALLY_WORDS and _RELEASE_TALLY.search(sentence.text) and sentence.is_statement:
             split = [part.original for part in opening[index + 1 : index + 2] if _COUNT.search(part.text)]
             return cues.fitted(cues.joined(sentence.text, *split), cues.LONGEST)
     return ""
@@ -95,7 +99,7 @@ def _tally(opening: Sequence[Sentence]) -> str:
 
 def _with_antecedent(candidates: Sequence[_Candidate], best: int) -> str:
     """A sentence on "this problem" follows the one that states the problem, if both fit."""
-    if not best or not candidates[best].sentence.refers_back:
+    if candidates[best - 1].place != candidates[best].place - 1 or not candidates[best].sentence.refers_back:
         return ""
     problem, answer = candidates[best - 1].sentence, candidates[best].sentence
     if not problem.is_statement or _dependence(problem):
@@ -106,13 +110,14 @@ def _with_antecedent(candidates: Sequence[_Candidate], best: int) -> str:
 
 
 def _candidates(paragraphs: Iterable[str], in_kep: bool = False) -> list[_Candidate]:
-    found = (
-        _Candidate(Sentence(text, in_kep), number)
+    texts = (
+        (text, number)
         for number, paragraph in enumerate(paragraphs)
         if cues.is_prose(paragraph)
         for text in sentences(paragraph)
     )
-    return list(islice(found, _SENTENCES_READ))
+    read = enumerate(islice(texts, _SENTENCES_READ))
+    return [_Candidate(Sentence(text, in_kep), number, place) for place, (text, number) in read]
 
 
 def _worth_in_post(sentence: Sentence, topic: frozenset[str], versions: frozenset[str]) -> float:
@@ -151,12 +156,15 @@ def _worth(sentence: Sentence, topic: frozenset[str], chatty: bool = True) -> fl
     )
 
 
-def _summary(candidates: Sequence[_Candidate], best: int, topic: frozenset[str]) -> str:
+def _summary(candidates: Sequence[_Candidate], best: int, topic: frozenset[str], extra: int = 0) -> str:
     """The best candidate, and the best of the others that fits after it."""
     text = candidates[best].sentence.text
     room = cues.room_for(text)
     first = cues.fitted(text, room) or text[: room - 1].rsplit(" ", 1)[0].rstrip(",;:") + "…"
-    seconds = (cues.fitted(text, room - len(first) - 1) for text in _sequels(candidates, best, topic))
+    seconds = (
+        cues.fitted(text, min(room, room + extra - len(first) - 1))
+        for text in _sequels(candidates, best, topic)
+    )
     return cues.joined(first, next(filter(None, seconds), ""))
 
 
@@ -180,11 +188,11 @@ def _sequels(candidates: Sequence[_Candidate], best: int, topic: frozenset[str])
     """What could follow the best candidate, best first: the next sentence, or one on what it is good for."""
     first, scored = candidates[best], []
     for index, candidate in enumerate(candidates):
-        sentence, follows = candidate.sentence, index == best + 1
-        same_paragraph = index > best and candidate.paragraph == first.paragraph
+        sentence, follows = candidate.sentence, candidate.place == first.place + 1
+        same_paragraph = candidate.paragraph == first.paragraph
         benefit = bool(sentence.words & cues.BENEFIT)
         # As in "It dates from v1.10. ... It is now mutable in v1.35."
-        update = same_paragraph and "now" in sentence.words and bool(sentence.versions)
+        update = same_paragraph and index > best and "now" in sentence.words and bool(sentence.versions)
         if index == best or not (follows or update or benefit):
             continue
         # Further down, "this feature" may be another one.

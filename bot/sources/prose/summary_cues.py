@@ -38,7 +38,8 @@ PROPOSAL = _words(
 BENEFIT = _words(
     "allows allow allowing enables lets helps improves improving reduces reducing ensures prevents "
     "avoids provides providing eliminates eliminating makes gives means unlocks unlocking benefit aims "
-    "simplifies separates empowers enhances offers 允许 使得 帮助 有助 提高 减少 避免 提供 能够"
+    "simplifies separates empowers enhances offers exposes longer "
+    "允许 使得 帮助 有助 提高 减少 避免 提供 能够"
 )
 SUBJECTS = _words("feature enhancement proposal kep aim aims goal new 特性 功能")
 # Background, hype and chat: none of it says what changed.
@@ -47,7 +48,7 @@ FILLER = _words(
     "my me tell continues evolve underscores vibrant thanks thank exciting milestone series challenges "
     "concern respect dream elegant documentation slides feedback 感谢 过去"
 )
-_SELF = _words("this spoke talked 本文 这篇")
+_SELF = _words("this spoke talked speaking 本文 这篇")
 _COMMON = STAGES | _words(
     "a an and are as at be by for from how in into is it its kubernetes new of on or the to v1 what why with "
     "you your kep template support goes now introducing announcing"
@@ -61,7 +62,7 @@ _NOT_PROSE = re.compile(
     | this\ (?:\w+\ )?(?:article|post|blog)\ (?:is|was|has\ been)
         \ (?:part|one\ of|a\ mirror|also|first|originally|more\ than|revised|updated|cross|written)
     | today[’']s\ (?:guest\ )?post\ is\ (?:by|written|from)
-    | (?!update)(?-i:[A-Z]\w+(?:\ [A-Z]\w+)?(?:\ \(\w+\))?):\  # a speaker in an interview
+    | (?!update)(?-i:[A-Z][\w/]+(?:\ [A-Z]\w+)?(?:\ \(\w+\))?):\  # a speaker in an interview
     """,
     re.I | re.X,
 )
@@ -84,7 +85,7 @@ _POST = r"blog|post|article|guide|spotlight|interview|edition|tutorial"
 _THING = r"kep|proposal|enhancement|feature|functionality|release|doc|document"
 _SUBJECT = rf"(?:new |alpha |beta |kubernetes )?(?:{_THING}|{_POST})\b"
 _ABOUT_THE_POST = re.compile(
-    rf"\bthis (?:sig (?:\w+ ){{1,2}})?(?:{_POST})\b|^we (?:recently )?(?:spoke|talked) |本文|这篇"
+    rf"\bthis (?:sig (?:\w+ ){{1,2}})?(?:{_POST})\b|\b(?:spoke|talked|speaking) with |本文|这篇"
 )
 # "This feature" is clear under the title. A bare "This" or "These" needs the sentence before.
 _OWN_SUBJECT = re.compile(rf"(?:in |with |under )?this {_SUBJECT}")
@@ -215,4 +216,6 @@ def fitted(text: str, room: int) -> str:
     if text.startswith(("If ", "When ", "Because ", "While ")):  # Its main clause comes last.
         return ""
     cuts = (text[: end.start()] for end in _CLAUSE_END.finditer(text, room_for(text) // 4, room))
-    return max((cut + stop for cut in cuts if cut.count("(") == cut.count(")")), key=len, default="")
+    cut = max((cut for cut in cuts if cut.count("(") == cut.count(")")), key=len, default="")
+    # Part of a list must not pass for all of it.
+    return cut and cut + ("…" if ": " in cut and text[len(cut)] == ";" else stop)

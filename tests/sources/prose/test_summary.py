@@ -31,6 +31,8 @@ def post(text, title=TITLE, description=""):
         "Kubernetes v1.42 introduced the first sleeping Pods long ago.",
         "The world of idle workloads continues to evolve at a great pace.",
         "Ann Lee: Kubernetes v1.50 introduces sleeping Pods, and I wrote them.",
+        "A/B/C: Kubernetes v1.50 introduces sleeping Pods, say all three of us.",
+        "Did you know that Kubernetes v1.50 has 40 enhancements?",
         "~~Kubernetes v1.50 introduces sleeping Pods by default.~~",
         "Kubernetes v1.50 introduces sleeping Pods, as shown below.",
         "It is the way in which v1.50 introduces sleeping Pods that counts.",
@@ -82,6 +84,11 @@ def test_what_the_thing_does_may_come_before_the_news():
     what = "Dozer is a tool that helps operators put idle workloads to sleep."
     news = "SIG Node has now released Dozer 1.0 for every kind of cluster."
     assert post(f"{what}\n\n{news}", "Announcing Dozer 1.0") == f"{news} {what}"
+
+
+def test_long_news_still_leaves_room_for_why_it_matters():
+    news = f"Kubernetes v1.50 introduces sleeping Pods after {'very ' * 42}long work."
+    assert post(f"{news} {WHY}") == f"{news} {WHY}"
 
 
 def test_a_guide_says_what_it_covers():
@@ -188,6 +195,17 @@ def test_process_words_stay_where_the_rest_needs_them(written):
     assert summarise_kep("Sleep", f"## Summary\n\n{written}\n") == written
 
 
+def test_a_sentence_does_not_follow_one_that_was_left_out():
+    written = "Add a sleep field to idle Pods. Quotas are a non-goal. These are all set in italics."
+    assert summarise_kep("Sleep", f"## Summary\n\n{written}") == "Add a sleep field to idle Pods."
+
+
+def test_a_list_that_is_cut_says_so():
+    item = "a field that tells the kubelet when an idle Pod may be put to sleep for the night"
+    summary = summarise_kep("Sleep", "## Summary\n\nThis KEP adds four fields:\n\n" + f"- {item}\n" * 4)
+    assert summary == f"Adds four fields: {item}; {item}; {item}…"
+
+
 def test_a_proposal_that_points_back_follows_its_problem():
     problem = "Idle Pods hold on to their memory all night."
     readme = f"## Summary\n\n{problem} This KEP adds a sleep field that gives this memory back to the node."
@@ -199,7 +217,7 @@ def test_a_proposal_that_points_back_follows_its_problem():
 
 @given(st.lists(st.sampled_from([*NEWS.split(), "However,", "\n\n", "(", "。", "休眠", "?", "x" * 200])))
 def test_any_text_gives_a_short_summary(words):
-    assert len(post(" ".join(words))) <= 300
+    assert len(post(" ".join(words))) <= 400
 
 
 @needs_shared
@@ -207,7 +225,7 @@ def test_any_text_gives_a_short_summary(words):
 def test_every_real_post_gets_one_or_two_statements(mirror):
     for article in parse_feed((mirror / "kubernetes.io/feed.xml").read_bytes()):
         summary = article.post.summary
-        assert 30 < len(summary) <= 300 and len(list(sentences(summary))) <= 2
+        assert 30 < len(summary) <= 400 and len(list(sentences(summary))) <= 2
         assert "?" not in summary
         assert not first_sentence(summary).startswith(("It ", "These ", "However", "Author", "Editor"))
 
