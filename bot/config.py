@@ -1,6 +1,5 @@
 """Settings, from the environment or `.env`. Every command loads this module, so its imports stay light."""
 
-import codecs
 import io
 import os
 import re
@@ -11,6 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from bot.model.exchange import SetupError
+from bot.sources.text import decode
 
 _PREFIXES = ("K8SBOT_", "SLACK_", "MATRIX_")
 _QUOTES = ('""', "''", "“”", "‘’")
@@ -113,7 +113,7 @@ def read_env_file(path: Path) -> dict[str, str]:
     from dotenv.parser import parse_stream
 
     values = {}
-    for binding in parse_stream(io.StringIO(_decoded(data), newline=None)):
+    for binding in parse_stream(io.StringIO(decode(data).replace("\ufeff", ""))):
         text, name, value = binding.original.string, (binding.key or "").upper(), binding.value or ""
         runs_on = "\n" in value.strip() and name != "K8SBOT_EXTRA_FEEDS"
         # Other programs may share the file, so only a fault that hides one of our settings counts.
@@ -126,15 +126,6 @@ def read_env_file(path: Path) -> dict[str, str]:
             # The parser takes the comment in `NAME= # comment` for the value.
             values[name] = "" if re.match(r"[^=]*=[ \t]+#", text) else value
     return values
-
-
-def _decoded(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # as Windows PowerShell writes
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode().replace("\ufeff", "")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
 
 
 def _unwrapped(text: str) -> str:

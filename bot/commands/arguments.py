@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 
 from bot.commands.request import Refusal
 from bot.model.catalogue import Catalogue
+from bot.model.sig_names import NICKNAMES
 from bot.model.subscription import ALL, GENERAL
 from bot.model.version import Version
 
@@ -20,23 +21,6 @@ _FILLER = frozenset(
     {"sig", "sigs", "and", "for", "to", "from", "the", "me", "please", "of", "news", "&", "+"}
 )
 _EVERYTHING = frozenset({"all", "everything", "every"})
-# What people call SIGs, where neither the label nor the name comes close.
-_NICKNAMES = {
-    "api": "api-machinery",
-    "arch": "architecture",
-    "authentication": "auth",
-    "authorization": "auth",
-    "autoscaler": "autoscaling",
-    "cloud": "cloud-provider",
-    "contribex": "contributor-experience",
-    "cve": "security",
-    "documentation": "docs",
-    "infra": "k8s-infra",
-    "kubectl": "cli",
-    "lifecycle": "cluster-lifecycle",
-    "net": "network",
-    "scheduler": "scheduling",
-}
 
 
 class UnknownSig(Refusal):
@@ -95,7 +79,7 @@ def read_sigs(words: Sequence[str], catalogue: Catalogue) -> tuple[str, ...]:
 
 def _spellings(catalogue: Catalogue) -> dict[str, str]:
     spellings = dict.fromkeys(_EVERYTHING, ALL) | {GENERAL: GENERAL}
-    spellings |= {nickname: label for nickname, label in _NICKNAMES.items() if label in catalogue.sigs}
+    spellings |= {nickname: label for nickname, label in NICKNAMES.items() if label in catalogue.sigs}
     for label, group in catalogue.sigs.items():
         spellings[_squeeze(label)] = spellings[_squeeze(group.name)] = label
     return spellings

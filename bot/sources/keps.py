@@ -9,6 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.model.facts import Kep, KepGate, Milestone
+from bot.model.sig_names import NICKNAMES
 from bot.model.version import Stage, Version
 from bot.sources.prose.summary import summarise_kep
 from bot.sources.readme import read_readme
@@ -30,13 +31,6 @@ _STAGES = {stage.value: stage for stage in Stage} | {
     "ga": Stage.STABLE,
     "deprecation": Stage.DEPRECATED,
     "removal": Stage.REMOVED,
-}
-_SIG_NICKNAMES = {
-    "apimachinery": "api-machinery",
-    "machinery": "api-machinery",
-    "arch": "architecture",
-    "contribex": "contributor-experience",
-    "scheduler": "scheduling",
 }
 _COMPONENT_NICKNAMES = {
     "apiserver": "kube-apiserver",
@@ -137,7 +131,7 @@ def _title(declared: str, heading: str, folder: str) -> str:
 def _sig(name: str) -> str:
     match = re.fullmatch(r"sig[- /]([a-z0-9 -]+)", name.lower())
     label = match[1].replace(" ", "-") if match else ""
-    return "" if label in _PLACEHOLDERS else _SIG_NICKNAMES.get(label, label)
+    return "" if label in _PLACEHOLDERS else NICKNAMES.get(label, label)
 
 
 def _choice(value: object) -> str:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bot.model.facts import Group, Kep
+from bot.model.sig_names import NICKNAMES
 
-_NICKNAMES = {"contribex": "contributor-experience", "arch": "architecture", "networking": "network"}
 # Posts of every SIG link to these.
 _EVERYONES_REPOS = frozenset(f"kubernetes/{name}" for name in ("enhancements", "examples", "org"))
 # Repositories whose names mean something else in most titles.
@@ -21,7 +21,7 @@ class GroupIndex:
         # Until sigs.yaml has been read, the KEPs tell which SIGs there are.
         self.sigs = {sig.label for sig in sigs} or {kep.sig for kep in keps}
         self._by_name: dict[str, Sequence[str]] = {_squashed(f"sig {sig}"): (sig,) for sig in self.sigs}
-        self._by_name |= {f"sig{name}": (sig,) for name, sig in _NICKNAMES.items()}
+        self._by_name |= {f"sig{name}": (sig,) for name, sig in NICKNAMES.items()}
         # A credit keeps two words of a name at most.
         self._by_name |= {
             "wg" + "".join(group.label.split("-")[:2]): group.stakeholders
