@@ -12,6 +12,7 @@ from rapidfuzz.distance import DamerauLevenshtein
 
 from bot.commands.arguments import split_words, tidy
 from bot.commands.library import Library
+from bot.commands.questions import as_command
 from bot.commands.registry import BY_NAME, COMMANDS, EMPTY_DATA, Command
 from bot.commands.request import Refusal, Request
 from bot.commands.throttle import MOST_A_MINUTE, Throttle
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _PREFIX = re.compile(r"[`'\"]*(?:[/!]k8s|k8sbot)\b[:,]?\s*", re.I)
-_WHATS_NEW = re.compile(r"(?:what(?:'?s| is| has)? (?:new |changed )?in )?(v?1\.\d+(?:\.\d+)?)\??", re.I)
+_WAYS_OUT = frozenset({"stop", "stop all", "stop it", "cancel", "mute", "quiet", "opt out", "leave"})
 _LONGEST = max(command.longest for command in COMMANDS)
 
 
@@ -64,6 +65,8 @@ class Dispatcher:
         if len(text) > command.longest:
             raise Refusal(f"That is too long: `{command.name}` takes at most {command.longest:,} characters.")
         request = self.request(text, caller)
+        if not named and text.lower().strip(".!") in _WAYS_OUT:
+            raise Refusal("Do you want the digests to stop?", suggestion="unsubscribe all")
         if not named and (meant := _misspelt_command(request.words)):
             suggestion = " ".join((meant.name, *request.words[1:]))
             raise Refusal(f"I don't know the command `{request.words[0]}`.", suggestion=suggestion)
@@ -96,14 +99,13 @@ def _find_command(text: str) -> tuple[Command, str, bool]:
     name, rest = first[1].lower(), text[first.end() :].strip()
     if not split_words(text):
         return BY_NAME["help"], "", True
-    if release := _WHATS_NEW.fullmatch(text):
-        return BY_NAME["release"], release[1], True
     command = BY_NAME.get(name)
     # Words after a command that takes none make it a question, as in "status of sidecars".
     if command is None or (
         not command.arguments and set(split_words(rest.lower())) - {"here", "all", "please"}
     ):
-        return BY_NAME["feature"], text, False
+        meant, arguments = as_command(text) or ("feature", text)
+        return BY_NAME[meant], arguments, meant != "feature"
     return command, rest, True
 
 
