@@ -5,10 +5,12 @@ from dataclasses import astuple, dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
 
+from bot.catalogue.notes import worst_first
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature, Gate, Step, step_at
 from bot.model.upgrade import ApiRemoval, Note
 from bot.model.version import Stage, Version
+from bot.model.words import STOP_WORDS, split_words
 
 _ENDINGS = (Stage.DEPRECATED, Stage.REMOVED)
 
@@ -54,6 +56,7 @@ class Hop:
     end: Version
     urgent: tuple[Note, ...]
     api_removals: tuple[ApiRemoval, ...]
+    api_removal_notes: tuple[Note, ...]  # of versions that the guide leaves out, such as alphas
     removed_features: tuple[FeatureChange, ...]
     removed_gates: tuple[GateChange, ...]
     locked_gates: tuple[GateChange, ...]
@@ -103,7 +106,7 @@ def plan_upgrade(catalogue: Catalogue, start: Version, end: Version, sigs: Colle
     return Brief(
         start,
         end,
-        hops=tuple(_only(hop, wanted) if sigs else hop for hop in whole),
+        hops=tuple(_each_deprecation_once(_only(hop, wanted) if sigs else hop) for hop in whole),
         hidden=tuple(_only(hop, lambda labels: not wanted(labels)) for hop in whole),
         announced=tuple(removal for removal in catalogue.api_removals if latest < removal.release <= end),
         gaps=_gaps(catalogue, whole, [minor for minor in minors if minor > latest]),
@@ -123,11 +126,18 @@ def _hop(catalogue: Catalogue, start: Version, end: Version, *, last: bool) -> H
     gates = list(_gate_changes(catalogue, start, end))
     features = sorted(_feature_changes(catalogue, start, end), key=lambda change: -change.step.stage.rank)
     living = [change for change in gates if change.after.stage is not Stage.REMOVED]
+    removals = tuple(removal for removal in catalogue.api_removals if arrives(removal.release))
+    guided = [name for removal in removals for name in removal.api_versions]
     return Hop(
         start,
         end,
-        urgent=_once(note for _, note in notes if note.kind == "urgent"),
-        api_removals=tuple(removal for removal in catalogue.api_removals if arrives(removal.release)),
+        urgent=worst_first(_once(note for _, note in notes if note.kind == "urgent")),
+        api_removals=removals,
+        api_removal_notes=_once(
+            note
+            for _, note in notes
+            if note.kind == "api-removal" and not any(name in note.text for name in guided)
+        ),
         removed_features=_reaching(features, Stage.REMOVED),
         removed_gates=tuple(change for change in gates if change.before and change not in living),
         locked_gates=tuple(filter(_becomes_locked, living)),
@@ -188,6 +198,22 @@ def _once(notes: Iterable[Note]) -> tuple[Note, ...]:
     return tuple({note.text: note for note in notes}.values())
 
 
+def _each_deprecation_once(hop: Hop) -> Hop:
+    """A note says more than the gate or the KEP that it is about."""
+    noted = [set(split_words(note.text)) for note in hop.deprecations]
+
+    def is_noted(change: FeatureChange) -> bool:
+        own = set(split_words(change.feature.retires)) - STOP_WORDS
+        return any(len(own & words) >= max(2, len(own) / 2) for words in noted)
+
+    texts = " ".join(note.text for note in hop.deprecations)
+    return replace(
+        hop,
+        deprecated_gates=tuple(change for change in hop.deprecated_gates if f"`{change.name}`" not in texts),
+        deprecated_features=tuple(change for change in hop.deprecated_features if not is_noted(change)),
+    )
+
+
 def _only(hop: Hop, keep: Callable[[Sequence[str]], bool]) -> Hop:
     """What has a SIG comes before what has none."""
 
@@ -200,6 +226,7 @@ def _only(hop: Hop, keep: Callable[[Sequence[str]], bool]) -> Hop:
         hop,
         urgent=kept(hop.urgent),
         api_removals=hop.api_removals if general else (),
+        api_removal_notes=hop.api_removal_notes if general else (),
         removed_features=kept(hop.removed_features),
         removed_gates=kept(hop.removed_gates),
         locked_gates=kept(hop.locked_gates),

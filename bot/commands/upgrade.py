@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from bot.catalogue.notes import gist
 from bot.catalogue.support import Support, support
 from bot.catalogue.upgrade import Brief, FeatureChange, GateChange, Hop, plan_upgrade
 from bot.commands.arguments import read_sigs, read_version, split_words
@@ -38,6 +39,7 @@ def show(request: Request) -> Reply:
         sigs=sigs,
         supports=list({found.release.version: found for found in ends if found}.values()),
         swapped=start != versions[0],
+        gist=gist,
     )
 
 
@@ -110,6 +112,7 @@ def _hop_data(hop: Hop) -> dict[str, Any]:
         "to": str(hop.end),
         "urgent": [_note_data(note) for note in hop.urgent],
         "api_removals": [_removal_data(removal) for removal in hop.api_removals],
+        "api_removal_notes": [_note_data(note) for note in hop.api_removal_notes],
         "removed_features": [_feature_data(change) for change in hop.removed_features],
         "removed_gates": [_gate_data(change) for change in hop.removed_gates],
         "locked_gates": [_gate_data(change) for change in hop.locked_gates],

@@ -9,7 +9,7 @@ from bot.model.version import Version
 @dataclass(frozen=True, slots=True)
 class Note:
     text: str  # plain text, with `backticks` around code
-    kind: str  # urgent, security, deprecation, api-change, feature, bug or other
+    kind: str  # urgent, security, api-removal, deprecation, api-change, feature, bug or other
     sigs: tuple[str, ...] = ()
     url: str = ""
 

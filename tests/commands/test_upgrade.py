@@ -4,7 +4,9 @@ from datetime import date
 
 import pytest
 
-from tests.commands.upgrading import CATALOGUE, ask
+from bot.model.feature import Feature, Gate
+from bot.model.upgrade import Note, ReleaseNotes
+from tests.commands.upgrading import CATALOGUE, ask, step, v
 
 
 def names(changes):
@@ -102,3 +104,28 @@ def test_gaps_are_told_and_never_all_clear(words, changes, gaps, view):
 def test_refusals_name_the_cause(words, cause):
     reply = ask(f"upgrade {words}")
     assert not reply.ok and cause in reply.text
+
+
+def with_notes(*notes, **changes):
+    return replace(CATALOGUE, changelogs=(ReleaseNotes(v("1.52.0"), notes),), **changes)
+
+
+def test_an_api_removal_that_only_the_changelog_tells_is_listed_and_none_twice():
+    notes = [Note(f"Removed `toys/{version}`.", "api-removal") for version in ("v1alpha1", "v1beta1")]
+    for command in ("upgrade 1.51 1.52", "upgrade 1.51 1.52 node full"):
+        text = ask(command, with_notes(*notes)).text
+        assert "2 API removals" in text
+        assert (text.count("toys/v1alpha1"), text.count("toys/v1beta1")) == (1, 1)
+
+
+def test_a_deprecation_that_a_note_tells_is_not_counted_again():
+    steps = (step("1.52", "deprecated", True),)
+    known = with_notes(
+        Note("Cat naps are deprecated, with the `CatNaps` gate.", "deprecation"),
+        features=(
+            Feature("4", "Deprecate cat naps", 4, timeline=steps, retires="cat naps"),
+            Feature("5", "Deprecate dog walks", 5, timeline=steps, retires="dog walks"),
+        ),
+        gates=(Gate("CatNaps", steps),),
+    )
+    assert "2 deprecations" in ask("upgrade 1.51 1.52", known).text

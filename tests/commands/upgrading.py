@@ -20,8 +20,8 @@ TEMPLATES = Templates()
 v = Version.parse
 
 
-def step(version, stage, default=None, *, locked=False, source=Evidence.GATE_LIST, state=State.SHIPPED):
-    return Step(v(version), Stage(stage), default, locked, state, (source,))
+def step(version, stage, default=None, *, locked=False, state=State.SHIPPED):
+    return Step(v(version), Stage(stage), default, locked, state, (Evidence.GATE_LIST,))
 
 
 SLEEP = (step("1.50", "alpha", False), step("1.51", "beta", True), step("1.52", "stable", True, locked=True))
@@ -39,7 +39,10 @@ CATALOGUE = Catalogue(
             "OldDisks", (step("1.48", "stable", True, locked=True), step("1.52", "removed")), features=("2",)
         ),
         Gate("FastStart", (step("1.52", "beta", True), step("1.52.2", "beta", False))),
-        Gate("PagedOnly", (step("1.49", "stable", True, source=Evidence.GATE_PAGE),)),
+        Gate(
+            "PagedOnly",
+            (Step(v("1.49"), Stage.STABLE, True, sources=(Evidence.GATE_PAGE,), lock_presumed=True),),
+        ),
     ),
     releases=(
         Release(v("1.49"), end_of_life=date(2030, 1, 1)),
