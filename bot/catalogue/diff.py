@@ -165,5 +165,5 @@ def _dropped(feature: Feature, plan: Step, known: Catalogue) -> bool:
     if not steps:
         return True
     shipped_less = bool(feature.current and feature.current.version == plan.version)
-    shown = shipped_less or (bool(feature.follows) and plan.version in known.listed)
+    shown = shipped_less or (bool(feature.gates) and plan.version in known.listed)
     return shown and all(step.state is State.UNCONFIRMED for step in steps)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from bot.catalogue.events import stage_changes
 from bot.model.catalogue import Catalogue
-from bot.model.feature import Feature, State, Step
+from bot.model.feature import Feature, Step
 from bot.model.version import Stage, Version
 
 T = TypeVar("T")
@@ -19,10 +19,6 @@ READING_ORDER = (Stage.REMOVED, Stage.DEPRECATED, Stage.STABLE, Stage.BETA, Stag
 class Move:
     feature: Feature
     step: Step
-
-    @property
-    def is_confirmed(self) -> bool:
-        return self.step.state is State.SHIPPED and not self.feature.is_thin(self.step)
 
 
 def moves_in(catalogue: Catalogue, release: Version) -> list[Move]:

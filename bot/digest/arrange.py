@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.catalogue.moves import READING_ORDER, by_sig, moves_in, tally
 from bot.digest.select import watched
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
+from bot.model.feature import State
 from bot.model.post import PostKind
 from bot.model.sentences import first_sentence, sentences
 from bot.model.subscription import ALL
@@ -18,7 +19,7 @@ from bot.model.version import Stage, Version
 # About two phone screens.
 _LONG = 24
 _PATCH_NOTES = 6
-_NOTE_ORDER = ("security", "urgent", "deprecation", "api-change", "bug", "feature", "other")
+_NOTE_ORDER = ("security", "urgent", "api-removal", "deprecation", "api-change", "bug", "feature", "other")
 _GRADUATION = re.compile(r"graduat|promot|general availability|now stable|\bGA\b", re.I)
 _VERSION = re.compile(r"(?<![\d.])1\.\d+")
 _GATE_KINDS = (ChangeKind.GATE_REMOVED, ChangeKind.GATE_LOCKED, ChangeKind.GATE_DEFAULT)
@@ -32,6 +33,7 @@ class Entry:
     change: Change
     more: tuple[Change, ...] = ()  # a graduation's posts, or a KEP's other moved targets
     watched: bool = False
+    gate_news: ChangeKind | None = None  # what a graduation did to its gate
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,8 @@ class GateNews:
     kind: ChangeKind
     version: Version | None
     default: bool | None
-    names: list[str]
+    changes: list[Change]
+    graduations: int  # further gates, which are told on the lines of their graduations
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,7 @@ class Digest:
     endings: list[Change] = field(default_factory=list)
     retirements: list[Change] = field(default_factory=list)
     gates: list[GateNews] = field(default_factory=list)
+    urgent_notes: list[tuple[Note, list[Version]]] = field(default_factory=list)
     releases: list[Headline] = field(default_factory=list)
     patches: list[Change] = field(default_factory=list)
     notes: list[tuple[Note, list[Version]]] = field(default_factory=list)
@@ -88,7 +92,7 @@ class Digest:
 
     @property
     def needs_action(self) -> bool:
-        return bool(self.cves or self.endings or self.retirements or self.gates)
+        return bool(self.cves or self.endings or self.retirements or self.gates or self.urgent_notes)
 
     @property
     def is_empty(self) -> bool:
@@ -106,7 +110,9 @@ def arrange(
     for change in {change.key: change for change in changes}.values():
         of[change.kind].append(change)
     shipped = of[ChangeKind.SHIPPED]
-    gates = _gate_news([change for kind in _GATE_KINDS for change in of[kind]], shipped)
+    gates: dict[tuple[str, Version | None], Change] = {}
+    for change in (change for kind in _GATE_KINDS for change in of[kind]):
+        gates.setdefault((change.gate, change.version), change)  # the worst that happened to it
     # A gate with no KEP has told its whole story once it is listed as removed.
     shipped = [
         change for change in shipped if change.title != change.gate or change.stage is not Stage.REMOVED
@@ -122,13 +128,16 @@ def arrange(
         *_plans([change for kind in _PLAN_KINDS for change in of[kind]], shipped),
     ]
     entries = [replace(entry, watched=watched(entry.change, watches)) for entry in entries]
+    entries = [_with_gate_news(entry, gates) for entry in entries]
     patches = sorted(of[ChangeKind.PATCH], key=lambda patch: patch.version or Version(0, 0), reverse=True)
-    notes = _patch_notes(patches, sigs, catalogue)
+    found = _patch_notes(patches, sigs, catalogue)
+    notes = [pair for pair in found if pair[0].kind != "urgent"]
     return Digest(
         cves=of[ChangeKind.CVE],
         endings=of[ChangeKind.END_OF_LIFE],
         retirements=retirements,
-        gates=gates,
+        gates=_gate_news(gates.values(), entries),
+        urgent_notes=[pair for pair in found if pair[0].kind == "urgent"],
         releases=_headlines(of[ChangeKind.RELEASE], announcements, catalogue),
         patches=patches,
         notes=notes[:_PATCH_NOTES],
@@ -225,15 +234,23 @@ def _net_moves(changes: Sequence[Change]) -> list[Change]:
     return [move for move in net.values() if move.previous != move.version]
 
 
-def _gate_news(changes: Sequence[Change], shipped: Sequence[Change]) -> list[GateNews]:
-    """A graduation's own line tells its default, so only what else happened to gates is listed."""
-    told = {(change.gate, change.version) for change in shipped if not _is_retirement(change)}
-    groups: dict[tuple[ChangeKind, Version | None, bool | None], list[str]] = defaultdict(list)
+def _gate_news(changes: Iterable[Change], entries: Sequence[Entry]) -> list[GateNews]:
+    told = {(entry.change.gate, entry.change.version) for entry in entries if entry.gate_news}
+    groups: dict[tuple[ChangeKind, Version | None, bool | None], list[Change]] = defaultdict(list)
     for change in changes:
-        if (change.gate, change.version) not in told:
-            told.add((change.gate, change.version))
-            groups[change.kind, change.version, change.default].append(change.gate)
-    return [GateNews(*key, sorted(names)) for key, names in groups.items()]
+        groups[change.kind, change.version, change.default].append(change)
+    return [
+        GateNews(*key, sorted(untold, key=lambda change: change.gate), len(group) - len(untold))
+        for key, group in groups.items()
+        if (untold := [change for change in group if (change.gate, change.version) not in told])
+    ]
+
+
+def _with_gate_news(entry: Entry, gates: Mapping[tuple[str, Version | None], Change]) -> Entry:
+    change = entry.change
+    found = gates.get((change.gate, change.version))
+    graduated = change.kind is ChangeKind.SHIPPED and not _is_retirement(change)
+    return replace(entry, gate_news=found.kind) if found and graduated else entry
 
 
 def _headlines(
@@ -243,7 +260,9 @@ def _headlines(
     headlines = []
     for version, url in sorted(urls.items(), reverse=True):
         known = catalogue.release_by_version.get(version)
-        stages = [move.step.stage for move in moves_in(catalogue, version) if move.is_confirmed]
+        stages = [
+            move.step.stage for move in moves_in(catalogue, version) if move.step.state is State.SHIPPED
+        ]
         is_new = any(release.version == version for release in releases)
         counts = tally(stage for stage in stages if stage.rank <= Stage.STABLE.rank)
         headlines.append(Headline(version, known.name if known else "", url, counts, is_new))

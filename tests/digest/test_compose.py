@@ -9,7 +9,7 @@ from bot.message.plain import plain
 from bot.message.templates import Templates
 from bot.model.subscription import Cadence
 from bot.model.upgrade import Cve, Note, ReleaseNotes
-from tests.world import announcement, catalogue, kep, page, post, v
+from tests.world import announcement, catalogue, gate_list, kep, page, post, v
 
 KEPS = [
     kep(1, "Widgets", "beta 1.33, stable 1.35", ["Widgets"]),
@@ -64,7 +64,7 @@ def test_action_comes_first_then_the_release_then_each_sig():
 
 def test_one_event_appears_once():
     said = text(digest("node"))
-    assert "• Stable: Widgets · KEP-1\n  Widgets go GA\n  They are done.\n" in said
+    assert "• Stable: Widgets · KEP-1 · locked on\n  Widgets go GA\n  They are done.\n" in said
     assert (said.count("KEP-1"), said.count("`Widgets`"), said.count("announcement")) == (1, 0, 1)
 
 
@@ -122,3 +122,33 @@ def test_a_summary_that_opens_with_history_keeps_its_news():
     summary = "Widgets date from v1.10. They are now mutable in v1.35."
     after = catalogue(posts=[post("Mutable widgets", sigs=("node",), release=v("1.35"), summary=summary)])
     assert summary in text(digest("node", states=(catalogue(), after)))
+
+
+def test_a_list_of_locked_gates_owns_up_to_those_that_are_told_with_their_graduations():
+    pages = [*PAGES, page("Late", "stable 1.33 on, stable 1.35 on locked")]
+    said = text(digest("all", states=(catalogue(KEPS, pages, latest="1.34"), catalogue(KEPS, pages))))
+    assert "Gates locked on in v1.35: `Late`, and 1 more that graduated" in said
+
+
+def test_a_lone_gate_names_its_feature():
+    keps, pages = (
+        [kep(1, "Bright lamps", "beta 1.33", ["Lamps"])],
+        [page("Lamps", "beta 1.33 off, beta 1.35 on")],
+    )
+    said = text(digest("node", states=(catalogue(keps, pages, latest="1.34"), catalogue(keps, pages))))
+    assert "Gate now on by default in v1.35: `Lamps`\n  Bright lamps · KEP-1" in said
+
+
+def test_an_urgent_patch_note_needs_attention():
+    notes = (Note("Fixed a leak.", "bug", ("node",)), Note("Rotate your keys.", "urgent", ("node",)))
+    after = catalogue(changelogs=(ReleaseNotes(v("1.35.1"), notes),))
+    said = text(digest("node", states=(catalogue(), after)))
+    assert "Needs attention\n• Urgent: Rotate your keys. (v1.35.1)" in said
+    assert said.count("Rotate") == 1
+
+
+def test_an_alpha_whose_gate_is_not_in_the_release_is_told_as_missing_it():
+    keps, pages = [kep(1, "Widgets", "alpha 1.35", ["Widgets"])], [page("Other", "alpha 1.20 off")]
+    after = catalogue(keps, pages, lists=[gate_list("1.35", Other="alpha 1.20 off")])
+    said = text(digest("node", states=(catalogue(keps, pages, latest="1.34"), after)))
+    assert "Widgets · KEP-1 · no sign that alpha made v1.35" in said
