@@ -4,9 +4,12 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from bot.message import Block, Kind, Message
+from bot.message import Block, Kind, Message, Span
 
 Fits = Callable[[Message], bool]
+
+_TRAILERS = (Kind.NOTE, Kind.BUTTON)
+_CONTINUED = ", continued"
 
 
 def split(message: Message, fits: Fits) -> list[Message]:
@@ -17,12 +20,29 @@ def split(message: Message, fits: Fits) -> list[Message]:
     parts = []
     while blocks:
         count = _how_many_fit(blocks, fits)
-        # A heading belongs with what follows it.
+        # Closing notes and buttons do not stand alone, and a heading belongs with what follows it.
+        if 1 < count < len(blocks) and all(block.kind in _TRAILERS for block in blocks[count:]):
+            count = _last_substance(blocks[:count]) or count
         if 1 < count < len(blocks) and blocks[count - 1].kind is Kind.HEADING:
             count -= 1
         parts.append(Message(blocks[:count]))
-        blocks = blocks[count:]
+        blocks = _resumed(blocks[:count], blocks[count:], fits)
     return parts
+
+
+def _last_substance(blocks: tuple[Block, ...]) -> int:
+    """Its place, or 0 if moving it on would leave only a heading behind."""
+    places = [place for place, block in enumerate(blocks) if block.kind in (Kind.ITEM, Kind.PARAGRAPH)]
+    return places[-1] if len(places) > 1 else 0
+
+
+def _resumed(sent: tuple[Block, ...], rest: tuple[Block, ...], fits: Fits) -> tuple[Block, ...]:
+    """A list that goes on in the next part takes its heading along."""
+    heading = next((block for block in reversed(sent) if block.kind is Kind.HEADING), None)
+    if not (heading and rest and rest[0].kind is Kind.ITEM and sent[-1].kind is Kind.ITEM):
+        return rest
+    again = Block(Kind.HEADING, (Span(heading.text.removesuffix(_CONTINUED) + _CONTINUED),))
+    return (again, *rest) if fits(Message((again, rest[0]))) else rest
 
 
 def _how_many_fit(blocks: tuple[Block, ...], fits: Fits) -> int:

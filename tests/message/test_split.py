@@ -23,3 +23,26 @@ def test_every_part_fits_and_nothing_is_dropped(texts):
 def test_it_splits_between_items_and_keeps_a_heading_with_its_list():
     blocks = (block("a" * 20), block("SIG", Kind.HEADING), block("b" * 20))
     assert split(Message(blocks), fits) == [Message(blocks[:1]), Message(blocks[1:])]
+
+
+def outline(*blocks):
+    return [[piece.text for piece in part.blocks] for part in split(Message(blocks), fits)]
+
+
+def test_a_list_that_goes_on_repeats_its_heading():
+    assert outline(block("SIG", Kind.HEADING), *map(block, "abcdefg")) == [
+        ["SIG", "a", "b", "c"],
+        ["SIG, continued", "d", "e", "f"],
+        ["SIG, continued", "g"],
+    ]
+
+
+def test_a_closing_button_is_not_left_alone():
+    assert outline(*map(block, "abcd"), block("Share", Kind.BUTTON)) == [["a", "b", "c"], ["d", "Share"]]
+
+
+@given(st.lists(st.builds(block, st.text("ab", min_size=1, max_size=25), st.sampled_from(Kind)), min_size=1))
+def test_any_blocks_arrive_whole_and_in_order(blocks):
+    parts = split(Message(tuple(blocks)), fits)
+    assert all(map(fits, parts))
+    assert [piece for part in parts for piece in part.blocks if "continued" not in piece.text] == blocks
