@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from bot.catalogue.availability import Availability, Use, availability
 from bot.catalogue.timeline import lasting_steps
@@ -30,6 +31,17 @@ class Card:
         """The step that began the present stage."""
         current = self.feature.current
         return current and next(step for step in self.feature.timeline if step.stage is current.stage)
+
+    @property
+    def flipped_in(self) -> Version | None:
+        """When the default last changed, if that was within the present stage."""
+        shipped = [step for step in self.feature.timeline if step.state is State.SHIPPED]
+        flips = (
+            b
+            for a, b in pairwise(shipped)
+            if a.stage is b.stage is shipped[-1].stage and a.default != b.default
+        )
+        return max((step.version for step in flips), default=None)
 
     @property
     def viewed(self) -> Version | None:

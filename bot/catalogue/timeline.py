@@ -53,7 +53,7 @@ def retired_thing(record: Record) -> str:
     """
     match = _RETIRING.fullmatch(record.kep.title)
     internal = not record.used and {claim.stage for claim in record.claims} == {Stage.STABLE}
-    return match["what"] if match and not internal else ""
+    return match["what"].replace(" from ", " in ") if match and not internal else ""
 
 
 def reconcile_timeline(record: Record) -> tuple[tuple[Step, ...], tuple[Dispute, ...]]:

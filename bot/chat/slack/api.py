@@ -56,6 +56,12 @@ _RESULTS = {
         "invalid_metadata",
     ),
 }
+# A paused subscription shows its reason to the people in the channel.
+_EXPLAINED = {
+    "not_in_channel": "I am not in the channel; `/invite` me (not_in_channel)",
+    "channel_not_found": "the channel is gone, or private without me (channel_not_found)",
+    "is_archived": "the channel is archived (is_archived)",
+}
 _PASSING = (Result.RETRY, Result.THROTTLED, Result.UNCERTAIN)
 _CODE = re.compile(r"[a-z_]{1,60}")
 
@@ -74,7 +80,7 @@ class Failure(Exception):
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(self.result, retry_after=self.retry_after, reason=self.code)
+        return Outcome(self.result, retry_after=self.retry_after, reason=_EXPLAINED.get(self.code, self.code))
 
 
 class Api:

@@ -81,7 +81,7 @@ class SlackCaller:
         # A private channel that the bot is not in is "not found".
         if code in ("not_in_channel", "channel_not_found"):
             name = self._bot.connection.identity.name or "k8sbot"
-            return f"I am not in this channel yet. Type /invite @{name} here to add me."
+            return f"Type /invite @{name} to add me to this channel."
         return f"Slack does not let me post in this channel ({code}). A workspace admin can change that."
 
     @cached_property

@@ -66,7 +66,9 @@ def test_each_error_code_has_its_result(platform, slack, result):
 
     outcomes = [platform.send(delivery(f"C{index}")) for index in range(len(codes))]
 
-    assert [(one.result, one.reason) for one in outcomes] == [(result, code) for code in codes]
+    assert [(one.result, one.reason.rpartition("(")[2].rstrip(")")) for one in outcomes] == [
+        (result, code) for code in codes
+    ]
     assert len(slack.calls) == len(codes)
 
 
