@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 
 from bot.catalogue.build import build
+from bot.cli.output import exit_status
 from bot.commands.gates import LONGEST_PASTE
 from bot.sources.load import read_mirror
 from tests.commands.upgrading import CATALOGUE, ask
@@ -29,6 +30,13 @@ from tests.shared import BEFORE_1_37, needs_shared
         ("1.52 PagedOnly=true", "ok", "Only the documentation says so"),
         ("1.49 PagedOnly=false", "locked", "almost certainly locked on"),
         ("1.49 PagedOnly=true", "ok", "no gate list for v1.49"),
+        ("1.52 --emulated-version=1.51 --feature-gates=PodSleep=false", "ok", "(emulating v1.51): beta"),
+        ("1.52 --emulated-version=1.51 --feature-gates=FastStart=true", "not-yet", "arrives in v1.52"),
+        ("1.52 --emulated-version=1.51 --feature-gates=OldDisks=true", "removed", "removed in v1.52"),
+        ("1.52 --emulated-version=1.52 --feature-gates=PodSleep=false", "locked", "`: locked on"),
+        ("1.52 a --emulated-version=1.51; b --feature-gates=PodSleep=false", "locked", "against v1.51 too"),
+        ("1.52 prod:\n  featureGates:\n    PodSleep: false", "locked", "among the gates of `prod`"),
+        ("1.52 prod:\n  featureGates:\n    PodSlep: false", "unknown", "Did you mean `PodSleep`?"),
     ],
 )
 def test_verdicts(command, verdict, words):
@@ -50,10 +58,21 @@ def test_a_bad_value_fails_but_the_rest_is_still_checked():
     assert "bad value `yes`" in reply.text and "removed" in reply.text
 
 
-def test_kubeadms_own_gates_do_not_block():
-    reply = ask("gates 1.52 kubeadm init --feature-gates=OwnGate=true")
+def test_a_blocker_outranks_what_could_not_be_read():
+    assert exit_status(ask("gates 1.52 --feature-gates=OldDisks=true,$MORE")) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "owner"),
+    [
+        ("kubeadm init --feature-gates=OwnGate=true", "kubeadm"),
+        ("toast:\n featureGates: OwnGate=true", "toast"),
+    ],
+)
+def test_another_programs_gates_do_not_block(text, owner):
+    reply = ask(f"gates 1.52 {text}")
     assert (reply.ok, reply.data["blockers"]) == (True, 0)
-    assert "kubeadm's own" in reply.text and "No blockers" not in reply.text
+    assert f"{owner}'s own" in reply.text and "No blockers" not in reply.text
 
 
 @pytest.mark.parametrize(
@@ -67,6 +86,11 @@ def test_kubeadms_own_gates_do_not_block():
         ("2.0 PodSleep=true", "no Kubernetes v2.0"),
         ("1.52 kind: Pod", "no feature gates"),
         ("1.52 --feature-gates=$GATES", "placeholder"),
+        ("1.52 featureGates: {FastStart: true}\noff: [PodSleep]", "`PodSleep` is a gate's name"),
+        ("1.52 featureGates:\n- id: Nope", "can't read the list of gates at `id: Nope`"),
+        ('1.52 kubernetes_feature_enabled{name="PodSleep",stage="BETA"} 1', "Those are metrics"),
+        ("1.51 --emulated-version=1.52 --feature-gates=PodSleep=true", "no later version"),
+        ("1.52 --emulated-version=1.48 --feature-gates=PodSleep=true", "at most 3 minors"),
         pytest.param("1.52 " + "x" * LONGEST_PASTE, "at most 100,000", id="long"),
         pytest.param("1.52 " + ",".join(f"G{n}=true" for n in range(1001)), "over 1,000", id="many"),
     ],
@@ -74,6 +98,7 @@ def test_kubeadms_own_gates_do_not_block():
 def test_what_cannot_be_checked_is_never_fine(command, cause):
     reply = ask(f"gates {command}")
     assert not reply.ok and cause in reply.text and "No blockers" not in reply.text
+    assert exit_status(reply) == 2
 
 
 def test_without_gate_data_there_is_no_verdict():

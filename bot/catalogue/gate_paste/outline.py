@@ -1,0 +1,60 @@
+"""Which keys enclose a place in a paste, going by indentation and brackets."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+
+_TOKEN = re.compile(
+    r"^(?P<margin>(?: |- )*+)(?=\S)(?:(?P<heading>[\w./-]++): *+(?:[|>&]\S*+ *+)?$)?"
+    r"|(?:(?<![\w.-])(?P<key>[\w.-]++) *+[:=]? *+)?(?P<opening>[\[{])"
+    r"|[\]}]",
+    re.M,
+)
+_DEEPEST = 30
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Block:
+    key: str
+    start: int
+    column: int | None  # None: a bracket ends it, whatever the indentation
+    parent: "Block | None"
+
+
+class Outline:
+    def __init__(self, text: str) -> None:
+        self._starts = [0]
+        self._blocks: list[Block | None] = [None]
+        block: Block | None = None
+        brackets: list[Block] = []
+        for token in _TOKEN.finditer(text):
+            if token["opening"]:
+                brackets.append(block := Block(token["key"] or "", token.start(), None, block))
+            elif token["margin"] is None:
+                block = brackets.pop().parent if brackets else block
+            else:
+                column = len(token["margin"])
+                while block and block.column is not None and block.column >= column:
+                    block = block.parent
+                self._mark(token.start(), block)
+                if token["heading"]:
+                    block = Block(token["heading"], token.start(), column, block)
+            self._mark(token.end(), block)
+
+    def _mark(self, position: int, block: Block | None) -> None:
+        self._starts.append(position)
+        self._blocks.append(block)
+
+    def block_at(self, position: int) -> Block | None:
+        return self._blocks[bisect_right(self._starts, position) - 1]
+
+    def keys_at(self, position: int) -> list[tuple[str, int]]:
+        """Each enclosing key and where it stands, innermost first."""
+        keys, block = [], self.block_at(position)
+        for _ in range(_DEEPEST):
+            if block is None:
+                break
+            if block.key:
+                keys.append((block.key, block.start))
+            block = block.parent
+        return keys
