@@ -1,17 +1,17 @@
 """Arrange changes for reading: what needs action, the release, then each SIG. One event appears once."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.catalogue.moves import READING_ORDER, by_sig, moves_in, tally
+from bot.digest.gist import gist
 from bot.digest.select import watched
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
 from bot.model.feature import State
 from bot.model.post import PostKind
-from bot.model.sentences import first_sentence, sentences
+from bot.model.sentences import first_sentence
 from bot.model.subscription import ALL
 from bot.model.upgrade import Note
 from bot.model.version import Stage, Version
@@ -20,8 +20,6 @@ from bot.model.version import Stage, Version
 _LONG = 24
 _PATCH_NOTES = 6
 _NOTE_ORDER = ("security", "urgent", "api-removal", "deprecation", "api-change", "bug", "feature", "other")
-_GRADUATION = re.compile(r"graduat|promot|general availability|now stable|\bGA\b", re.I)
-_VERSION = re.compile(r"(?<![\d.])1\.\d+")
 _GATE_KINDS = (ChangeKind.GATE_REMOVED, ChangeKind.GATE_LOCKED, ChangeKind.GATE_DEFAULT)
 _PLAN_KINDS = (ChangeKind.WITHDRAWN, ChangeKind.TARGET_MOVED, ChangeKind.NEW_KEP)
 
@@ -175,10 +173,11 @@ def _graduations_and_posts(
         if post.kind is PostKind.ANNOUNCEMENT
     }
 
-    def place(change: Change) -> tuple[int, int, str]:
+    def place(change: Change) -> tuple[int, int, int, str]:
         order = featured.get(change.version, [])
         prominence = order.index(change.kep) if change.kep and change.kep in order else len(order)
-        return READING_ORDER.index(change.stage or Stage.ALPHA), prominence, change.title
+        newness = -change.version.minor if change.version else 0
+        return newness, READING_ORDER.index(change.stage or Stage.ALPHA), prominence, change.title
 
     ordered = sorted(shipped, key=place)
     entries, loose = [], list(posts)
@@ -187,21 +186,8 @@ def _graduations_and_posts(
             post for post in loose if post.kep and post.kep == change.kep and post.version == change.version
         ]
         loose = [post for post in loose if post not in about]
-        entries.append(Entry(change, tuple(replace(post, summary=_beyond_stage(post)) for post in about)))
-    return [*entries, *(Entry(replace(post, summary=_gist(post))) for post in loose)]
-
-
-def _gist(post: Change) -> str:
-    """The first sentence, unless that only tells of an earlier version and the news follows it."""
-    first = first_sentence(post.summary)
-    versions = _VERSION.findall(first)
-    return post.summary if post.version and versions and str(post.version) not in versions else first
-
-
-def _beyond_stage(post: Change) -> str:
-    """The line above a post gives the stage, so its one sentence should tell something else."""
-    others = (sentence for sentence in sentences(post.summary) if not _GRADUATION.search(sentence))
-    return next(others, _gist(post)) if _GRADUATION.search(first_sentence(post.summary)) else _gist(post)
+        entries.append(Entry(change, tuple(replace(post, summary=gist(post)) for post in about)))
+    return [*entries, *(Entry(replace(post, summary=gist(post))) for post in loose)]
 
 
 def _plans(changes: Sequence[Change], shipped: Sequence[Change]) -> list[Entry]:

@@ -27,7 +27,7 @@ POSTS = [
         sigs=("node",),
         keps=(1,),
         release=v("1.35"),
-        summary="They have graduated. They are done. Rejoice.",
+        summary="They have graduated. Nodes boot faster.",
     ),
     post("Election results"),
 ]
@@ -64,7 +64,7 @@ def test_action_comes_first_then_the_release_then_each_sig():
 
 def test_one_event_appears_once():
     said = text(digest("node"))
-    assert "• Stable: Widgets · KEP-1 · locked on\n  Widgets go GA\n  They are done.\n" in said
+    assert "• Stable: Widgets · KEP-1 · locked on\n  Widgets go GA\n  Nodes boot faster.\n" in said
     assert (said.count("KEP-1"), said.count("`Widgets`"), said.count("announcement")) == (1, 0, 1)
 
 
