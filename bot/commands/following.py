@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.commands.request import Refusal, Request
-from bot.commands.schedule import known_zone
+from bot.commands.zones import known_zone
 from bot.message import Message
 from bot.model.exchange import Reply, Result
 from bot.model.subscription import Destination, Schedule, Subscription
@@ -40,7 +40,7 @@ def change(
     subscriptions = request.store.subscriptions
     fresh = Schedule()
     if subscriptions.get(destination) is None:
-        if subscriptions.count() >= MOST_SUBSCRIPTIONS:
+        if subscriptions.at_least(MOST_SUBSCRIPTIONS):
             raise Refusal(f"This bot has reached its limit of {MOST_SUBSCRIPTIONS:,} subscriptions.")
         fresh = Schedule(zone=known_zone(request.caller.time_zone()) or "UTC")
 

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from bot.catalogue.search import Found
+from bot.commands.arguments import UnknownSig, read_sigs, split_words
 from bot.commands.feature import bare_query, choose
 from bot.commands.following import change, confirm, read_destination
 from bot.commands.request import Refusal, Request
@@ -14,6 +16,7 @@ MOST_WATCHES = 100
 def add(request: Request) -> Reply:
     destination, query = _read(request)
     found = request.library.index.find(query)
+    _refuse_sigs(request, query, found, "subscribe", destination)
     if not (feature := found.winner):
         return choose(request, found, query, "watch", "" if destination.direct else " here")
 
@@ -34,6 +37,8 @@ def remove(request: Request) -> Reply:
     if not dropped and query.lower() != ALL:
         found = request.library.index.find(query)
         meant = (found.winner,) if found.winner else tuple(f for f in found.candidates if f.id in watches)
+        if len(meant) != 1 or meant[0].id not in watches:
+            _refuse_sigs(request, query, found, "unsubscribe", destination)
         if len(meant) != 1:
             found = replace(found, candidates=meant or found.candidates)
             return choose(request, found, query, "unwatch", "" if destination.direct else " here")
@@ -45,6 +50,20 @@ def remove(request: Request) -> Reply:
     return confirm(
         request, *request.store.subscriptions.update(destination, edit, request.now), asked=[query]
     )
+
+
+def _refuse_sigs(request: Request, query: str, found: Found, command: str, destination: Destination) -> None:
+    """A SIG's name is taken for a feature only if one stands out, and the word "SIG" is not there."""
+    if found.winner and "sig" not in query.lower():
+        return
+    try:
+        sigs = read_sigs(split_words(query), request.catalogue)
+    except UnknownSig:
+        return
+    if sigs:
+        suggestion = " ".join((command, *sigs)) + ("" if destination.direct else " here")
+        named = "means every SIG" if ALL in sigs else "is a SIG" if len(sigs) == 1 else "are SIGs"
+        raise Refusal(f"`{query}` {named}, and a watch is for one feature.", suggestion=suggestion)
 
 
 def _read(request: Request) -> tuple[Destination, str]:

@@ -38,6 +38,12 @@ class Subscriptions:
         with self._database.read() as connection:
             return connection.scalar(select(func.count(destinations.c.seen))) or 0
 
+    def at_least(self, number: int) -> bool:
+        """Counting reads every row, and the highest ID mostly shows at once that there are too few."""
+        with self._database.read() as connection:
+            highest = connection.scalar(select(func.max(destinations.c.id))) or 0
+        return highest >= number and self.count() >= number
+
     def next_due(self) -> datetime | None:
         """When the next digest is due, among the destinations that are not paused."""
         query = select(func.min(destinations.c.next_due)).where(destinations.c.paused == "")

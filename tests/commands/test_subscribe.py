@@ -44,6 +44,8 @@ def test_sigs_as_people_type_them(bot, words, sigs):
         ("tue 0830 New York", Schedule(weekday=1, at=time(8, 30), zone="America/New_York")),
         ("noon PST", Schedule(at=time(12), zone="America/Los_Angeles")),
         ("UTC+2", Schedule(zone="Etc/GMT-2")),
+        ("GMT -03:00", Schedule(zone="Etc/GMT+3")),
+        ("+1000", Schedule(zone="Etc/GMT-10")),
     ],
 )
 def test_schedules_as_people_type_them(bot, words, schedule):
@@ -67,6 +69,27 @@ def test_schedules_as_people_type_them(bot, words, schedule):
         ("subscribe node 25:00", "not a time of day"),
         ("subscribe node daily mon", "no day"),
         ("subscribe node mon fri", "clashes"),
+        ("subscribe node 9am CST", "Say `America/Chicago`, `Asia/Shanghai` or `America/Havana`."),
+        ("subscribe node ist", "`Asia/Kolkata`"),
+        ("subscribe node BST", "`Europe/London` or `Asia/Dhaka`"),
+        ("subscribe node MSK", "`Europe/Moscow`"),
+        ("subscribe node CEDT", "`CEDT`. Name a zone's main city"),
+        ("subscribe node GMT+5:30", "`Asia/Kolkata`"),
+        ("subscribe node UTC-3.5", "`America/St_Johns`"),
+        ("subscribe node UTC+15", "No time zone has the offset"),
+        ("subscribe node Los Angelos", "Did you mean `America/Los_Angeles`"),
+        ("subscribe node 9am San Francisco", "`San Francisco` is no SIG or time zone"),
+        ("subscribe storge 9am", "Did you mean `storage`"),
+        ("subscribe node weekdays", "only some days"),
+        ("subscribe node Mon-Fri", "only some days"),
+        ("subscribe node except apps", "`all except docs`"),
+        ("subscribe all except", "`all except docs`"),
+        ("subscribe all except storge", "Did you mean `storage`"),
+        ("subscribe resizable-widgets 9am", "`watch 1`"),
+        ("subscribe 1287", "`watch 1287`"),
+        ("unsubscribe spinning disks", "`unwatch 2`"),
+        ("watch sig-node", "`subscribe node`"),
+        ("unwatch SIG Storage", "`unsubscribe storage`"),
         ("subscibe node", "`subscribe node`"),
     ],
 )
@@ -95,6 +118,19 @@ def test_leaving_one_sig_of_all(bot):
     assert "all SIGs but SIG Node" in bot.say("unsubscribe node")
     bot.ask("unsubscribe all")
     assert mine(bot) is None
+
+
+def test_all_except(bot):
+    assert "Subscribed to all SIGs but SIG Node" in bot.say("subscribe all except for node daily")
+    assert {"node", "storage", "general"} & mine(bot).sigs == {"storage", "general"}
+    assert "Unsubscribed from SIG Apps" in bot.say("subscribe everything but node and apps")
+    bot.ask("unsubscribe all except storage node")
+    assert mine(bot).sigs == {"storage"}
+
+
+def test_a_suggested_command_keeps_the_place(bot):
+    assert "`watch 1 here`" in bot.say("subscribe resizable widgets here", Person(place=CHANNEL))
+    assert "`subscribe node here`" in bot.say("watch sig-node here", Person(place=CHANNEL))
 
 
 def test_a_channels_change_is_announced_with_who_made_it(bot):
@@ -146,6 +182,13 @@ def test_limits(bot, monkeypatch):
     assert "The limit is 1 watches" in bot.say("watch 2")
     assert "limit of 1 subscriptions" in bot.say("subscribe node here", Person(place=CHANNEL))
     assert bot.ask("subscribe node").ok
+
+
+def test_ended_subscriptions_do_not_count_towards_the_limit(bot, monkeypatch):
+    monkeypatch.setattr(following, "MOST_SUBSCRIPTIONS", 2)
+    for text in ("subscribe node", "unsubscribe all", "subscribe node"):
+        bot.ask(text)
+    assert bot.ask("subscribe node here", Person(place=CHANNEL)).ok
 
 
 def test_general_is_news_and_not_a_time_zone(bot):
