@@ -18,6 +18,9 @@ from bot.message.overrides import check_overrides
 from bot.message.templates import Templates, counted
 from bot.model.exchange import Finding, SetupError
 from bot.poller import Poller
+from bot.sources.registry import SOURCES, extra_feed
+from bot.sources.transports.mirror import Mirror
+from bot.sources.transports.transport import NotMirrored, SourceError
 from bot.store.database import Store, open_store
 
 _LEAST_FREE_MB = 200
@@ -119,6 +122,10 @@ def _database(store: Store) -> Finding:
 
 
 def _sources(settings: Settings, store: Store) -> Iterator[Finding]:
+    if _mirror_is_empty(settings):
+        remedy = "Set K8SBOT_MIRROR to the folder that has raw.githubusercontent.com/ in it, or unset it."
+        yield Finding("mirror", False, f"{settings.mirror} holds no sources", remedy)
+        return
     poller = Poller(
         store, _now, cache=settings.cache_dir, mirror=settings.mirror, extra_feeds=settings.extra_feeds
     )
@@ -129,6 +136,21 @@ def _sources(settings: Settings, store: Store) -> Iterator[Finding]:
         if source.error and source.succeeded != source.checked:
             remedy = "Run `k8sbot poll` to try again. What was read before is still in use."
             yield Finding(source.name, False, f"its last poll failed: {source.error}", remedy)
+
+
+def _mirror_is_empty(settings: Settings) -> bool:
+    """A mirror may lack some sources, but one that lacks all is the wrong folder."""
+    if not settings.mirror:
+        return False
+    for source in (*SOURCES, *map(extra_feed, settings.extra_feeds)):
+        try:
+            Mirror(settings.mirror).probe(source.place)
+        except NotMirrored:
+            continue
+        except (SetupError, SourceError):
+            pass  # The poller's check reports it.
+        return False
+    return True
 
 
 def _platforms(settings: Settings, store: Store) -> Iterator[Finding]:

@@ -8,16 +8,18 @@ from bot.config import load_settings
 from bot.doctor import _git, examine
 from bot.model.exchange import Health
 from tests.slack_standin import Slack
+from tests.upstream import Upstream
 
 
 @pytest.fixture
 def failures(tmp_path):
     def run(**env):
-        base = {"K8SBOT_DATA_DIR": "data", "K8SBOT_MIRROR": "no-sources", "K8SBOT_PORT": "0"}
+        base = {"K8SBOT_DATA_DIR": "data", "K8SBOT_MIRROR": "mirror", "K8SBOT_PORT": "0"}
         findings = examine(load_settings(base | slack.env() | env))
         assert all(finding.remedy for finding in findings if not finding.ok)
         return [f"{finding.subject}: {finding.detail}" for finding in findings if not finding.ok]
 
+    Upstream(tmp_path / "mirror").populate()
     with Slack() as slack:
         run.slack = slack
         yield run
@@ -26,6 +28,11 @@ def failures(tmp_path):
 def test_a_sound_set_up(failures):
     assert failures() == []
     assert failures.slack.called("auth.test") and not failures.slack.posted
+
+
+def test_a_mirror_with_no_source_at_all(failures):
+    [failure] = failures(K8SBOT_MIRROR="no-sources")
+    assert failure.startswith("mirror: ") and failure.endswith("no-sources holds no sources")
 
 
 def test_a_missing_scope(failures):

@@ -43,6 +43,7 @@ def poll_reply(settings: Settings) -> Reply:
         sources=report.sources,
         catalogue=catalogue,
         first=first,
+        mirror=settings.mirror,
     )
     data = {
         "changes": [described(change) for change in report.changes],

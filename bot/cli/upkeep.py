@@ -7,6 +7,7 @@ from pathlib import Path
 from bot import snapshot
 from bot.cli.output import finish
 from bot.cli.session import now, opened, read_file
+from bot.commands.library import Library
 from bot.config import Settings
 from bot.message import Block, Kind, Message, Span
 from bot.message.templates import Templates, counted
@@ -43,10 +44,16 @@ def import_reply(settings: Settings, file: str) -> Reply:
     data = read_file(file)
     with opened(settings) as store:
         try:
-            count = import_subscriptions(store, data, now())
+            done = import_subscriptions(store, data, now(), Library(store.sources).catalogue)
         except ValueError as error:
             raise SetupError(f"nothing was imported from {file}: {error}") from None
-    return _said(f"Imported {counted(count, 'subscription')}.", count=count)
+    text = f"Imported {counted(done.count, 'subscription')}."
+    for noun, names in (("SIG", done.unknown_sigs), ("watched feature", done.unknown_watches)):
+        if names:
+            text += (
+                f" No news will come for {counted(len(names), noun)} that I don't know: {', '.join(names)}."
+            )
+    return _said(text, **asdict(done))
 
 
 def snapshot_reply(mirror: Path) -> Reply:

@@ -4,20 +4,23 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
+from difflib import get_close_matches
 from functools import partial
 from typing import Any
 from zoneinfo import available_timezones
 
 import msgspec
 
+from bot.model.catalogue import Catalogue
 from bot.model.codec import encode
-from bot.model.subscription import ALL, Destination, Schedule, Subscription
+from bot.model.subscription import ALL, GENERAL, Destination, Schedule, Subscription
 from bot.store.database import Store
 
 FORMAT, VERSION = "k8sbot-subscriptions", 1
 
 _PLATFORMS = ("slack", "matrix", "terminal")
 _LONGEST_NAME = 255  # Matrix's limit on an ID
+_A_SLIP = 0.8  # so like a SIG's label that it is no other SIG
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,15 @@ class _Entry:
     sigs: frozenset[str]
     watches: frozenset[str]
     schedule: Schedule
+
+
+@dataclass(frozen=True)
+class Imported:
+    """SIGs and features come and go, so a backup with one that is unknown today must still restore."""
+
+    count: int
+    unknown_sigs: list[str]
+    unknown_watches: list[str]
 
 
 def export_subscriptions(store: Store) -> str:
@@ -37,11 +49,18 @@ def export_subscriptions(store: Store) -> str:
     return f'{{"format": "{FORMAT}", "version": {VERSION}, "subscriptions": [\n{lines}\n]}}\n'
 
 
-def import_subscriptions(store: Store, data: bytes, now: datetime) -> int:
+def import_subscriptions(store: Store, data: bytes, now: datetime, catalogue: Catalogue) -> Imported:
     """All or nothing. Entries add to what is there and start at the newest change, so nothing floods."""
     entries = _read(data)
+    known = {ALL, GENERAL, *catalogue.sigs}
+    sigs = sorted({sig for entry in entries for sig in entry.sigs} - known)
+    for sig in sigs:
+        if near := get_close_matches(sig.removeprefix("sig-"), known, 1, _A_SLIP):
+            number = next(number for number, entry in enumerate(entries, 1) if sig in entry.sigs)
+            raise ValueError(f"subscription {number}: there is no SIG {sig!r}; did you mean {near[0]!r}?")
     store.subscriptions.update_all(((entry.destination, partial(_merged, entry)) for entry in entries), now)
-    return len({entry.destination for entry in entries})
+    watches = sorted({watch for entry in entries for watch in entry.watches} - catalogue.feature_by_id.keys())
+    return Imported(len({entry.destination for entry in entries}), sigs, watches)
 
 
 def _merged(entry: _Entry, old: Subscription) -> Subscription:

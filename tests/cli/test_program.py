@@ -47,6 +47,11 @@ def test_poll_prints_what_changed_and_commands_answer_from_it(upstream):
     assert k8sbot("feature", "KEP-2").stdout.startswith("Widget 2 · KEP-2 · SIG Node")
 
 
+def test_poll_says_that_a_mirror_has_no_sources():
+    done = k8sbot("poll")
+    assert (done.returncode, "holds no sources" in done.stdout, "baseline" in done.stdout) == (0, True, False)
+
+
 def test_a_failed_source_exits_1_and_the_others_are_stored(upstream):
     upstream.write(FEED, "<html>Bad gateway</html>")
     done = k8sbot("poll", "--mirror", upstream.root)

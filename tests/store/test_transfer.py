@@ -8,10 +8,11 @@ from bot.model.subscription import ALL, Cadence, Schedule
 from bot.store.database import open_store
 from bot.store.transfer import export_subscriptions, import_subscriptions
 from tests.delivering import INSTANT, news, to
-from tests.world import NOW
+from tests.world import NOW, catalogue, kep
 
 pytest_plugins = ["tests.databases"]
 
+CATALOGUE = catalogue([kep(1, "Widgets", "alpha 1.30")], [])
 ENTRY = {
     "destination": {"platform": "slack", "workspace": "T1", "id": "U1", "direct": True},
     "sigs": ["node"],
@@ -33,21 +34,35 @@ def test_subscriptions_move_to_another_database_and_back(office, tmp_path):
     office.follow("C1", ALL, schedule=INSTANT)
     before = list(office.store.subscriptions.all())
     with closing(open_store(f"sqlite:///{tmp_path}/other.db")) as other:
-        assert import_subscriptions(other, export_subscriptions(office.store).encode(), NOW) == 2
+        assert (
+            import_subscriptions(other, export_subscriptions(office.store).encode(), NOW, CATALOGUE).count
+            == 2
+        )
         office.store.subscriptions.stop_workspace("slack", "T1")
-        assert import_subscriptions(other, export_subscriptions(office.store).encode(), NOW) == 0
+        assert (
+            import_subscriptions(other, export_subscriptions(office.store).encode(), NOW, CATALOGUE).count
+            == 0
+        )
         for _ in range(2):
-            import_subscriptions(office.store, export_subscriptions(other).encode(), NOW)
+            import_subscriptions(office.store, export_subscriptions(other).encode(), NOW, CATALOGUE)
     assert list(office.store.subscriptions.all()) == before
 
 
 def test_an_import_adds_to_what_is_there_and_brings_no_backlog(office):
     office.follow("U1", "apps")
     office.log(news("Old"))
-    import_subscriptions(office.store, file(ENTRY).encode(), NOW)
+    import_subscriptions(office.store, file(ENTRY).encode(), NOW, CATALOGUE)
     office.run(days=7)
     assert office.store.subscriptions.get(to("U1")).sigs == {"apps", "node"}
     assert office.chat.attempts == []
+
+
+@on_sqlite
+def test_a_sig_or_feature_that_is_gone_is_kept_and_named(store):
+    entry = ENTRY | {"sigs": ["node", "general", "retired"], "watches": ["1", "99"]}
+    done = import_subscriptions(store, file(entry).encode(), NOW, CATALOGUE)
+    assert (done.unknown_sigs, done.unknown_watches) == (["retired"], ["99"])
+    assert "retired" in store.subscriptions.get(to("U1")).sigs
 
 
 @on_sqlite
@@ -58,7 +73,7 @@ def test_a_file_as_people_edit_and_save_it(store, encoding):
         "sigs": [" Node"],
         "schedule": ENTRY["schedule"] | {"zone": "asia/tokyo", "weekday": "4"},
     }
-    import_subscriptions(store, f"\n{file(edited)}\n".replace("\n", "\r\n").encode(encoding), NOW)
+    import_subscriptions(store, f"\n{file(edited)}\n".replace("\n", "\r\n").encode(encoding), NOW, CATALOGUE)
     subscription = store.subscriptions.get(to("U1"))
     assert (subscription.sigs, subscription.schedule) == ({"node"}, FRIDAYS)
 
@@ -70,6 +85,8 @@ def test_a_file_as_people_edit_and_save_it(store, encoding):
         ({"sigs": "node"}, "sigs"),
         ({"sigs": []}, "no SIGs"),
         ({"sigs": ["node, apps"]}, "'node, apps' is no"),
+        ({"sigs": ["nodee"]}, "no SIG 'nodee'; did you mean 'node'"),
+        ({"sigs": ["SIG-Apps"]}, "did you mean 'apps'"),
         ({"schedule": {"timezone": "Asia/Tokyo"}}, "no field 'timezone'"),
         ({"schedule": {"zone": "Mars/Olympus"}}, "Mars/Olympus"),
         ({"schedule": {"weekday": 7}}, "weekday"),
@@ -82,7 +99,7 @@ def test_a_file_as_people_edit_and_save_it(store, encoding):
 )
 def test_one_bad_entry_is_named_and_nothing_is_imported(store, slip, cause):
     with pytest.raises(ValueError, match=f"subscription 2: .*{cause}"):
-        import_subscriptions(store, file(ENTRY, ENTRY | slip).encode(), NOW)
+        import_subscriptions(store, file(ENTRY, ENTRY | slip).encode(), NOW, CATALOGUE)
     assert store.subscriptions.count() == 0
 
 
@@ -99,4 +116,4 @@ def test_one_bad_entry_is_named_and_nothing_is_imported(store, slip, cause):
 )
 def test_another_kind_of_file_is_refused(store, text, cause):
     with pytest.raises(ValueError, match=cause):
-        import_subscriptions(store, text.encode(), NOW)
+        import_subscriptions(store, text.encode(), NOW, CATALOGUE)
