@@ -52,7 +52,7 @@ def reconcile_features(
 
 def _kindred_kep(gate: Gate, owned: Mapping[str, Kep]) -> Kep | None:
     """The KEP of the longest gate whose name is part of this one's, as `AppArmor` is of `AppArmorFields`."""
-    parents = (name for name in owned if name in gate.name and len(words(name)) > 1)
+    parents = (name for name in owned if name in gate.name)
     return owned.get(max(parents, key=len, default=""))
 
 

@@ -1,6 +1,5 @@
 """Find the gates that each KEP uses. kep.yaml names most, misspells some and leaves out the rest."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -9,11 +8,11 @@ from rapidfuzz import fuzz, process
 
 from bot.model.facts import GatePage, Kep, Milestone
 from bot.model.feature import Gate
+from bot.model.words import split_words
 
 # The least likeness of two names, out of 100: as nearly all the proof, and beside other clues.
 _MISSPELT, _RENAMED = 88, 55
 _ENOUGH_CLUES = 2.4
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]+")
 
 
 def declared_gates(keps: Sequence[Kep], gates: Sequence[Gate]) -> Iterator[tuple[Kep, Gate, tuple[str, ...]]]:
@@ -120,4 +119,4 @@ def _title_words(kep: Kep) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def words(text: str) -> frozenset[str]:
-    return frozenset(word.lower().removesuffix("s") for word in _WORD.findall(text))
+    return frozenset(word.removesuffix("s") for word in split_words(text) if not word.isdigit())
