@@ -114,6 +114,8 @@ def test_what_kubernetes_could_not_parse_is_a_fault(text, fault):
         ("featureGates:\n- name: BigPear\n  state: off", Unread("name: BigPear")),
         ("featureGates:\n  disabled:\n  - BigPear", Unread("disabled:")),
         ("featureGates:\n  Apple: true\n  ? BigPear", Unread("? BigPear")),
+        ("--feature-gates=Apple=true,Äpfel=true", Unread("Äpfel=true")),
+        ("--feature-gates=2Pears=true", Unread("2Pears=true")),
         ("Apple=true,bigpear=yes", Unread("bigpear=yes")),
         ("featureGates: {}\ndisabled:\n- Apple", Unread("", "Apple")),
         ("k --feature-gates=Apple=true --disable=Apple", Unread("", "Apple")),

@@ -76,7 +76,7 @@ def bare_list(text: str, is_gate: IsGate) -> GateList:
 def list_after(anchor: re.Match[str], end: int, is_gate: IsGate) -> GateList:
     text, found = anchor.string, GateList()
     if anchor["path"]:  # as in Helm's --set featureGates.Name=true
-        return GateList([match] if (match := _LISTED.match(text, anchor.end())) else [])
+        return GateList([only] if (only := _LISTED.match(text, anchor.end())) else [])
     for match in _matches_after(anchor, end, is_gate):
         if isinstance(match, int) or (_is_key(match, is_gate) and _value(match) is None):
             found.rest = _unread_from(text, match if isinstance(match, int) else match.start())
@@ -146,7 +146,10 @@ def _matches_after(anchor: re.Match[str], end: int, is_gate: IsGate) -> Iterator
         gap = _gap(_BETWEEN, text, match.end())
         position, first = match.end() + len(gap), False
     inside = (indented and _indent(text, position) >= depth) or gap.endswith(dashes)
-    if inside and anchor["sign"] == ":" and position < end and text[position] not in "]}":
+    if position < end and (
+        (inside and anchor["sign"] == ":" and text[position] not in "]}")
+        or (text[position].isalnum() and (gap == "," or bracketed or (not gap and anchor["sign"] == "=")))
+    ):
         yield position
 
 
