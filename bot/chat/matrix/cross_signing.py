@@ -61,8 +61,9 @@ def is_signed(device: Device, keys: Published) -> bool:
 
 def remedy(folder: KeyFolder) -> str:
     return (
-        f"Restore {folder.path / IDENTITY}. Or, to give the account a new identity, create the empty file "
-        f"{folder.path / REPLACE_IDENTITY} and restart with MATRIX_PASSWORD set."
+        f"Restore {folder.path / IDENTITY}, from a backup or another replica. Or, to give the account a new "
+        f"identity, create the empty file {folder.path / REPLACE_IDENTITY} and restart with "
+        "MATRIX_PASSWORD set."
     )
 
 

@@ -46,7 +46,6 @@ class Directs:
         self._rooms = rooms
         self._finding: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._no_new_rooms_until = 0.0
-        self.opening: set[str] = set()  # people whose new DM is on its way
 
     def note(self, room_id: str, user: str) -> None:
         """A room's state forgets that its invitation was to a DM."""
@@ -140,7 +139,6 @@ class Directs:
         body: Json = {"preset": "trusted_private_chat", "is_direct": True, "invite": [user]}
         if await self._encryption.can_encrypt(user):
             body["initial_state"] = [_ENCRYPTION]
-        self.opening.add(user)
         try:
             room_id = (await self._server.call("POST", "createRoom", body=body, seconds=60))["room_id"]
             await asyncio.to_thread(self.note, room_id, user)
@@ -153,8 +151,6 @@ class Directs:
             if error.passing or error.signed_out:
                 raise
             raise NoRoom(Result.UNREACHABLE, f"cannot open a DM: {error}") from None
-        finally:
-            self.opening.discard(user)
 
     async def _synced(self, room_id: str, user: str) -> Room:
         """The invitation is a new room's last event, so once it is here the rest of the state is too."""

@@ -13,7 +13,7 @@ from nio.crypto import Olm
 from nio.store import SqliteStore
 
 from bot.chat.matrix.folder import PICKLE_KEY, KeyFolder
-from bot.chat.matrix.homeserver import Homeserver, Json
+from bot.chat.matrix.homeserver import Homeserver, Json, MatrixError
 from bot.chat.matrix.login import Device
 from bot.chat.matrix.room import Room
 
@@ -36,6 +36,8 @@ class Encryption:
         self._store = SqliteStore(device.user_id, device.id, str(path.parent), PICKLE_KEY, path.name)
         self._olm = Olm(device.user_id, device.id, self._store)
         self._current: set[str] = set()  # users whose devices have not changed since the last query
+        self._changed_meanwhile: set[str] = set()  # since the latest query began
+        self._querying = asyncio.Lock()
         self._sharing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._key_arrived = asyncio.Event()
 
@@ -45,7 +47,9 @@ class Encryption:
     def absorb(self, sync: Json) -> None:
         """Take in a sync's keys, and its news of devices."""
         lists = sync.get("device_lists", {})
-        self._current.difference_update(lists.get("changed", ()), lists.get("left", ()))
+        changed = {*lists.get("changed", ()), *lists.get("left", ())}
+        self._current -= changed
+        self._changed_meanwhile |= changed
         # nio's client overlooks a count of 0, and then never uploads one-time keys again.
         self._olm.uploaded_key_count = sync.get("device_one_time_keys_count", {}).get("signed_curve25519", 0)
         if not (sources := sync.get("to_device", {}).get("events")):
@@ -100,6 +104,7 @@ class Encryption:
 
     async def can_encrypt(self, user: str) -> bool:
         """False only if the person is known to have no client that could decrypt."""
+        self._current.discard(user)
         await self._query({user})
         return user not in self._current or any(
             True for _ in self._olm.device_store.active_user_devices(user)
@@ -140,10 +145,13 @@ class Encryption:
         """See that the room's key is held by its readers' present devices, and by no others."""
         readers = room.readers
         # The server reports new devices only of people who have joined.
-        await self._query((readers - self._current) | (readers & room.members("invite")))
         self._current -= room.members("invite")
-        await self._claim(self._olm.get_missing_sessions(readers))
+        listed = await self._query(readers)
+        self._current -= room.members("invite")
+        claimed = await self._claim(self._olm.get_missing_sessions(readers))
         devices = set(self._reachable(readers))
+        if not devices and not (listed and claimed):
+            raise MatrixError("nobody could read it yet: their homeserver gave no keys", connected=False)
         if not self._olm.should_share_group_session(room.id) and (
             self._olm.outbound_group_sessions[room.id].users_shared_with == devices
         ):
@@ -162,26 +170,30 @@ class Encryption:
                 if self._olm.session_store.get(device.curve25519):
                     yield user, device.id
 
-    async def _query(self, users: set[str]) -> None:
-        if not users:
-            return
-        # Marked before the request, so that a change reported meanwhile is not forgotten.
-        self._current |= users
-        known: Json = {}
-        try:
+    async def _query(self, users: set[str]) -> bool:
+        """Bring these people's devices up to date. False if one of their servers did not answer."""
+        if users <= self._current:
+            return True
+        # One at a time: nio takes a device that a late answer lacks as deleted for good.
+        async with self._querying:
+            if not (users := users - self._current):
+                return True
+            self._changed_meanwhile.clear()
             body = {"device_keys": {user: [] for user in users}, "timeout": _FEDERATION_WAIT_MS}
             answer = await self._server.call("POST", "keys", "query", body=body)
             self._olm.handle_response(KeysQueryResponse.from_dict(answer))
-            known = answer.get("device_keys", {})
-        finally:
-            self._current -= users - known.keys()
+            self._current |= (users & answer.get("device_keys", {}).keys()) - self._changed_meanwhile
+            return not answer.get("failures")
 
-    async def _claim(self, devices: dict[str, list[str]]) -> None:
-        if devices:
-            wanted = {user: dict.fromkeys(ids, "signed_curve25519") for user, ids in devices.items()}
-            body = {"one_time_keys": wanted, "timeout": _FEDERATION_WAIT_MS}
-            answer = await self._server.call("POST", "keys", "claim", body=body)
-            self._olm.handle_response(KeysClaimResponse.from_dict(answer))
+    async def _claim(self, devices: dict[str, list[str]]) -> bool:
+        """Start Olm sessions. False if one of the devices' servers did not answer."""
+        if not devices:
+            return True
+        wanted = {user: dict.fromkeys(ids, "signed_curve25519") for user, ids in devices.items()}
+        body = {"one_time_keys": wanted, "timeout": _FEDERATION_WAIT_MS}
+        answer = await self._server.call("POST", "keys", "claim", body=body)
+        self._olm.handle_response(KeysClaimResponse.from_dict(answer))
+        return not answer.get("failures")
 
     async def _to_devices(self, kind: str, messages: Json) -> None:
         await self._server.call("PUT", "sendToDevice", kind, uuid4().hex, body=messages)

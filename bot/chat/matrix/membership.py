@@ -7,6 +7,7 @@ the bot was down is dealt with in the same way as what happens while it watches.
 import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 from bot.chat.matrix.courier import Courier
@@ -19,6 +20,7 @@ from bot.model.exchange import Desk
 log = logging.getLogger(__name__)
 
 _OWED, _GIVEN = "owed", "given"
+_MAKING_SECONDS = 120
 
 
 def _greeting(room_id: str) -> str:
@@ -66,9 +68,11 @@ class Membership:
             await asyncio.to_thread(self._desk.resume, place(room.id))
             if await asyncio.to_thread(self._desk.recall, _greeting(room.id)) == _OWED:
                 self._lanes.add(room.id, partial(self._greet, room))
-        elif room.others or not self._directs.opening:  # A DM is empty for a moment while it is made.
+        elif room.others:
             await self.removed(room.id)
-            self._lanes.add(room.id, partial(self._leave, room.id))
+            self._lanes.add(room.id, partial(self._leave_if_deserted, room))
+        else:  # In a lane of its own, since it waits.
+            self._lanes.add(f"{room.id} (empty)", partial(self._leave_if_unused, room))
 
     def _end(self, room_id: str) -> None:
         self._desk.stop(place(room_id))
@@ -123,6 +127,19 @@ class Membership:
         # Servers older than Matrix 1.12 know `via` as `server_name`.
         query = {"via": server_of(member), "server_name": server_of(member)}
         await self._server.call("POST", "join", room_id, body={}, query=query, seconds=120)
+
+    async def _leave_if_unused(self, room: Room) -> None:
+        """A DM is empty while it is made, which goes on even if the request to make it seemed to fail."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_MAKING_SECONDS):
+                while not room.others:
+                    await asyncio.sleep(0.2)
+        if not room.others and room.id in self._rooms:
+            await self._leave(room.id)
+
+    async def _leave_if_deserted(self, room: Room) -> None:
+        if room.deserted:  # On a retry, someone may have come back and subscribed.
+            await self._leave(room.id)
 
     async def _leave(self, room_id: str) -> None:
         await self._server.call("POST", "rooms", room_id, "leave", body={})

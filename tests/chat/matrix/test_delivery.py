@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from tests.chat.matrix.person import ENCRYPTION
 from tests.chat.matrix.served import Bot
 from tests.serving import PATIENCE
 from tests.slack_standin import Stall
@@ -59,6 +60,28 @@ def test_a_key_that_arrives_while_the_disk_is_full_is_not_lost(bot, proxy, ada):
         eventually(lambda: asked or bot.parts()["matrix"] == "down", "the bot's next request")
     assert "KEP-1287" in eventually(lambda: ada.heard(dm)[1:], "an answer")[0]["body"]
     ada.wait_for(dm, "KEP-753")
+
+
+def test_two_rooms_that_need_one_persons_devices_at_once_both_get_them(bot, proxy, ada):
+    rooms = [ada.room_with(bot) for _ in range(2)]
+    bot.terminate()
+    for room in rooms:
+        ada.say(room, "!k8s feature 1287")
+        ada.call("PUT", f"rooms/{room}/state/m.room.encryption", ENCRYPTION["content"])
+    proxy.chaos = lambda path: "/keys/query" in path and Stall(2)
+    bot.start()
+    eventually(lambda: all(ada.events(room)[1:] for room in rooms), "the answers")
+    assert [ada.count(room, "KEP-1287") for room in rooms] == [1, 1]
+
+
+@pytest.mark.parametrize(("request_for", "field"), [("query", "device_keys"), ("claim", "one_time_keys")])
+def test_news_waits_while_its_only_readers_server_gives_no_keys(request_for, field, bot, proxy, ada):
+    room = ada.room_with(bot)
+    ada.call("PUT", f"rooms/{room}/state/m.room.encryption", ENCRYPTION["content"])
+    proxy.refuse_next(f"/keys/{request_for}", 200, failures={"chat.test": {"status": 503}}, **{field: {}})
+    bot.queue(room, "<p>News</p>")
+    bot.wait_sent()
+    assert ada.count(room, "News") == 1
 
 
 def test_the_transaction_id_alone_prevents_a_repeat(bot, proxy, ada):

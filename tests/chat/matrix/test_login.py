@@ -1,11 +1,15 @@
 """Credentials, the key store and outages, from end to end."""
 
 import shutil
+from datetime import UTC, datetime
 
 import pytest
 
+from bot.message.markup import parse
+from bot.model.subscription import Destination
 from tests.chat.matrix.served import Bot
 from tests.chat.matrix.test_encryption import assert_cross_signed
+from tests.slack_standin import TEAM, Slack, Status
 from tests.synapse import PASSWORD
 
 pytestmark = pytest.mark.matrix
@@ -109,6 +113,30 @@ def test_an_outage_is_shown_and_outlived(synapse, proxy, tmp_path, ada):
         ada.wait_for(room, "News")
         assert len(ada.heard(room)) == 3
         assert bot.log.count("Matrix is unavailable") == 2
+
+
+def test_an_outage_of_one_platform_does_not_stall_the_other(synapse, proxy, tmp_path, ada):
+    channel = Destination("slack", TEAM, "C1")
+    with Slack() as slack, Bot(synapse, tmp_path, MATRIX_HOMESERVER=proxy.url, **slack.env()) as bot:
+        room = ada.room_with(bot.wait_ready())
+
+        def tell_both(news):
+            bot.queue(room, f"<p>{news}</p>")
+            with bot.store() as store:
+                store.outbox.add(channel, [parse(f"<p>{news}</p>")], datetime.now(UTC))
+
+        proxy.down = True
+        ada.say(room, "Talk")  # ends the waiting sync
+        bot.wait_for(lambda: bot.parts()["matrix"] == "down", "the outage")
+        tell_both("First")
+        bot.wait_for(lambda: slack.messages("C1"), "the news on Slack")
+        assert "Matrix: not connected" in slack.command("status").text
+
+        proxy.down, slack.chaos = False, lambda *_: Status(503)
+        tell_both("Second")
+        ada.wait_for(room, "Second")
+        assert "KEP-1287" in ada.ask(room, "!k8s feature 1287")["body"]
+        assert (ada.count(room, "First"), len(slack.messages("C1"))) == (1, 1)
 
 
 def test_doctor_leaves_a_running_bot_alone(synapse, bot, ada):
