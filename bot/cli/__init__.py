@@ -1,5 +1,6 @@
 """The `k8sbot` program."""
 
+import io
 import os
 import sys
 
@@ -10,6 +11,8 @@ from bot.model.exchange import SetupError
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # An ASCII terminal has no bullets.
+        sys.stdout.reconfigure(errors="replace")
     arguments = sys.argv[1:]
     if arguments[:1] == ["--json"]:  # It reads as well before the command as after it.
         arguments = [*arguments[1:2], "--json", *arguments[2:]]

@@ -48,7 +48,8 @@ def _with_files(words: list[str]) -> list[str]:
     words = [word.removeprefix("--file=") for word in words if word not in ("--file", "-f")]
     if len(words) == 1 and not sys.stdin.isatty() and " " not in words[0]:
         words = [*words, "-"]
-    return [f"\n{decode(read_file(word))}\n" if _is_file(word) else word for word in words]
+    # Each file is a YAML document of its own, so that one's `kind` does not speak for the next.
+    return [f"\n{decode(read_file(word))}\n---\n" if _is_file(word) else word for word in words]
 
 
 def _is_file(word: str) -> bool:

@@ -98,6 +98,17 @@ def test_gates_guards_a_pipeline(tmp_path, arguments, stdin, status):
     assert k8sbot("gates", "1.35", *arguments, stdin=stdin).returncode == status
 
 
+def test_gates_reads_each_file_as_a_document_of_its_own(tmp_path):
+    for name, gate in (("Cluster", "EtcdLearnerMode"), ("Kubelet", "ImageVolume")):
+        (tmp_path / f"{name}.yaml").write_text(f"kind: {name}Configuration\nfeatureGates:\n  {gate}: true\n")
+    assert k8sbot("gates", "1.35", "Cluster.yaml", "Kubelet.yaml").returncode == 0
+
+
+def test_an_ascii_terminal_gets_the_answer(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "KEP-1287" in k8sbot("feature", "1287").stdout
+
+
 def test_upgrade_as_markdown():
     assert k8sbot("upgrade", "1.34", "1.35", "--markdown").stdout.startswith(
         "# Upgrading from v1.34 to v1.35"
