@@ -55,7 +55,9 @@ def measure(catalogue: Catalogue, cases: Path) -> list[tuple[str, int, int]]:
             ("  of which nonsense, given no card", _right(search, nonsense), len(nonsense)),
             ("  baseline: fuzzy titles", _right(baseline, queries), len(queries)),
         ]
-    return rows
+    topics = [index.find(case.query) for case in read_cases(OWN_CASES / "queries-topics.tsv")]
+    listed = sum(not found.winner and bool(found.candidates) for found in topics)
+    return [*rows, ("Search, topics given a short list", listed, len(topics))]
 
 
 def _right(search: Search, cases: Sequence[Case]) -> int:

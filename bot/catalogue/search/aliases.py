@@ -39,6 +39,7 @@ ALIASES: tuple[tuple[str, str], ...] = (
     ("max", "maximum"),
     ("min", "minimum"),
     ("otel", "open telemetry"),
+    ("param", "parameter"),
     ("tz", "time zone"),
     ("userns", "user namespace"),
     ("var", "variable"),

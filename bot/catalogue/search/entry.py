@@ -24,6 +24,7 @@ _README_TEXT = 1.0
 _POST_TEXT = 0.6
 
 _FAMOUS = 30  # references from other KEPs and from posts
+_FOREIGN_WORDS = 2  # in a post's title, that the README lacks
 
 # Words of process, which a title or a question may carry but which name no feature.
 PROCESS_WORDS = frozenset(
@@ -33,6 +34,7 @@ PROCESS_WORDS = frozenset(
     stable support supported supporting supports
     """.split()  # noqa: SIM905
 )
+_WITHOUT = re.compile(r"\b[Ww]ithout[- ](\w+)")
 _POST_LABEL = re.compile(r"\bv?1\.\d+\b|Kubernetes|[Gg]eneral(?:ly)? [Aa]vailab\w+")
 
 
@@ -107,10 +109,18 @@ def _names(feature: Feature, said: _Elsewhere, owners: dict[str, str]) -> Iterat
     for title in said.mentions:
         yield title, _MENTION
     for post in said.posts:
-        yield _POST_LABEL.sub("", post.title), _POST
+        if _is_about(title := _POST_LABEL.sub("", post.title), feature):
+            yield title, _POST
     for old in said.replaces:
         yield old.title, _INHERITED
         yield _slug(old), _INHERITED
+
+
+def _is_about(title: str, feature: Feature) -> bool:
+    """Whether a post's title could be a name for the feature, as that of an interview could not."""
+    own = {term[:4] for term in feature.readme.terms}  # as good as stems here, and far cheaper
+    words = set(split_words(title)) - STOP_WORDS - PROCESS_WORDS
+    return sum(word[:4] not in own for word in words) <= _FOREIGN_WORDS
 
 
 def _slug(feature: Feature) -> str:
@@ -120,7 +130,9 @@ def _slug(feature: Feature) -> str:
 def _distinct(names: Iterable[tuple[str, float]]) -> tuple[Name, ...]:
     weights: dict[tuple[str, ...], float] = {}
     for text, weight in dict.fromkeys(names):
-        words = tuple([word for word in split_words(text) if word not in PROCESS_WORDS])
+        # "Kubelet without Docker" is no name for Docker, so the two words count only together.
+        parts = split_words(_WITHOUT.sub(lambda found: f"without{found[1].lower()}", text))
+        words = tuple([word for word in parts if word not in PROCESS_WORDS])
         if weight > weights.get(words, 0) and not STOP_WORDS.issuperset(words):
             weights[words] = weight
     return tuple(map(Name._make, weights.items()))

@@ -39,9 +39,16 @@ class Index:
         if best is None:
             best = self._references.resolve(subject(query))
         if best is None:
-            words = self._reader.read(query)
-            verdict = judge(gather(self._corpus, words), len(words.telling))
-            best, sure = [self._corpus.entries[place].feature for place in verdict.best], verdict.sure
-        else:
+            best, sure = self._search(query)
+        elif best:
             sure = len(best) == 1
+        else:
+            # The number itself is not known, so its title yields a suggestion at most.
+            best, sure = self._search(self._references.title_of(subject(query)))
+            return Found(None, tuple(best[:1] if sure else ()))
         return Found(best[0], self._relations.of(best[0])) if sure else Found(None, tuple(best))
+
+    def _search(self, text: str) -> tuple[list[Feature], bool]:
+        words = self._reader.read(text)
+        verdict = judge(gather(self._corpus, words), len(words.telling))
+        return [self._corpus.entries[place].feature for place in verdict.best], verdict.sure

@@ -73,7 +73,13 @@ class Reader:
                 run = words[start:end]
                 if not STOP_WORDS.issuperset(run):
                     readings += self._readings(run, range(start, end), text)
-        return Query(tuple(place for place, word in enumerate(words) if _is_telling(word)), tuple(readings))
+        # A small word says something as a part of an identifier, such as managedBy.
+        runs = (reading.places for reading in readings if reading.identifier)
+        parts = {
+            place for run in runs if "".join(words[run.start : run.stop]) in text.lower() for place in run
+        }
+        telling = (place for place, word in enumerate(words) if _is_telling(word) or place in parts)
+        return Query(tuple(telling), tuple(readings))
 
     def _readings(self, run: Sequence[str], places: range, typed: str) -> Iterator[Reading]:
         trusts: dict[tuple[str, ...], float] = {}
@@ -107,7 +113,7 @@ class Reader:
 
     def _expansions(self, word: str, in_capitals: bool) -> Iterator[_Meaning]:
         """The runs of words in a name that have `word` as their initials."""
-        if not 3 <= len(word) <= 6:
+        if not 3 <= len(word) <= 6 or _key([word]) in self._aliases:
             return
         users = self._corpus.users(_key([word]))
         if len(users) > _ORDINARY_USES:

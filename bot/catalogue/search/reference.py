@@ -32,6 +32,9 @@ class References:
         for feature in catalogue.features:
             if feature.kep is not None:
                 self._by_number[feature.kep].append(feature)
+        self._announced = {
+            each.kep: each.title for post in catalogue.posts for each in post.mentions if each.stage
+        }
         self._by_gate = {
             name.lower(): features[gate.features[0]]
             for gate in catalogue.gates
@@ -56,7 +59,9 @@ class References:
     def _numbered(self, number: int) -> list[Feature]:
         if feature := self._by_id.get(str(number)):
             return [feature]
-        # A folder may bear another number than the one that its kep.yaml declares.
-        return self._by_number.get(number) or [
-            feature for folder, feature in self._by_folder.items() if int(folder.split("-")[0]) == number
-        ]
+        return self._by_number.get(number, [])
+
+    def title_of(self, query: str) -> str:
+        """What an announcement calls a number that no KEP has, such as that of a second tracking issue."""
+        number = _NUMBER.search(unquote(query))
+        return self._announced.get(int(number[1]), "") if number else ""

@@ -1,5 +1,6 @@
 """The evidence that a feature is the one that a query means."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,15 +8,18 @@ from typing import NamedTuple
 
 from bot.catalogue.search.corpus import Corpus
 from bot.catalogue.search.query import Query, Reading
+from bot.model.feature import State
 from bot.model.words import STOP_WORDS
 
 _WEIGHED = 40  # the features that get a closer look
 _IN_TEXT = 0.8  # a word in the text, against the same word in the title
+IN_NAME = 0.9  # no text gives a word this strength, nor does a post's title
+_ERA = 0.02  # of seniority, which is some months: KEPs closer than that are siblings
 _SCATTERED = 0.6  # the parts of one word, found anywhere in a text
 
 
 class Signs(NamedTuple):
-    """Each runs from 0 to 1. Rare words of the query count for more than common ones."""
+    """Rare words of the query count for more than common ones. All but the counts run from 0 to 1."""
 
     present: float  # how much of the query is found at all
     coverage: float  # the same, by how prominent each word is
@@ -23,12 +27,15 @@ class Signs(NamedTuple):
     about: float  # how much the README and the posts dwell on the query's words
     identifier: float  # how much they use those words joined up, as an API field or a flag
     likeness: float  # how closely the query resembles one of the feature's names
-    exact: float  # near 1 only when the query is such a name
     standing: float  # how well known the feature is, which counts only as far as every word fits
-    seniority: float  # a parent is older than its follow-ups, which repeat its words
-    shipped: float
+    planned: float  # not yet shipped, which fades as the query nears one of its names
     withdrawn: float
     bare_gate: float  # a gate that belongs to no KEP
+    # Logarithms of counts of features. The last three fade as the query nears one of this feature's names.
+    followers: float  # those that hold the whole query and cite this one, as follow-ups cite their parent
+    elders: float  # those that hold the whole query and are older, so that its subject predates this one
+    namesakes: float  # those that have the whole query in their names
+    users: float  # those whose text has the whole query as one word, as many have "ConfigMap"
 
 
 @dataclass
@@ -42,13 +49,30 @@ class _Word:
     share: float = 0.0
 
 
+class _Crowd:
+    """The entries that hold the whole query, each by the strength of its weakest word."""
+
+    def __init__(self, corpus: Corpus, found: Sequence[_Word], users: int) -> None:
+        self.holders = _in_all([word.entries for word in found])
+        self.users = users
+        self.namesakes = sum([strength > IN_NAME for strength in self.holders.values()])
+        self.ages = [(corpus.entries[place].seniority, strength) for place, strength in self.holders.items()]
+        self.citing: dict[int | None, float] = defaultdict(float)
+        for place, strength in self.holders.items():
+            for kep in corpus.entries[place].feature.readme.keps:
+                self.citing[kep] += strength
+
+
 def gather(corpus: Corpus, query: Query) -> dict[int, Signs]:
     """The signs for the entries that hold most of the query."""
     by_place = {place: _Word() for place in query.telling}
     said: dict[int, set[str]] = defaultdict(set)  # the stems of each name that the query holds
+    users: set[int] = set()
     for reading in query.readings:
         names = dict.fromkeys(set.intersection(*map(corpus.names_with, reading.stems)), reading.trust)
         texts = _texts(corpus, reading)
+        if len(reading.stems) == 1 and all(place in reading.places for place in by_place):
+            users.update(texts)
         for name in names:
             said[name].update(reading.stems)
         for place in by_place.keys() & reading.places:
@@ -58,14 +82,21 @@ def gather(corpus: Corpus, query: Query) -> dict[int, Signs]:
                 _keep_best(by_place[place].identifiers, _scaled(texts, reading.identifier))
     found = list(by_place.values())
     _apportion(corpus, found)
-    return {entry: _signs(corpus, entry, found, said) for entry in _promising(corpus, found)}
+    crowd = _Crowd(corpus, found, len(users))
+    return {entry: _signs(corpus, entry, found, said, crowd) for entry in _promising(corpus, found)}
 
 
 def _texts(corpus: Corpus, reading: Reading) -> dict[int, float]:
-    found, *others = [corpus.written(stem) for stem in reading.stems if stem not in STOP_WORDS] or [{}]
+    found = _in_all([corpus.written(stem) for stem in reading.stems if stem not in STOP_WORDS])
+    return _scaled(found, reading.trust * (_SCATTERED if len(reading.stems) > 1 else 1))
+
+
+def _in_all(strengths: Sequence[dict[int, float]]) -> dict[int, float]:
+    """The entries that are in each, at their weakest."""
+    found, *others = strengths or [{}]
     for other in others:
         found = {entry: min(found[entry], other[entry]) for entry in found.keys() & other.keys()}
-    return _scaled(found, reading.trust * (_SCATTERED if len(reading.stems) > 1 else 1))
+    return found
 
 
 def _scaled(found: Mapping[int, float], factor: float) -> dict[int, float]:
@@ -100,7 +131,9 @@ def _promising(corpus: Corpus, found: Sequence[_Word]) -> list[int]:
     return sorted(sorted(promise), key=promise.__getitem__, reverse=True)[:_WEIGHED]
 
 
-def _signs(corpus: Corpus, place: int, found: Sequence[_Word], said: Mapping[int, set[str]]) -> Signs:
+def _signs(
+    corpus: Corpus, place: int, found: Sequence[_Word], said: Mapping[int, set[str]], crowd: _Crowd
+) -> Signs:
     entry = corpus.entries[place]
     likeness = exact = 0.0
     for name in corpus.names_of(place):
@@ -110,7 +143,8 @@ def _signs(corpus: Corpus, place: int, found: Sequence[_Word], said: Mapping[int
             weight = corpus.names[name][1].weight
             likeness = max(likeness, weight * of_query * of_name)
             exact = max(exact, weight * (of_query * of_name) ** 4)
-    weakest = min([word.entries.get(place, 0) for word in found])
+    weakest = crowd.holders.get(place, 0)
+    elders = sum([strength for age, strength in crowd.ages if age > entry.seniority + _ERA])
     return Signs(
         present=sum([word.share for word in found if place in word.entries]),
         coverage=sum([word.share * word.entries.get(place, 0) for word in found]),
@@ -118,11 +152,13 @@ def _signs(corpus: Corpus, place: int, found: Sequence[_Word], said: Mapping[int
         about=sum([word.share * word.texts.get(place, 0) for word in found]),
         identifier=sum([word.share * word.identifiers.get(place, 0) for word in found]),
         likeness=likeness,
-        exact=exact,
         standing=entry.fame * (0.2 + 0.8 * weakest),
-        seniority=entry.seniority,
-        shipped=entry.feature.current is not None,
+        planned=({step.state for step in entry.feature.timeline} == {State.PLANNED}) * (1 - exact),
         # A withdrawn KEP with no successor still answers to its own name.
         withdrawn=entry.feature.withdrawn * (1 if entry.feature.replaced_by else 1 - exact),
         bare_gate=entry.feature.id in entry.feature.gates,
+        followers=math.log1p(crowd.citing[entry.feature.kep]),
+        elders=math.log1p(elders) * (1 - exact),
+        namesakes=math.log1p(crowd.namesakes) * (1 - exact),
+        users=math.log1p(crowd.users) * (1 - exact),
     )

@@ -1,35 +1,39 @@
 """Weighing the signs into a winner, a short list or nothing."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from bot.catalogue.search.signs import Signs
+from bot.catalogue.search.signs import IN_NAME, Signs
 
 # Scores are log-odds, so one point more is 2.7 times as likely. The weights are rounded from a
 # regression on the tuning queries; `make eval` shows what a change to any figure here does.
 _WEIGHTS = Signs(
-    present=3,
-    coverage=5.5,
-    weakest=1,
-    about=6,
-    identifier=4,
-    likeness=3.5,
-    exact=4.5,
-    standing=5,
-    seniority=2.5,
-    shipped=0.8,
+    present=0.7,
+    coverage=7.3,
+    weakest=1.5,
+    about=3.8,
+    identifier=5,
+    likeness=4.4,
+    standing=4.4,
+    planned=-0.3,
     withdrawn=-5,
     bare_gate=-3,
+    followers=1.9,
+    elders=-1.5,
+    namesakes=-2.6,
+    users=-2.6,
 )
+# The score of "none of these", for a query of one, two, three and more words. Some README holds
+# any two words by chance, but seldom four. A single word pays for its commonness in `users`.
+_NONE = (5.9, 10.6, 8.7, 8.1)
+_CLEAR_LEAD = 0.15  # over the runner-up
+_LEAD_OF_A_PLAN = 2.5  # on top of that: a card that says "not shipped" misleads someone who meant a rival
+_PLAUSIBLE_SCORE = -2.5  # against that of none
 _MOST_OF_QUERY = 0.65
 _HALF_A_NAME = 0.45
+_PROMINENT = 0.7
 _PLAUSIBLE_COVERAGE, _CONVINCING_COVERAGE = 0.47, 0.55
-_PLAUSIBLE_SCORE, _CONVINCING_SCORE = 15.5, 18
-_UNRIVALLED_SCORE = 16  # convincing when nothing else is plausible
-_BROAD = 6  # a query that is in the names of so many features is a topic, such as "windows"
-_CLEAR_LEAD = 0.15  # over the runner-up
-_CLEAR_SHARE = 0.3  # of the odds of all
 _LISTED_WITHIN = 3
 _MOST_LISTED = 5
 
@@ -41,22 +45,22 @@ class Verdict(NamedTuple):
 
 def judge(signs: Mapping[int, Signs], words: int) -> Verdict:
     """`words` counts the query's telling words."""
-    # Some README holds any one or two words by chance, but seldom three or four.
-    length_bonus = 2 * min(words - 1, 3)
-    scores = {place: _score(each) + length_bonus for place, each in signs.items()}
+    none = _NONE[min(words, len(_NONE)) - 1]
+    scores = {place: _score(each) - none for place, each in signs.items()}
     ranked = [place for place in signs if _is_plausible(signs[place], scores[place])]
     ranked.sort(key=lambda place: -scores[place])
     if not ranked:
         return Verdict([], sure=False)
-    first = ranked[0]
-    behind = [scores[first] - scores[place] for place in ranked]
-    listed = [place for place, gap in zip(ranked, behind, strict=True) if gap < _LISTED_WITHIN]
+    first, best = signs[ranked[0]], scores[ranked[0]]
+    share = math.exp(best) / (1 + sum(map(math.exp, scores.values())))
+    lead = best - max([score for place, score in scores.items() if place != ranked[0]], default=-math.inf)
     sure = (
-        _is_convincing(signs[first], scores[first], unrivalled=len(ranked) == 1)
-        and scores[first] == max(scores.values())
-        and _is_clear(behind)
-        and not _is_topic([signs[place] for place in ranked])
+        first.coverage >= _CONVINCING_COVERAGE
+        and share >= _share_needed(first)
+        and lead >= _CLEAR_LEAD + _LEAD_OF_A_PLAN * first.planned
+        and not _is_topic(first)
     )
+    listed = [place for place in ranked if best - scores[place] < _LISTED_WITHIN]
     return Verdict(listed[:_MOST_LISTED], sure)
 
 
@@ -64,29 +68,19 @@ def _score(signs: Signs) -> float:
     return sum([weight * sign for weight, sign in zip(_WEIGHTS, signs, strict=True)])
 
 
-def _is_named(signs: Signs) -> bool:
-    """Whether the words that are found make up a good part of one name."""
-    return signs.present >= 0.5 and signs.likeness >= _HALF_A_NAME * signs.present
-
-
 def _is_plausible(signs: Signs, score: float) -> bool:
-    return _is_named(signs) or (
-        signs.present >= _MOST_OF_QUERY
-        and signs.coverage >= _PLAUSIBLE_COVERAGE
-        and score >= _PLAUSIBLE_SCORE
-    )
+    named = signs.present >= 0.5 and signs.likeness >= _HALF_A_NAME * signs.present
+    covered = signs.present >= _MOST_OF_QUERY and signs.coverage >= _PLAUSIBLE_COVERAGE
+    # A topic sinks every score, but the features that dwell on it are still worth a list.
+    return named or signs.weakest >= _PROMINENT or (covered and score >= _PLAUSIBLE_SCORE)
 
 
-def _is_convincing(signs: Signs, score: float, unrivalled: bool) -> bool:
-    enough = _UNRIVALLED_SCORE if unrivalled else _CONVINCING_SCORE
-    return signs.coverage >= _CONVINCING_COVERAGE and (_is_named(signs) or score >= enough)
+def _share_needed(signs: Signs) -> float:
+    """Of the odds of all. Words that only stray through an obscure README must leave no doubt."""
+    tie = max(signs.likeness, signs.identifier, signs.standing, signs.planned)  # a plan is too new for fame
+    return min(0.95, max(0.4, 1.2 - 2 * tie))
 
 
-def _is_topic(ranked: Sequence[Signs]) -> bool:
-    return ranked[0].likeness < 0.6 and sum(signs.weakest > 0.9 for signs in ranked) >= _BROAD
-
-
-def _is_clear(behind: Sequence[float]) -> bool:
-    """Whether the best leads both the runner-up and the crowd, given how far behind it each one is."""
-    share = 1 / sum(math.exp(-gap) for gap in behind)
-    return share >= _CLEAR_SHARE and all(gap >= _CLEAR_LEAD for gap in behind[1:])
+def _is_topic(signs: Signs) -> bool:
+    """Whether several names hold the query, older KEPs already used it, and this one is not famous for it."""
+    return signs.weakest > IN_NAME and signs.namesakes > 1.1 and signs.elders > 0.8 and signs.standing < 0.6

@@ -1,20 +1,17 @@
 from dataclasses import replace
-from datetime import date
 
 import pytest
 
-from bot.catalogue.build import build
 from bot.catalogue.search import Index
-from bot.sources.load import read_mirror
 from evaluation.search import OWN_CASES, read_cases
-from tests.shared import BEFORE_1_37, SHARED, needs_shared
+from tests.shared import SHARED, needs_shared, real_catalogue
 
 pytestmark = needs_shared
 
 
 @pytest.fixture(scope="module")
 def catalogue():
-    return build(read_mirror(BEFORE_1_37), date(2026, 8, 21))
+    return real_catalogue()
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +24,7 @@ def index(catalogue):
 
 @pytest.mark.parametrize(
     ("path", "floor"),
-    [(SHARED / "cases" / "queries.tsv", 0.95), (OWN_CASES / "queries-tuning.tsv", 0.92)],
+    [(SHARED / "cases" / "queries.tsv", 1), (OWN_CASES / "queries-tuning.tsv", 0.92)],
     ids=["reference", "tuning"],
 )
 def test_accuracy(index, path, floor):
@@ -53,3 +50,46 @@ def test_every_id_and_gate_finds_its_feature(catalogue, index):
 
 def test_a_follow_up_is_related_to_its_parent(index):
     assert 5419 in [feature.kep for feature in index.find("in-place-resize").candidates]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "service mesh",
+        "docker build",
+        "prometheus operator",
+        "helm chart",
+        "ingress nginx",
+        "istio sidecar injection",
+        "how do I restart a pod",
+        "job interview",
+    ],
+)
+def test_an_off_topic_phrase_of_familiar_words_gets_no_card(index, query):
+    assert index.find(query).winner is None
+
+
+@pytest.mark.parametrize(
+    ("query", "listed"),
+    [
+        ("network policy", 2079),
+        ("taints and tolerations", 5471),
+        ("rbac", 789),
+        ("ConfigMap", 1412),
+        ("daemonset", 1591),
+        pytest.param("checkpoint restore", 2008, id="a plan beside a shipped rival"),
+        pytest.param("KEP-5109", 4800, id="a number that only an announcement uses"),
+    ],
+)
+def test_what_no_one_kep_answers_gets_a_list(index, query, listed):
+    found = index.find(query)
+    assert found.winner is None
+    assert listed in [feature.kep for feature in found.candidates]
+
+
+@pytest.mark.parametrize(
+    ("query", "meant"),
+    [("sidecar", 753), ("swap", 2400), ("pod resize", 1287), ("nftables", 3866), ("managedBy", 4368)],
+)
+def test_a_kep_that_brought_in_a_common_word_keeps_its_card(index, query, meant):
+    assert index.find(query).winner.kep == meant

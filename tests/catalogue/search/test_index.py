@@ -60,8 +60,13 @@ CATALOGUE = Catalogue(
     posts=(
         Post("a", "", "Kubernetes v1.30: Napping Containers Graduate to Beta", keps=(100,)),
         Post(
-            "b", "", "v1.30", kind=PostKind.ANNOUNCEMENT, mentions=(Mention("Shuffle replicas", 300, None),)
+            "b",
+            "",
+            "v1.30",
+            kind=PostKind.ANNOUNCEMENT,
+            mentions=(Mention("Shuffle replicas", 300, None), Mention("Deep sleep", 777, Stage.BETA)),
         ),
+        Post("c", "", "Cricket, Crumpets and Careers: an Interview", keps=(100,)),
     ),
 )
 
@@ -146,6 +151,10 @@ def test_a_whole_topic_is_a_short_list(index):
     assert len(listed) == 5
 
 
+def test_a_number_that_only_an_announcement_uses_gets_a_suggestion(index):
+    assert ids(index.find("KEP-777")) == (None, ["100"])
+
+
 def test_related_needs_more_than_a_link(index):
     assert ids(index.find("900")) == ("900", ["100"])
 
@@ -162,6 +171,7 @@ def test_a_withdrawn_kep_points_to_its_successor(index):
         "is it GA yet",
         "pizza",
         "volume discount",
+        "cricket interview",
         "1.33",
         "KEP-99999",
         "9" * 5000,
