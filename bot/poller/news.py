@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.catalogue.build import build
 from bot.catalogue.diff import diff
-from bot.catalogue.events import end_of_life
+from bot.catalogue.events import end_of_life, version_events
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change
 from bot.model.facts import Facts
@@ -15,6 +15,8 @@ from bot.model.version import Version
 from bot.snapshot import fill
 from bot.sources.records import Records, baseline, gather, unpack
 from bot.sources.source import Source
+
+_ALWAYS = Version(1, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,22 +39,34 @@ def work_out(updates: Sequence[Update], stored: Catalogue | None, today: date) -
     """`stored` is the catalogue of the old records, unless today's code would build another from them."""
     facts = gather((update.source, unpack(update.source, update.new)) for update in updates)
     after = build(fill(facts), today)
-    known = [baseline(update.source, update.old, update.new) for update in updates]
-    pairs = list(zip(updates, known, strict=True))
-    if all(records == update.new for update, records in pairs):
-        changes = []
-    elif stored and all(records == update.old for update, records in pairs):
-        changes = diff(stored, after, f"@{today}")
-    else:
-        earlier = gather((update.source, unpack(update.source, records)) for update, records in pairs)
-        if _is_baseline(updates, "changelogs"):
-            earlier = _without_notes(earlier, _versions(facts) - _versions(earlier))
-        changes = diff(build(fill(earlier), today), after, f"@{today}")
+    before = _before(updates, facts, stored, today)
+    changes, quiet = (diff(before, after, f"@{today}"), _dropped(before, after)) if before else ([], [])
     # The bundled schedule gives no warnings: it may be out of date.
     warnings = end_of_life(after, today) if facts.releases else []
     if _is_baseline(updates, "releases"):
-        return News(after, changes, warnings)
-    return News(after, [*changes, *warnings], [])
+        return News(after, changes, [*quiet, *warnings])
+    return News(after, [*changes, *warnings], quiet)
+
+
+def _before(
+    updates: Sequence[Update], facts: Facts, stored: Catalogue | None, today: date
+) -> Catalogue | None:
+    """The catalogue to compare the new one with. None when nothing can be news."""
+    known = [(update, baseline(update.source, update.old, update.new)) for update in updates]
+    if all(records == update.new for update, records in known):
+        return None
+    if stored and all(records == update.old for update, records in known):
+        return stored
+    earlier = gather((update.source, unpack(update.source, records)) for update, records in known)
+    if _is_baseline(updates, "changelogs"):
+        earlier = _without_notes(earlier, _versions(facts) - _versions(earlier))
+    return build(fill(earlier), today)
+
+
+def _dropped(before: Catalogue, after: Catalogue) -> list[Change]:
+    """What a first read knew is not in the log, so it would be news if a source dropped it for a while."""
+    kept = {change.key for change in version_events(after, _ALWAYS)}
+    return [change for change in version_events(before, _ALWAYS) if change.key not in kept]
 
 
 def _is_baseline(updates: Sequence[Update], facts: str) -> bool:

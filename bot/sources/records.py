@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
@@ -14,6 +14,7 @@ from bot.model.version import Version
 from bot.sources.sharing import shared_map
 from bot.sources.source import File, Files, Folder, PerRelease, Source
 from bot.sources.transports.transport import SourceError, digest
+from bot.sources.yamlfile import is_cut_short
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +36,7 @@ class Entry:
     # The file is old, but its records are missing: it was bad from the start, or it has vanished.
     # So reading it at last is no news.
     overdue: bool = False
+    yaml: bytes = b""  # the file itself, if it is YAML, which still parses when it is cut short
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +120,14 @@ def _read(source: Source[Any], old: Records, name: str, files: Readers) -> Entry
         if content == entry.digest and not outdated:
             return entry
         parsed = source.parse(File(name, data, companion, _decode(source, entry), outdated))
-        return Entry(content, encode([record for record in parsed if record is not None]))
+        records = encode([record for record in parsed if record is not None])
+        if records != entry.records and is_cut_short(entry.yaml, data):
+            raise ValueError(
+                f"the file is cut short: it ends after {len(data)} of its {len(entry.yaml)} bytes"
+            )
+        return Entry(content, records, yaml=data if name.endswith(".yaml") else b"")
+    except PermissionError as error:  # Unlike other errors of the disk, it lasts until the file changes.
+        cause = error.strerror or ""
     except OSError as error:
         raise SourceError(f"cannot read {name}: {error.strerror}") from error
     except ValueError as error:
@@ -127,7 +136,7 @@ def _read(source: Source[Any], old: Records, name: str, files: Readers) -> Entry
         log.exception("The %s parser broke on %s", source.name, name)
         cause = f"the parser broke ({type(error).__name__})"
     cause = " ".join(cause.encode(errors="replace").decode().split())[:_LONGEST_ERROR] or "unreadable"
-    return Entry(content, entry.records, cause, overdue=entry.overdue or outdated)
+    return replace(entry, digest=content, error=cause, overdue=entry.overdue or outdated)
 
 
 def _companion(source: Source[Any], name: str, files: Readers) -> bytes:

@@ -94,6 +94,31 @@ def test_a_first_read_of_the_changelogs_leaves_the_schedule_its_news(bot, upstre
     assert [str(change.version) for change in bot.changes] == ["1.34.1"]
 
 
+@pytest.mark.parametrize(
+    ("path", "lesser"),
+    [
+        (SCHEDULE, schedule("1.35", "1.34", patches=["1.34.2"])),
+        (SCHEDULE, schedule("1.34", patches=["1.34.2", "1.34.1"])),
+        (f"{GATE_PAGES}/Widget1.md", gate_page("Widget1", ALPHA)),
+    ],
+    ids=["patch", "release", "stage"],
+)
+def test_what_the_first_read_knew_is_no_news_when_it_drops_out_and_returns(bot, upstream, path, lesser):
+    def whole():
+        upstream.write(SCHEDULE, schedule("1.35", "1.34", patches=["1.34.2", "1.34.1"]))
+        upstream.write(f"{GATE_PAGES}/Widget1.md", gate_page("Widget1", ALPHA, ("beta", True, "1.35")))
+
+    whole()
+    bot.poll()
+    upstream.write(path, lesser)
+    bot.poll()
+    assert bot.failed == {}
+    whole()
+    assert bot.poll() == []
+    upstream.write(SCHEDULE, schedule("1.35", "1.34", patches=["1.34.3", "1.34.2", "1.34.1"]))
+    assert bot.poll() == [("patch", "Kubernetes v1.34.3")]
+
+
 def test_an_older_gate_list_that_turns_up_is_history(bot, upstream):
     upstream.write(gate_list_path("1.34"), gate_list({"Widget1": [ALPHA]}))
     bot.poll()

@@ -1,9 +1,11 @@
 """Polls of a mirror: bad files, missing sources and swapped folders."""
 
+import errno
 import os
 import shutil
 from dataclasses import replace
 from datetime import date, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -82,6 +84,65 @@ def test_a_bad_file_keeps_its_record_and_is_named(bot, upstream, content):
     upstream.write(kep_path(2), kep(2, beta="v1.38"))
     assert bot.poll() == [("target-moved", "Widget 2")]
     assert bot.status("keps").error == ""
+
+
+@pytest.mark.parametrize("lost", ["stage:", "latest-milestone:", "milestone:\n", "  beta:", "7\nfeature"])
+def test_a_yaml_file_that_is_cut_short_is_no_slip_and_nor_is_its_repair(bot, upstream, lost):
+    bot.poll()
+    upstream.write(kep_path(2), kep(2).partition(lost)[0])
+    assert bot.poll() == []
+    assert "2-widget/kep.yaml: the file is cut short" in bot.status("keps").error
+    upstream.write(kep_path(2, "README.md"), "# Widget\n")
+    assert bot.poll() == []
+    upstream.write(kep_path(2), kep(2))
+    assert (bot.poll(), bot.status("keps").error) == ([], "")
+
+
+MILESTONES_LAST = kep(2).partition("feature-gates")[0]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (kep(2), kep(2, beta="TBD")),
+        (kep(2), kep(2).replace("  beta: v1.37\n", "")),
+        (kep(2), kep(2, reviewer="grace").partition("stage:")[0]),
+        (MILESTONES_LAST, MILESTONES_LAST.partition("  beta:")[0]),
+        (MILESTONES_LAST + "\n# The end\n", MILESTONES_LAST.partition("\n  beta:")[0]),
+        (MILESTONES_LAST, MILESTONES_LAST.partition("milestone:\n")[0]),
+    ],
+    ids=["TBD", "a line", "the end, in an edit", "the last line", "with a comment", "the last field"],
+)
+def test_a_milestone_that_is_really_taken_out_is_news(bot, upstream, before, after):
+    upstream.write(kep_path(2), before)
+    bot.poll()
+    upstream.write(kep_path(2), after)
+    assert set(bot.poll()) == {("target-moved", "Widget 2")}
+    assert bot.status("keps").error == ""
+
+
+def test_a_yaml_file_may_lose_an_end_that_the_bot_does_not_read(bot, upstream):
+    upstream.write(kep_path(2), kep(2) + "disable-supported: true\nmetrics: [my_metric]\n")
+    bot.poll()
+    upstream.write(kep_path(2), kep(2))
+    assert (bot.poll(), bot.status("keps").error) == ([], "")
+
+
+def test_a_file_that_may_not_be_read_costs_only_that_file(bot, upstream, monkeypatch):
+    def read_bytes(file, read=Path.read_bytes):
+        if not file.stat().st_mode & 0o400:  # Root could read it all the same.
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return read(file)
+
+    monkeypatch.setattr(Path, "read_bytes", read_bytes)
+    bot.poll()
+    upstream.write(kep_path(2), kep(2, beta="v1.38"))
+    (upstream.root / kep_path(2)).chmod(0)
+    upstream.write(kep_path(9), kep(9, alpha="v1.36"))
+    assert bot.poll() == [("new-kep", "Widget 9")]
+    assert "2-widget/kep.yaml: Permission denied" in bot.status("keps").error
+    (upstream.root / kep_path(2)).chmod(0o644)
+    assert bot.poll() == [("target-moved", "Widget 2")]
 
 
 def test_the_repair_of_a_file_is_news_only_if_the_file_is(bot, upstream):
