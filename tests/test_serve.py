@@ -11,8 +11,10 @@ from pathlib import Path
 import pytest
 from sqlalchemy import create_engine
 
+from bot.poller import Poller
 from bot.store.database import open_store
 from bot.store.schema import destinations
+from tests.delivering import Office
 from tests.serving import Serve, free_port
 from tests.shared import AFTER_1_35, BEFORE_1_35, needs_shared
 from tests.slack_standin import BOT_TOKEN, SIGNING_SECRET, Slack, Stall, Status
@@ -90,6 +92,25 @@ def test_the_week_that_v1_35_shipped(slack, tmp_path):
     assert "KEP-1287" in card and "SIG Node" in card
     for version, stage in [("1.27", "Alpha"), ("1.33", "Beta"), ("1.35", "Stable")]:
         assert re.search(rf"v{version}\W+{stage}", card)
+
+
+def test_the_digest_after_downtime_has_the_news_of_the_downtime(slack, tmp_path):
+    publish(mirror := tmp_path / "mirror", "Old news")
+    serve = Serve(slack.env() | {"K8SBOT_MIRROR": mirror}, tmp_path)
+    with closing(open_store(serve.database_url)) as store:
+        office = Office(store, composer=None)
+        office.now = datetime.now(UTC) - timedelta(days=20)
+        poller = Poller(store, lambda: office.now, cache=tmp_path, mirror=mirror)
+        poller.poll()
+        office.follow("U1", "all")
+        publish(mirror, "Old news", "Before the stop")
+        poller.poll()
+    publish(mirror, "Old news", "Before the stop", "While it was down")
+
+    with serve:
+        [digest] = serve.wait_for(lambda: slack.messages("U1"))
+
+    assert "Before the stop" in digest.text and "While it was down" in digest.text
 
 
 def test_http_mode_through_outages_to_a_clean_stop(slack, tmp_path):

@@ -10,6 +10,7 @@ from functools import partial
 from queue import SimpleQueue
 
 from bot.app import web
+from bot.app.catch_up import CatchUp
 from bot.app.health import is_alive, is_ready
 from bot.app.jobs import Jobs
 from bot.app.memory import tidy_memory
@@ -70,6 +71,7 @@ class Service:
             store, templates, _now, health=self._connections, observe=self._metrics.answered
         )
         self._composer = Composer(templates, self._desk.catalogue)
+        self._catch_up = CatchUp(settings.poll_interval)
 
         wired = {choice.name: choice.wire(settings, self._desk, _now) for choice in chosen(settings)}
         self._fits = {name: wiring.fits for name, wiring in wired.items()}
@@ -155,6 +157,8 @@ class Service:
             tidy_memory()
 
     def _queue_digests(self) -> None:
+        if self._catch_up.must_wait(self._store.sources.statuses(), _now()):
+            return
         if queued := queue_due(self._store, self._composer, self._fits, _now()):
             log.info("Queued digests", extra={"count": queued})
 

@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from bot.store.changes import Changes
 from bot.store.claims import Claims
+from bot.store.clock import end_impossible_waits
 from bot.store.connection import Database
 from bot.store.cursors import Cursors
 from bot.store.locks import AdvisoryLock, FileLock, Lock
@@ -44,6 +45,7 @@ class Store:
             connection.execute(select(catalogue.c.stamp))
 
     def prune(self, now: datetime) -> None:
+        end_impossible_waits(self._database, now)
         self.outbox.prune(now)
         self.memory.prune(now)
 

@@ -1,6 +1,10 @@
 import threading
+from datetime import datetime, timedelta
 from queue import SimpleQueue
 
+import pytest
+
+from bot.app import jobs as module
 from bot.app.jobs import Jobs
 
 
@@ -33,5 +37,26 @@ def test_a_job_can_be_brought_forward():
         assert runs.empty()
         jobs.bring_forward("poll")
         assert runs.get(timeout=30) == "run"
+    finally:
+        jobs.stop()
+
+
+@pytest.mark.parametrize("years", [-1, 1])
+def test_jobs_go_on_after_the_clock_is_set(monkeypatch, years):
+    class Reset(datetime):
+        @classmethod
+        def now(cls, zone):
+            return datetime.now(zone) + timedelta(days=365 * years)
+
+    runs = SimpleQueue()
+    jobs = Jobs()
+    jobs.add("digests", lambda: runs.put(module.datetime), every=0.02, patience=60)
+    jobs.start()
+    try:
+        runs.get(timeout=30)
+        monkeypatch.setattr("apscheduler.schedulers.base.datetime", Reset)
+        monkeypatch.setattr(module, "datetime", Reset)
+        since = (clock for clock in iter(lambda: runs.get(timeout=30), None) if clock is Reset)
+        assert [next(since) for _ in range(5)] == [Reset] * 5
     finally:
         jobs.stop()

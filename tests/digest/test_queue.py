@@ -9,7 +9,7 @@ from bot.model.exchange import Result
 from bot.model.subscription import ALL, Cadence, Schedule
 from bot.store import cursors
 from bot.store.connection import StoreError
-from tests.delivering import DAILY, INSTANT, news, to
+from tests.delivering import DAILY, INSTANT, news, note, to
 
 pytest_plugins = ["tests.databases"]
 
@@ -76,6 +76,34 @@ def test_a_schedule_change_loses_nothing(office, schedule):
     assert told(office, "U1") == [["a"]]
     office.run(days=7)
     assert told(office, "U1") == [["a"]]
+
+
+@pytest.mark.parametrize("outcome", [None, Result.RETRY, Result.THROTTLED])
+def test_a_clock_that_was_far_ahead_holds_nothing_back_once_it_is_put_right(office, outcome):
+    office.follow("U1", "node")
+    office.log(story("a"))
+    if outcome:
+        office.chat.fail("U1", outcome, retry_after=60)
+    right = office.now
+    office.run(days=365)
+    office.now = right
+    office.log(story("b"))
+    office.store.prune(office.now)
+    office.run()
+    assert told(office, "U1") == [["a"]]
+    office.run(days=5)
+    assert told(office, "U1") == [["a"], ["b"]]
+
+
+def test_the_longest_waits_are_not_taken_for_a_wrong_clock(office):
+    office.now = datetime(2026, 10, 19, 7, tzinfo=UTC)  # This week has an hour more.
+    due = office.follow("U1", "node", schedule=Schedule(zone="Europe/Berlin")).next_due
+    office.add("U1", note("one"))
+    office.chat.fail("U1", Result.RETRY, retry_after=12 * 3600)
+    office.send()
+    office.store.prune(office.now)
+    assert office.send(hours=11) == 0
+    assert office.store.subscriptions.get(to("U1")).next_due == due
 
 
 def test_following_something_new_brings_no_backlog(office):
