@@ -1,6 +1,7 @@
 """Post messages, and find out whether a doubtful one arrived."""
 
 import logging
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -17,6 +18,7 @@ log = logging.getLogger(__name__)
 NO_UNFURLS = {"unfurl_links": False, "unfurl_media": False}
 
 _EVENT_TYPE = "k8sbot_delivery"
+_ABOUT_THE_THREAD = re.compile("thread|cannot_reply")  # in an error code
 # Slack may still be working on a request that we gave up on, so an early look proves nothing.
 _SETTLING = timedelta(seconds=10)
 # If history stays unreadable for this long, a possible repeat is better than no news.
@@ -37,13 +39,16 @@ def post_message(
     try:
         sent = api.post(method, seconds, **render(message, prefix), **NO_UNFURLS, **fields)
     except Failure as failure:
-        if failure.result is not Result.REJECTED:
+        if fields.get("thread_ts") and _ABOUT_THE_THREAD.search(failure.code):
+            # Waiting would not open the thread, and would hold up all later news for this channel.
+            simpler = render(message, prefix) | fields | {"thread_ts": None}
+        elif failure.result is not Result.REJECTED:
             raise
-        log.warning("Slack refused a message (%s); sending it in a simpler form", failure)
-        if "metadata" in failure.code:
+        elif "metadata" in failure.code:
             simpler = render(message, prefix) | fields | {"metadata": None}
         else:
             simpler = render_bare(message, prefix) | fields
+        log.warning("Slack refused a message (%s); sending it in a simpler form", failure)
         sent = api.post(method, max(1, round(deadline - monotonic())), **simpler, **NO_UNFURLS)
     return f"{sent.get('channel', fields['channel'])}/{sent.get('ts', '')}"
 

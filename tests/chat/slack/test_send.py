@@ -48,6 +48,31 @@ def test_a_reply_goes_under_its_parent(platform, slack, where):
     assert reply.thread_ts == parent.ts
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "restricted_action_thread_locked",
+        "restricted_action_non_threadable_channel",
+        "cannot_reply_to_message",
+        "thread_not_found",
+    ],
+)
+def test_a_reply_that_its_thread_will_not_take_stands_alone(platform, slack, code):
+    reference = platform.send(delivery()).reference
+    slack.fail(Error(code))
+
+    assert platform.send(delivery(key="row-2", thread=reference)).result is Result.SENT
+    assert [(one.key, one.thread_ts) for one in slack.messages("C1")] == [("row-1", None), ("row-2", None)]
+
+
+def test_a_reply_stays_in_its_thread_through_other_failures(platform, slack):
+    reference = platform.send(delivery()).reference
+    slack.fail(Error("is_archived"))
+
+    assert platform.send(delivery(key="row-2", thread=reference)).result is Result.UNREACHABLE
+    assert len(slack.messages("C1")) == 1
+
+
 CODES = {
     Result.RETRY: "service_unavailable request_timeout a_code_not_yet_invented",
     Result.THROTTLED: "ratelimited rate_limited team_added_to_org org_login_required message_limit_exceeded",
