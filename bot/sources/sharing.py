@@ -30,11 +30,12 @@ def shared_map(read: Callable[[str], T], names: Sequence[str]) -> Generator[T, N
         try:
             helping = True
             for index, name in enumerate(names):
-                if index % 2 and helping and (result := _received(ours)):
-                    yield result[0]
-                else:
-                    helping = helping and not index % 2
-                    yield read(name)
+                if index % 2 and helping:
+                    if result := _received(ours):
+                        yield result[0]
+                        continue
+                    helping = False
+                yield read(name)
         finally:
             if other.pid:
                 other.kill()

@@ -1,6 +1,8 @@
 """Who the bot is on Slack, and keeping it connected."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Event, Thread
 
@@ -38,23 +40,25 @@ class Identity:
 
 def identify(api: Api) -> Identity:
     """Raises BadToken, or Failure in an outage."""
-    try:
+    with _using("SLACK_BOT_TOKEN", _BOT_REMEDY):
         answer, scopes = api.test_token()
-    except Failure as failure:
-        if failure.result is Result.UNAUTHORISED:
-            raise BadToken("SLACK_BOT_TOKEN", f"was refused by Slack ({failure})", _BOT_REMEDY) from None
-        raise
     team, team_name, user, name = (answer.get(key, "") for key in ("team_id", "team", "user_id", "user"))
     return Identity(team, team_name, user, name, scopes)
 
 
 def socket_url(api: Api, app_token: str) -> str:
     """Raises BadToken, or Failure in an outage."""
-    try:
+    with _using("SLACK_APP_TOKEN", _APP_REMEDY):
         return str(api.post("apps.connections.open", token=app_token)["url"])
+
+
+@contextmanager
+def _using(setting: str, remedy: str) -> Iterator[None]:
+    try:
+        yield
     except Failure as failure:
         if failure.result is Result.UNAUTHORISED:
-            raise BadToken("SLACK_APP_TOKEN", f"was refused by Slack ({failure})", _APP_REMEDY) from None
+            raise BadToken(setting, f"was refused by Slack ({failure})", remedy) from None
         raise
 
 
