@@ -60,7 +60,7 @@ def confirm(request: Request, before: Subscription, after: Subscription, asked: 
     trouble = ""
     if changed and not destination.direct:
         notice = request.reply("subscription_changed", who=caller.user.id, trouble="", **values).message
-        trouble = _announce(request, after, notice)
+        trouble = _announce(request, after, notice, before.paused)
     who = caller.user.id if caller.overheard else ""
     reply = request.reply("subscription_changed", described(after), who=who, trouble=trouble, **values)
     began = not (before.sigs or before.watches) and changed
@@ -70,8 +70,12 @@ def confirm(request: Request, before: Subscription, after: Subscription, asked: 
     return reply
 
 
-def _announce(request: Request, subscription: Subscription, notice: Message) -> str:
+def _announce(request: Request, subscription: Subscription, notice: Message, paused: str) -> str:
     """Tell the channel, now or as soon as that works. Returns what stands in the way, if anything."""
+    if not request.caller.overheard and request.store.outbox.has_waiting(subscription.destination):
+        # Posted now, it would overtake an earlier notice.
+        request.store.outbox.add(subscription.destination, [notice], request.now)
+        return paused
     outcome = request.caller.announce(notice)
     if outcome.result is Result.SENT or not (subscription.sigs or subscription.watches):
         return ""

@@ -46,6 +46,11 @@ class Outbox:
             if row.turn == Turn.IDLE:
                 rows.change(connection, row.id, turn=Turn.URGENT, ready_at=max(row.ready_at, now))
 
+    def has_waiting(self, destination: Destination) -> bool:
+        query = select(exists().where(rows.matching(destination), destinations.c.turn != Turn.IDLE))
+        with self._database.read() as connection:
+            return bool(connection.scalar(query))
+
     def backlog(self, now: datetime) -> tuple[int, datetime | None]:
         """How many rows wait, and since when. Paused destinations are left out: they may never come back."""
         query = (

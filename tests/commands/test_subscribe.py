@@ -5,6 +5,7 @@ import pytest
 from bot.commands import following, watch
 from bot.model.exchange import Outcome, Result
 from bot.model.subscription import Cadence, Destination, Schedule
+from tests.delivering import Office
 from tests.world import Person
 
 ME = Person().user
@@ -216,3 +217,18 @@ def test_leaving_needs_no_invitation(bot):
 def test_a_room_is_not_shown_someones_own_subscription(bot):
     bot.ask("subscribe storage")
     assert "Storage" not in bot.say("subscriptions", Person(place=CHANNEL, overheard=True))
+
+
+@pytest.mark.parametrize("failure", [Result.UNCERTAIN, Result.UNREACHABLE])
+def test_an_announcement_never_overtakes_one_that_waits(bot, failure):
+    office, person = Office(bot.store, composer=None), Person(place=CHANNEL)
+    bot.ask("subscribe node here", Person(place=CHANNEL, outcome=Outcome(failure)))
+    office.chat.fail(CHANNEL.id, failure, reason="Invite me.")
+    office.send()
+    said = bot.say("subscribe storage here", person)
+    assert ("I can't post here yet. Invite me." in said) == (failure is Result.UNREACHABLE)
+    office.run()
+    bot.ask("subscribe apps here", person)
+    told = [*office.chat.texts(CHANNEL.id), *person.announced]
+    assert [("Storage" in text, "Apps" in text) for text in told[:2]] == [(False, False), (True, False)]
+    assert len(told) == 3 and len(person.announced) == 1
