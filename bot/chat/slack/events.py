@@ -102,8 +102,9 @@ class Events:
         self._bot.desk.stop(Destination(PLATFORM, workspace, event["channel"]))
 
     def _revoked(self, event: Json, workspace: str) -> None:
+        """Replacing a leaked token must not cost anyone their subscription, so only the health changes."""
         if event.get("tokens", {}).get("bot"):  # a member's own token is no concern of ours
-            self._uninstalled(event, workspace)
+            self._bot.connection.doubt_token()
 
     def _uninstalled(self, event: Json, workspace: str) -> None:
         log.warning("The app was removed from workspace %s; its subscriptions end", workspace)

@@ -136,11 +136,11 @@ def test_invitations_resume_a_channel_and_removal_stops_it(settle, slack, desk):
     ("event", "stops"),
     [
         ({"type": "app_uninstalled"}, True),
-        ({"type": "tokens_revoked", "tokens": {"bot": [BOT_USER]}}, True),
+        ({"type": "tokens_revoked", "tokens": {"bot": [BOT_USER]}}, False),
         ({"type": "tokens_revoked", "tokens": {"oauth": ["U1"], "bot": []}}, False),
     ],
 )
-def test_uninstalling_stops_the_workspaces_subscriptions(settle, slack, desk, event, stops):
+def test_only_uninstalling_stops_the_workspaces_subscriptions(settle, slack, desk, event, stops):
     slack.event(event)
     settle()
     assert desk.told == ([("stop_workspace", "slack", TEAM)] if stops else [])
