@@ -26,8 +26,6 @@ def read_feed(file: File[Article]) -> list[Article]:
 def read_cves(file: File[Cve]) -> list[Cve]:
     """Keeps those that drop out of the feed, so that their return raises no alarm."""
     current = {cve.id: cve for cve in parse_cves(file.data)}
-    if not current:
-        raise ValueError("the CVE feed has no items")
     return [*current.values(), *(old for old in file.earlier if old.id not in current)]
 
 
