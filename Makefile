@@ -4,6 +4,7 @@ PYTHON ?= python3
 MIRROR ?= ../shared/upstream/2026-08-21
 CASES ?= ../shared/cases
 KILLS ?= 12
+MATRIX_KILLS ?= 6
 SEED ?= 1
 
 .PHONY: run test lint test-matrix test-postgres test-faults eval bench snapshot
@@ -36,10 +37,11 @@ test-matrix: $(VENV)/installed .venv-synapse/installed
 test-postgres: $(VENV)/installed
 	$(BIN)/pytest -m postgres
 
-# The four runs spend much of their time waiting, so they go side by side.
-test-faults: $(VENV)/installed
-	echo sqlite-history sqlite-blind postgresql-history postgresql-blind | \
-		KILLS=$(KILLS) SEED=$(SEED) xargs -n 1 -P 4 $(BIN)/pytest -q -m faults tests/faults -k
+# Slack's four runs and Matrix's two spend much of their time waiting, so they go side by side.
+test-faults: $(VENV)/installed .venv-synapse/installed
+	echo history-sqlite blind-sqlite history-postgresql blind-postgresql 'once[sqlite]' 'once[postgresql]' | \
+		KILLS=$(KILLS) MATRIX_KILLS=$(MATRIX_KILLS) SEED=$(SEED) \
+		xargs -n 1 -P 6 $(BIN)/pytest -q -m faults tests/faults -k
 
 eval: $(VENV)/installed
 	@$(BIN)/python -m evaluation $(MIRROR) $(CASES)

@@ -7,6 +7,7 @@ import pytest
 
 from tests.faults.audit import audit
 from tests.faults.newsroom import Newsroom
+from tests.faults.on_slack import OnSlack
 from tests.serving import PATIENCE, Serve
 from tests.slack_standin import HISTORY_SCOPES, Slack
 from tests.upstream import kep, kep_path
@@ -28,7 +29,7 @@ def test_replicas_share_the_work_and_one_takes_over(postgres, tmp_path):
         replica.wait_for(newsroom.is_logged, "the news")
         newsroom.end_the_week()
         replica.wait_for(newsroom.is_delivered, "an empty outbox")
-        found = audit(newsroom, slack, excuses=Counter())
+        found = audit(newsroom, OnSlack(slack), excuses=Counter())
         assert [found[name] for name in ("lost", "unowed", "repeats", "misplaced")] == [0, 0, 0, 0]
 
     with ExitStack() as stack:
@@ -39,7 +40,7 @@ def test_replicas_share_the_work_and_one_takes_over(postgres, tmp_path):
             replica.wait_ready()
         poller = slack.wait_for(lambda: next((one for one in replicas if one.polls), None), PATIENCE)
         [other] = [one for one in replicas if one is not poller]
-        newsroom.subscribe()
+        newsroom.subscribe(OnSlack(slack).destinations())
 
         # With no history to look in, only the claims keep a row from going out twice.
         slack.scopes.discard("im:history")

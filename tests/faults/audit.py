@@ -1,20 +1,20 @@
-"""Hold what Slack received against the promise."""
+"""Hold what the subscribers received against the promise."""
 
 from collections import Counter
 
 from tests.faults.newsroom import stories_in
 
 
-def audit(newsroom, slack, excuses):
+def audit(newsroom, chat, excuses):
     """`excuses` says how many repeats the promise allows of each delivery key."""
     counts = Counter()
     for subscription in newsroom.subscriptions:
-        posted = slack.messages(subscription.destination.id)
+        posted = chat.messages(subscription.destination.id)
         distinct = {message.key: message for message in posted}
         told = Counter(number for message in distinct.values() for number in stories_in(message.text))
         owed = Counter(newsroom.owed_to(subscription))
         repeats = Counter(message.key for message in posted) - Counter(distinct.keys())
-        queued = newsroom.queued(subscription.destination)
+        queued = [(chat.label(key), reply) for key, reply in newsroom.queued(subscription.destination)]
         counts.update(
             owed=owed.total(),
             messages=len(distinct),

@@ -2,17 +2,15 @@
 
 import re
 from contextlib import closing
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import func, select
 
 from bot.model.change import ChangeKind
-from bot.model.subscription import ALL, Cadence, Destination, Schedule, Subscription
+from bot.model.subscription import ALL, Cadence, Schedule, Subscription
 from bot.store.connection import Database
 from bot.store.database import open_store
 from bot.store.schema import changes, destinations, outbox
-from tests.slack_standin import TEAM
 from tests.upstream import FEED, Upstream, feed, item
 
 _STORY = re.compile(r"Story (\d+) tells")
@@ -30,19 +28,16 @@ class Newsroom:
         self.stories = 0
         self._url = database_url
         self._day = (datetime.now(UTC) - timedelta(days=1)).date().isoformat()
-        self.subscriptions = [
-            Subscription(Destination("slack", TEAM, f"{kind}{number}", kind == "U"), frozenset({sig}))
-            for kind in "CU"
-            for number, sig in enumerate([ALL, ALL, ALL, ALL, "node"])
-        ]
+        self.subscriptions = []
 
-    def subscribe(self):
-        """The first channel and the first person get weekly digests, and the others instant ones."""
+    def subscribe(self, destinations):
+        """Of each five, the first gets weekly digests, the rest instant ones, and the last only one SIG."""
         with closing(open_store(self._url)) as store:
-            for one in self.subscriptions:
-                cadence = Cadence.WEEKLY if one.destination.id.endswith("0") else Cadence.INSTANT
-                wanted = replace(one, schedule=Schedule(cadence))
-                store.subscriptions.update(one.destination, lambda _, new=wanted: new, datetime.now(UTC))
+            for number, destination in enumerate(destinations):
+                sigs = frozenset({"node" if number % 5 == 4 else ALL})
+                schedule = Schedule(Cadence.INSTANT if number % 5 else Cadence.WEEKLY)
+                self.subscriptions.append(one := Subscription(destination, sigs, schedule=schedule))
+                store.subscriptions.update(destination, lambda _, new=one: new, datetime.now(UTC))
 
     def publish(self, count):
         self.stories += count

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from bot.chat.matrix.homeserver import MatrixError
+from bot.model.exchange import SetupError
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +57,9 @@ class Lanes:
                 if not error.passing:
                     return
                 pause = error.retry_after or pause
-            except Exception:  # Most likely the database, which may be back soon.
+            except SetupError as error:  # The database, which may be back soon.
+                log.warning("Work for %s waits: %s", room_id, error)
+            except Exception:
                 log.warning("Work for %s failed", room_id, exc_info=attempt == 0)
             await asyncio.sleep(pause)
         log.error("Gave up on work for %s", room_id)

@@ -87,7 +87,8 @@ class MatrixPlatform:
                 attempt = asyncio.run_coroutine_threadsafe(session.courier.deliver(delivery), loop)
                 return attempt.result(ATTEMPT_SECONDS + 0.5)
             except Exception as error:
-                log.warning("A Matrix send failed unexpectedly", exc_info=not isinstance(error, TimeoutError))
+                expected = isinstance(error, TimeoutError | SetupError)  # the latter, from the database
+                log.warning("A Matrix send failed (%s)", type(error).__name__, exc_info=not expected)
                 return Outcome(Result.UNCERTAIN, reason=type(error).__name__)
 
     def health(self) -> Health:
@@ -158,7 +159,7 @@ class MatrixPlatform:
                 await self._back_off(error)
 
     async def _back_off(self, error: Exception) -> None:
-        expected = isinstance(error, MatrixError | FolderBusy | KeysUnsaved)
+        expected = isinstance(error, MatrixError | FolderBusy | KeysUnsaved | SetupError)
         # `status` shows this to anyone, and an unforeseen error's text could hold anything.
         trouble = f"homeserver: {error}" if isinstance(error, MatrixError) else type(error).__name__
         self._session, self._trouble = None, f"{trouble}; retrying"
