@@ -45,7 +45,8 @@ def measure(catalogue: Catalogue, cases: Path) -> list[tuple[str, int, int]]:
     sets = {
         "reference queries": read_cases(cases / "queries.tsv"),
         "tuning queries": read_cases(OWN_CASES / "queries-tuning.tsv"),
-        "held-out queries": read_cases(OWN_CASES / "queries-held-out.tsv"),
+        "held-out queries on well-known KEPs": read_cases(OWN_CASES / "queries-held-out.tsv"),
+        "held-out queries on random KEPs": read_cases(OWN_CASES / "queries-held-out-random.tsv"),
     }
     rows = []
     for label, queries in sets.items():
