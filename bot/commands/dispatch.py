@@ -66,7 +66,9 @@ class Dispatcher:
             raise Refusal(f"That is too long: `{command.name}` takes at most {command.longest:,} characters.")
         request = self.request(text, caller)
         if not named and text.lower().strip(".!") in _WAYS_OUT:
-            raise Refusal("Do you want the digests to stop?", suggestion="unsubscribe all")
+            if caller.place and self.open_store().subscriptions.get(caller.place):
+                raise Refusal("Do you want the digests here to stop?", suggestion="unsubscribe all here")
+            raise Refusal("Do you want your digests to stop?", suggestion="unsubscribe all")
         if not named and (meant := _misspelt_command(request.words)):
             suggestion = " ".join((meant.name, *request.words[1:]))
             raise Refusal(f"I don't know the command `{request.words[0]}`.", suggestion=suggestion)
@@ -106,6 +108,10 @@ def _find_command(text: str) -> tuple[Command, str, bool]:
     ):
         meant, arguments = as_command(text) or ("feature", text)
         return BY_NAME[meant], arguments, meant != "feature"
+    # "upgrade to 1.35" and "gates removed in 1.35" only begin like commands.
+    asked = as_command(text) if name in ("upgrade", "gates") and rest[:1].isalpha() else None
+    if asked and asked[0] == "upgrade":
+        return BY_NAME["upgrade"], asked[1], True
     return command, rest, True
 
 

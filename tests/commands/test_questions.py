@@ -1,6 +1,8 @@
 import pytest
 
 from bot.commands.questions import as_command
+from bot.model.subscription import Destination
+from tests.world import Person
 
 
 @pytest.mark.parametrize(
@@ -20,6 +22,15 @@ from bot.commands.questions import as_command
         ("what happened last week?", ("digest", "")),
         ("--feature-gates=PodSecurity=true", ("gates", "--feature-gates=PodSecurity=true")),
         ("1.35 ImageVolume=false", ("gates", "1.35 ImageVolume=false")),
+        ("is ImageVolume=false ok in 1.35?", ("gates", "1.35 is ImageVolume=false ok in  ?")),
+        ("we are on 1.34, is it safe to upgrade?", ("upgrade", "1.34 1.35")),
+        ("what breaks on 1.34?", ("upgrade", "1.33 1.34")),
+        ("what was removed since 1.33?", ("upgrade", "1.33 latest")),
+        ("what's new since 1.34", ("upgrade", "1.34 latest")),
+        ("upgrading to 1.36 from 1.34", ("upgrade", "1.34 1.36")),
+        ("what breaks going from 1.33 to 1.35 for node?", ("upgrade", "1.33 1.35 node")),
+        ("what breaks in 1.0", ("upgrade", "1.0")),
+        ("what went stable in 1.35?", ("release", "1.35")),
     ],
 )
 def test_a_question_that_a_command_answers(text, meant):
@@ -34,6 +45,7 @@ def test_a_question_that_a_command_answers(text, meant):
         "breaking apart the test tarball",
         "new event API",
         "hostUsers=false",
+        "what does ImageVolume=true do?",
         "pod upgrade",
     ],
 )
@@ -41,9 +53,19 @@ def test_any_other_word_makes_it_a_search(text):
     assert as_command(text) is None
 
 
-def test_a_question_gets_its_commands_answer(bot):
-    assert bot.say("what breaks in 1.35?") == bot.say("upgrade 1.34 1.35")
+@pytest.mark.parametrize("text", ["what breaks in 1.35?", "upgrade to 1.35", "gates removed in 1.35"])
+def test_a_question_gets_its_commands_answer(bot, text):
+    assert bot.say(text) == bot.say("upgrade 1.34 1.35")
 
 
-def test_stop_points_to_unsubscribe(bot):
-    assert "`unsubscribe all`" in bot.say("STOP")
+def test_a_question_about_a_setting_is_checked(bot):
+    assert [gate["verdict"] for gate in bot.ask("is WidgetResize=false ok in 1.35?").data["gates"]] == [
+        "locked"
+    ]
+
+
+def test_stop_points_to_the_subscription_of_the_place(bot):
+    person = Person(place=Destination("slack", "T1", "C1"))
+    assert "`unsubscribe all`" in bot.say("STOP", person)
+    bot.ask("subscribe node here", person)
+    assert "`unsubscribe all here`" in bot.say("stop", person)
