@@ -43,12 +43,14 @@ def check(request: Request) -> Reply:
         "unreadable": [{"name": one.name or None, "text": one.text} for one in unreadable],
         "not_checked": [{"name": setting.name, "owner": setting.owner} for setting in others],
     }
-    if paste.unread and not data["blockers"]:
+    # Only kubeadm is known to have gates of its own. Any other owner is a guess from a key's name.
+    doubtful = bool(paste.unread) or (not checks and any(one.owner != "kubeadm" for one in others))
+    if doubtful and not data["blockers"]:
         data["error"] = "I could not check it all."
     return request.reply(
         "gates",
         data,
-        ok=not (paste.faults or paste.unread),
+        ok=not (paste.faults or doubtful),
         version=version,
         listed=listed,
         blockers=blockers,

@@ -135,6 +135,9 @@ def test_what_may_hide_a_blocker_is_reported(text, unread):
         "enableAdmissionPlugins:\n- Apple",
         "plugins:\n- name: Apple\n  path: x",
         "apple: 1 # Apple",
+        "syncOptions:\n- Apple=false\n- CreateNamespace=true",
+        "syncOptions: [Apple=false]",
+        "annotations:\n  cd.example/sync-options: Prune=true,Apple=false",
     ],
 )
 def test_a_gates_name_may_be_another_things(text):
@@ -182,6 +185,11 @@ def test_an_emulated_version_holds_for_its_own_component(text, applies):
     paste = read(text)
     assert paste.emulations == (Version(1, 32),)
     assert [setting.emulated for setting in paste.settings] == [Version(1, 32) if applies else None]
+
+
+def test_an_emulated_version_holds_for_each_repeat_of_the_flag():
+    paste = read("kubelet --emulated-version=1.32 --feature-gates=Apple=true --feature-gates=BigPear=false")
+    assert [setting.emulated for setting in paste.settings] == [Version(1, 32)] * 2
 
 
 def test_names_alone_are_a_list():

@@ -66,13 +66,14 @@ def test_a_blocker_outranks_what_could_not_be_read():
     ("text", "owner"),
     [
         ("kubeadm init --feature-gates=OwnGate=true", "kubeadm"),
-        ("toast:\n featureGates: OwnGate=true", "toast"),
+        ("toast:\n featureGates: OwnGate=true\nkubelet:\n featureGates: PodSleep=true", "toast"),
     ],
 )
 def test_another_programs_gates_do_not_block(text, owner):
     reply = ask(f"gates 1.52 {text}")
     assert (reply.ok, reply.data["blockers"]) == (True, 0)
-    assert f"{owner}'s own" in reply.text and "No blockers" not in reply.text
+    assert f"{owner}'s own" in reply.text
+    assert ("No blockers" in reply.text) == bool(reply.data["gates"])
 
 
 @pytest.mark.parametrize(
@@ -85,6 +86,7 @@ def test_another_programs_gates_do_not_block(text, owner):
         ("1.2 PodSleep=true", "my data starts at v1.48"),
         ("2.0 PodSleep=true", "no Kubernetes v2.0"),
         ("1.52 kind: Pod", "no feature gates"),
+        ("1.52 west:\n  featureGates:\n    Unheard: true", "no gate that I can check"),
         ("1.52 --feature-gates=$GATES", "placeholder"),
         ("1.52 featureGates: {FastStart: true}\noff: [PodSleep]", "`PodSleep` is a gate's name"),
         ("1.52 featureGates:\n- id: Nope", "can't read the list of gates at `id: Nope`"),

@@ -58,7 +58,8 @@ def _entries(
                 entry = replace(entry, owner=entry.owner or owner, emulated=emulated)
             yield entry
     for found in stray_lists(text, taken, is_gate):
-        yield from take(found)
+        if not context.names_another_thing(found.matches[0].start()):
+            yield from take(found)
     # The safety net: no layout, however unforeseen, may hide a real gate.
     for word in _CAMEL_CASE.finditer(text):
         if is_gate(word[0]) and word.start() not in taken and not context.names_another_thing(word.start()):

@@ -23,8 +23,10 @@ _KIND = re.compile(r"\bkind: *(\w+)")
 _KUBEADM_KINDS = {"ClusterConfiguration", "InitConfiguration", "JoinConfiguration"}
 _KUBEADM_COMMAND = re.compile(r"\bkubeadm +(?:init|upgrade|config)\b[^;&|]*$")
 _EMULATED = re.compile(r"(?<![\w-])-*+emulated-version[=:,\s-]++(?:[\w.=-]++,){0,5}?(?:kube=)?(v?\d+\.\d+)")
-_NAMES_OF_OTHER_THINGS = re.compile(r"(?:\bkind: *|admission[-_]?plugins[=: ]+)[\w,]+", re.I)
-_LIST_OF_OTHER_THINGS = re.compile(r"^kinds$|plugins$|^admissionControl$", re.I)
+_NAMES_OF_OTHER_THINGS = re.compile(
+    r"(?:\bkind: *|admission[-_]?plugins[=: ]+)[\w,]+|sync-?options: *[\w,=]+", re.I
+)
+_LIST_OF_OTHER_THINGS = re.compile(r"^kinds$|plugins$|^admissionControl$|^syncOptions$", re.I)
 
 
 class Context:
@@ -69,10 +71,11 @@ class Context:
         if not self.emulations or "feature-gates" not in anchor[0]:
             return None
         scope = self._scope(anchor.start())
-        return self.emulations.get(scope) if self._lists[scope] == 1 else None
+        repeated_flag = anchor[0].startswith("--") and len(self._components) <= 1
+        return self.emulations.get(scope) if self._lists[scope] == 1 or repeated_flag else None
 
     def names_another_thing(self, position: int) -> bool:
-        """Many a kind and plugin, such as PodDisruptionBudget and PodSecurity, is named as its gate was."""
+        """Some kinds, plugins and options have a gate's name, as PodSecurity and ServerSideApply do."""
         return position in self._other_things or any(
             _LIST_OF_OTHER_THINGS.search(key) for key, _ in self._outline.keys_at(position)
         )
