@@ -67,7 +67,7 @@ def _switch(feature: Feature, gates: tuple[Gate, ...], own: Step, version: Versi
 
 
 def _use(feature: Feature, step: Step, gate: Gate | None, gated: bool) -> Use:
-    if step.stage is Stage.REMOVED:
+    if step.stage is Stage.REMOVED or step.version == feature.withdrawn_in:
         return Use.GONE
     if feature.retires:
         return Use.DEPRECATED

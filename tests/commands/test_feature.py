@@ -94,6 +94,8 @@ def test_a_new_install_answers_from_the_snapshot_and_gives_its_date(new_bot, que
         ("4381 in 1.33", "`--runtime-config` on kube-apiserver", "as is"),
         ("2000 in 1.20", "GracefulNodeShutdown=true", "runtime-config"),
         ("dockershim in 1.30", "Gone by v1.30.\n\nRemoved in v1.24: dockershim in kubelet.", "Still"),
+        ("3503 in 1.33", "Gone by v1.33.", "To use it"),
+        ("ValidatingAdmissionPolicy in 1.29", "--runtime-config", "as is"),
         ("2000 in 1.33", "The same in v1.36, the latest release.", "In v1.36"),
     ],
 )
