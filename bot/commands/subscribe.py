@@ -85,7 +85,8 @@ def _as_feature(
     request: Request, words: Sequence[str], unknown: UnknownSig, command: str, destination: Destination
 ) -> Refusal:
     """Point to the command for features, if the words name one."""
-    if not (feature := request.library.index.find(" ".join(words)).winner):
+    misspelt_sig = len(words) == 1 and not unknown.suggestion
+    if misspelt_sig or not (feature := request.library.index.find(" ".join(words)).winner):
         return unknown
     return Refusal(
         f"{unknown.reason} Do you mean the feature “{feature.title}”?",

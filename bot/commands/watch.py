@@ -62,8 +62,8 @@ def _refuse_sigs(request: Request, query: str, found: Found, command: str, desti
         return
     if sigs:
         suggestion = " ".join((command, *sigs)) + ("" if destination.direct else " here")
-        named = "means every SIG" if ALL in sigs else "is a SIG" if len(sigs) == 1 else "are SIGs"
-        raise Refusal(f"`{query}` {named}, and a watch is for one feature.", suggestion=suggestion)
+        named = "every SIG" if ALL in sigs else " and ".join(map(request.catalogue.sig_name, sigs))
+        raise Refusal(f"`{query}` stands for {named}, and a watch is for one feature.", suggestion=suggestion)
 
 
 def _read(request: Request) -> tuple[Destination, str]:

@@ -41,7 +41,7 @@ def known_zone(name: str | None) -> str | None:
     name = (name or "").lower()
     if (offset := _offset(name)) is not None and not offset % timedelta(hours=1):
         # The names of fixed offsets have their signs the other way round.
-        name = f"etc/gmt{-offset // timedelta(hours=1):+}"
+        name = f"etc/gmt{-offset // timedelta(hours=1):+}" if offset else "utc"
     return _zones().get(name)
 
 

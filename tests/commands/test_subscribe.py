@@ -232,3 +232,21 @@ def test_an_announcement_never_overtakes_one_that_waits(bot, failure):
     told = [*office.chat.texts(CHANNEL.id), *person.announced]
     assert [("Storage" in text, "Apps" in text) for text in told[:2]] == [(False, False), (True, False)]
     assert len(told) == 3 and len(person.announced) == 1
+
+
+def test_all_except_is_confirmed_by_what_is_now_followed(new_bot):
+    def opening(text):
+        return new_bot.say(text).splitlines()[0]
+
+    new_bot.ask("subscribe node")
+    assert opening("subscribe all but docs") == "Subscribed to all SIGs but SIG Docs by DM."
+    assert opening("subscribe all but node") == "Subscribed to all SIGs but SIG Node by DM."
+    assert opening("unsubscribe all except storage") == "Unsubscribed from all but SIG Storage."
+
+
+def test_a_misspelt_sig_gets_one_suggestion(new_bot):
+    assert "watch" not in new_bot.say("subscribe windos 9am")
+
+
+def test_no_offset_is_utc(bot):
+    assert "09:00 UTC\n" in bot.say("subscribe node 9am UTC+0")
