@@ -182,13 +182,15 @@ def _length(text: str) -> int:
 
 def _notification(message: Message, prefix: str) -> str:
     """The opening lines, which a phone shows on its lock screen."""
-    text = ""
+    text, has_news = "", False
     for block in [block for block in message.blocks if block.kind is not Kind.BUTTON] or message.blocks:
         words = ("Someone" if span.style is Style.PERSON else shown(span, prefix) for span in block.spans)
         line = "".join(words)
-        if text and len(text) + len(line) >= _LONGEST_NOTIFICATION:
+        # Headings alone would not say what the news is, so the line after them is cut to fit.
+        if has_news and len(text) + len(line) >= _LONGEST_NOTIFICATION:
             break
         text += "\n" + line if text else line
+        has_news = has_news or block.kind not in (Kind.TITLE, Kind.HEADING)
     if len(text) > _LONGEST_NOTIFICATION:
         text = text[:_LONGEST_NOTIFICATION].rsplit(" ", 1)[0] + "…"
     return _defuse(escape(text))

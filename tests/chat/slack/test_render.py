@@ -83,6 +83,7 @@ def test_the_notification_is_the_opening_lines_escaped():
     message = parse(f"<h1>A &lt;b&gt; @here</h1><p>Stable.</p><p>{'word ' * 100}</p>")
     assert render(message, "")["text"] == "A &lt;b&gt; @\u2060here\nStable."
     assert render(parse(f"<p>{'word ' * 100}</p>"), "")["text"].endswith("word…")
+    assert "Resize" in render(parse(f"<h1>News</h1><h2>Node</h2><li>Resize {'word ' * 100}</li>"), "")["text"]
 
 
 def test_thirty_linked_lines_fit_one_message():
