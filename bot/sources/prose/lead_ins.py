@@ -55,6 +55,13 @@ _SECOND_VERB = re.compile(
     r"^[^,]*, and (?!is )\w+s (?!to )"
     rf"|\band (?:also )?(?:{_CHANGE}e?s|proposes|describes|outlines|aims) (?:an?|the|to|it) "
 )
+# "Adding a field" is no sentence, but "Adds a field" reads as one.
+_PRESENT = {
+    stem + "ing": verb + ("es" if verb.endswith(("s", "x")) else "s")
+    for verb in re.findall(r"\w+", _CHANGE)
+    for stem in (verb, verb.removesuffix("e"), verb + verb[-1])
+}
+_SECOND_GERUND = re.compile(r"\b(?:and|or|as well as) (?:then |also )?\w+ing\b")
 _ORDER = re.compile(rf"{_CHANGE}(?:e?s)? (?!for |of |is |are |to )", re.I)
 
 
@@ -71,7 +78,12 @@ def without_process(sentence: str) -> str:
         return sentence
     rest = sentence[process.end() :]
     # In "proposes a field and adds a flag", the second verb needs the subject.
-    return sentence if _SECOND_VERB.search(rest) and not _ORDER.match(rest) else _capitalised(rest)
+    if _SECOND_VERB.search(rest) and not _ORDER.match(rest):
+        return sentence
+    gerund, _, tail = rest.partition(" ")
+    if gerund in _PRESENT and not _SECOND_GERUND.search(rest):
+        rest = f"{_PRESENT[gerund]} {tail}"
+    return _capitalised(rest)
 
 
 def states_a_change(sentence: str) -> bool:

@@ -161,12 +161,13 @@ def test_a_kep_says_what_it_proposes_and_claims_no_stage(readme):
     ("written", "summary"),
     [
         ("This KEP proposes to add a sleep field to Pods.", "Add a sleep field to Pods."),
-        ("This proposal aims at letting idle Pods sleep.", "Letting idle Pods sleep."),
+        ("This proposal aims at letting idle Pods sleep.", "Lets idle Pods sleep."),
+        ("We propose adding naps and removing alarms.", "Adding naps and removing alarms."),
         ("In this KEP, we propose a sleep field for Pods.", "A sleep field for Pods."),
         ("This enhancement adds a sleep field and removes naps.", "Adds a sleep field and removes naps."),
         ("The goal of this KEP is to let idle Pods sleep.", "Let idle Pods sleep."),
         ("This document presents a design for sleeping Pods on Linux.", "Sleeping Pods on Linux."),
-        ("This KEP aims to close this gap by letting Pods sleep.", "Letting Pods sleep."),
+        ("This KEP aims to close this gap by letting Pods sleep.", "Lets Pods sleep."),
         ("With this KEP, idle Pods can sleep at night.", "Idle Pods can sleep at night."),
         ("This KEP adds two fields:\n\n- sleep. It is new.\n- wake", "Adds two fields: sleep; wake."),
         (
