@@ -1,6 +1,8 @@
 """How often search names the right feature outright, beside a fuzzy match on titles."""
 
 import csv
+import random
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +36,22 @@ def read_cases(path: Path) -> list[Case]:
         return [Case(row["query"], frozenset(filter(None, row["keps"].split(",")))) for row in rows]
 
 
+def mistyped(cases: Sequence[Case]) -> list[Case]:
+    """Each real query that has a long word, with one letter of it dropped, doubled, moved or changed."""
+    chance = random.Random(1)
+    typos = []
+    for case in cases:
+        words = list(re.finditer(r"[A-Za-z]{6,}", case.query))
+        if case.answers and words and "://" not in case.query:
+            word = chance.choice(words)
+            at = chance.randrange(word.start() + 1, word.end() - 1)
+            this, following = case.query[at : at + 2]
+            other = chance.choice("aeiorst".replace(this, ""))
+            slip = chance.choice([following, this * 2 + following, following + this, other + following])
+            typos.append(Case(case.query[:at] + slip + case.query[at + 2 :], case.answers))
+    return typos
+
+
 def measure(catalogue: Catalogue, cases: Path) -> list[tuple[str, int, int]]:
     """Rows of label, right and total. `cases` is the folder that holds queries.tsv."""
     index = Index(catalogue)
@@ -58,7 +76,12 @@ def measure(catalogue: Catalogue, cases: Path) -> list[tuple[str, int, int]]:
         ]
     topics = [index.find(case.query) for case in read_cases(OWN_CASES / "queries-topics.tsv")]
     listed = sum(not found.winner and bool(found.candidates) for found in topics)
-    return [*rows, ("Search, topics given a short list", listed, len(topics))]
+    typos = mistyped([case for case in sets["tuning queries"] if case.accepts(search(case.query))])
+    return [
+        *rows,
+        ("Search, topics given a short list", listed, len(topics)),
+        ("Search, right answers that survive a typo", _right(search, typos), len(typos)),
+    ]
 
 
 def _right(search: Search, cases: Sequence[Case]) -> int:

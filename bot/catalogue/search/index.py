@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from bot.catalogue.search.corpus import Corpus
 from bot.catalogue.search.entry import entries
-from bot.catalogue.search.query import Reader, subject
+from bot.catalogue.search.query import Reader, subject, unaccented
 from bot.catalogue.search.reference import References
 from bot.catalogue.search.related import Relations
 from bot.catalogue.search.signs import gather
+from bot.catalogue.search.spelling import Speller
 from bot.catalogue.search.verdict import judge
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature
@@ -28,13 +29,23 @@ class Index:
         self._references = References(catalogue)
         self._corpus = Corpus(entries(catalogue))
         self._reader = Reader(self._corpus)
+        self._speller = Speller(self._corpus)
         self._relations = Relations(self._corpus)
 
     def prepare(self) -> None:
         """Take a moment now, to make every later query quicker."""
         self._corpus.prepare()
+        self._speller.prepare()
 
     def find(self, query: str) -> Found:
+        query = unaccented(query)
+        # A typo can hide what words make together: an identifier, a compound or an acronym.
+        corrected = self._speller.correct(query)
+        if corrected != query and (found := self._find(corrected)).winner:
+            return found
+        return self._find(query)
+
+    def _find(self, query: str) -> Found:
         best = self._references.resolve(query)
         if best is None:
             best = self._references.resolve(subject(query))

@@ -2,17 +2,14 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from bot.catalogue.search.aliases import ALIASES
 from bot.catalogue.search.corpus import Corpus
 from bot.catalogue.search.entry import PROCESS_WORDS
+from bot.catalogue.search.spelling import nearest
 from bot.model.words import COMMONPLACE, STOP_WORDS, split_words, stems
 
 _MOST_WORDS = 16
@@ -65,7 +62,7 @@ class Reader:
             self._aliases[_key(long.split())].append(short.split())
 
     def read(self, text: str) -> Query:
-        text = _FILLER.sub(" ", _PAGE.sub(r"\1", _unaccented(text)))
+        text = _FILLER.sub(" ", _PAGE.sub(r"\1", text))
         words = split_words(text)[:_MOST_WORDS]
         readings: list[Reading] = []
         for start in range(len(words)):
@@ -143,7 +140,7 @@ class Reader:
         if len(word) < (5 if uses else 4) or uses >= _DOUBTFUL_USES:
             return
         known = self._corpus.name_words if uses or len(word) == 4 else self._corpus.words
-        for meant in _nearest(word, known):
+        for meant in nearest(word, known):
             yield from ((words, _CORRECTED) for words in self._spellings(meant))
         for cut in range(3, len(word) - 1) if not uses else ():
             halves = (word[:cut], word[cut:])
@@ -153,24 +150,11 @@ class Reader:
 
 def subject(text: str) -> str:
     """What a question is about: "is NodeLease GA yet?" gives "NodeLease"."""
-    parts = (part.strip("?!,.:;\"'`") for part in _FILLER.sub(" ", _unaccented(text)).split())
+    parts = (part.strip("?!,.:;\"'`") for part in _FILLER.sub(" ", text).split())
     return " ".join(part for part in parts if _is_telling(part.lower()))
 
 
-def _nearest(word: str, known: Sequence[str]) -> list[str]:
-    """People seldom mistype a first letter, and allowing for it would turn "swarm" into "warm"."""
-    alike = known[bisect_left(known, word[0]) : bisect_left(known, word[0] + "~")]
-    near = process.extract(word, alike, scorer=OSA.distance, score_cutoff=1 if len(word) < 9 else 2)
-    # One wrong letter in four makes another word; one dropped or two swapped seldom do.
-    others = [
-        (distance, meant)
-        for meant, distance, _ in near
-        if distance and (len(word) > 4 or set(word) <= set(meant))
-    ]
-    return [meant for distance, meant in others if distance == others[0][0]]
-
-
-def _unaccented(text: str) -> str:
+def unaccented(text: str) -> str:
     """Also without invisible characters, which pasted text carries."""
     letters = unicodedata.normalize("NFKD", text.replace("’", "'"))
     return "".join(each for each in letters if unicodedata.category(each) not in ("Mn", "Cf"))

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.catalogue.search import Index
-from evaluation.search import OWN_CASES, read_cases
+from evaluation.search import OWN_CASES, mistyped, read_cases
 from tests.shared import SHARED, needs_shared, real_catalogue
 
 pytestmark = needs_shared
@@ -31,6 +31,30 @@ def test_accuracy(index, path, floor):
     cases = read_cases(path)
     wrong = [case.query for case in cases if not case.accepts(index.find(case.query).winner)]
     assert len(wrong) <= (1 - floor) * len(cases), wrong
+
+
+def test_a_typo_seldom_loses_the_answer(index):
+    cases = [
+        case
+        for case in read_cases(OWN_CASES / "queries-tuning.tsv")[::3]
+        if case.accepts(index.find(case.query).winner)
+    ]
+    typos = mistyped(cases)
+    wrong = [case.query for case in typos if not case.accepts(index.find(case.query).winner)]
+    assert len(wrong) < 0.05 * len(typos), wrong
+
+
+@pytest.mark.parametrize(
+    ("query", "meant"),
+    [("dynamic resource alocation", 4381), ("dynamic rsource allocation admin access", 5018)],
+)
+def test_a_typo_does_not_hide_an_acronym(index, query, meant):
+    assert index.find(query).winner.kep == meant
+
+
+@pytest.mark.parametrize("query", ["KMSv3", "kmsv3", "cgroupv3"])
+def test_another_number_is_no_typo(index, query):
+    assert index.find(query).winner is None
 
 
 def test_reference_nonsense_gets_not_even_a_list(index):

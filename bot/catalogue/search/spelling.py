@@ -1,0 +1,62 @@
+"""What a mistyped word or identifier was meant as."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from bot.catalogue.search.corpus import Corpus
+from bot.catalogue.search.entry import PROCESS_WORDS
+from bot.model.words import COMMONPLACE, STOP_WORDS, stems
+
+_LONG_WORD = re.compile(r"[A-Za-z][A-Za-z\d]{4,}")
+_UNINDEXED = STOP_WORDS | PROCESS_WORDS | COMMONPLACE
+
+
+class Speller:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+
+    def prepare(self) -> None:
+        _ = self._known
+
+    def correct(self, text: str) -> str:
+        """The text with each unknown word replaced, where only one word can be meant."""
+        return _LONG_WORD.sub(lambda found: self._meant(found[0]), text)
+
+    def _meant(self, typed: str) -> str:
+        word = typed.lower()
+        if word in _UNINDEXED or self._corpus.knows(stems([word])[0]):
+            return typed
+        near = [] if word in self._identifiers else nearest(word, self._known)
+        if len(set(stems(near))) != 1:
+            return typed
+        return self._identifiers.get(near[0], near[0])
+
+    @cached_property
+    def _identifiers(self) -> dict[str, str]:
+        """Gates and API fields with their capitals, which mark where their parts begin."""
+        features = (entry.feature for entry in self._corpus.entries)
+        names = (name for feature in features for name in (*feature.readme.names, *feature.gates))
+        return {name.lower(): name for name in names if name.isalnum()}
+
+    @cached_property
+    def _known(self) -> list[str]:
+        return sorted(_UNINDEXED.union(self._corpus.name_words, self._identifiers))
+
+
+def nearest(word: str, known: Sequence[str]) -> list[str]:
+    """People seldom mistype a first letter, and allowing for it would turn "swarm" into "warm"."""
+    alike = known[bisect_left(known, word[0]) : bisect_left(known, word[0] + "~")]
+    near = process.extract(word, alike, scorer=OSA.distance, score_cutoff=1 if len(word) < 9 else 2)
+    others = [(distance, meant) for meant, distance, _ in near if distance and _is_slip(word, meant)]
+    return [meant for distance, meant in others if distance == others[0][0]]
+
+
+def _is_slip(word: str, meant: str) -> bool:
+    """Another number names another thing, and one wrong letter in four makes another word."""
+    same_numbers = re.findall(r"\d+", word) == re.findall(r"\d+", meant)
+    return same_numbers and (len(word) > 4 or set(word) <= set(meant))
