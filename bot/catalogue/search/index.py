@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.catalogue.search.corpus import Corpus
 from bot.catalogue.search.entry import entries
-from bot.catalogue.search.query import Reader, subject, unaccented
+from bot.catalogue.search.query import Reader, shortened, subject, unaccented
 from bot.catalogue.search.reference import References
 from bot.catalogue.search.related import Relations
 from bot.catalogue.search.signs import gather
@@ -41,9 +41,12 @@ class Index:
         query = unaccented(query)
         # A typo can hide what words make together: an identifier, a compound or an acronym.
         corrected = self._speller.correct(query)
-        if corrected != query and (found := self._find(corrected)).winner:
-            return found
-        return self._find(query)
+        tried: dict[str, Found] = {}
+        for text in dict.fromkeys([corrected, query, shortened(corrected)]):
+            found = tried[text] = self._find(text)
+            if found.winner:
+                return found
+        return tried[query]
 
     def _find(self, query: str) -> Found:
         best = self._references.resolve(query)

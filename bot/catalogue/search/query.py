@@ -23,14 +23,19 @@ _WELL_KNOWN = 0.3  # the fame that it takes for a plain word to be read as a fea
 _FILLER = re.compile(
     r"""\b(?:
         (?:what|which)(?:'s|\ is|\ are)?(?:\ the)?(?:\ current)?\ (?:stage|status|state|version|release)
-        | (?:status|stage|state)\ of | (?:tell|show)\ me | can\ i\ use | info(?=\ on|\ about)
+        | (?:status|stage|state|history|timeline)\ of | (?<=\w\ )(?:history|timeline|roadmap)(?=\W*$)
+        | (?:tell|show)\ me | can\ i\ use | info(?=\ on|\ about)
         | feature[-\ ]?(?:gate|flag)s?(?=\ for|\W*$) | generally\ available
         | (?<=\w\ )(?:available|released|enabled(?:\ by\ default)?|on\ by\ default)(?=\ yet|\ in\ |\W*$)
         | (?:go|goes|going|went|become|became|reach|reached|hit)(?=\ (?:stable|alpha|beta|ga)\b)
+        | (?<=\w\ )(?:land(?:ed|ing)?|ship(?:ped)?|arrived?|come\ out)(?=\ yet|\ in\ |\W*$)
+        | (?<=\w\ )(?:prod(?:uction)?[-\ ]ready|(?:ready|safe)\ (?:to\ use|(?:for|in)\ prod(?:uction)?))
         | v?1\.\d+(?:\.\d+)? | please | thanks | hello | hey
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Either a part of a name, as in "resource health status", or what is asked about it.
+_LAST_WORD = re.compile(r"\s(?:status|stage|state|field|flag|option|setting)\W*$", re.IGNORECASE)
 # The last part of a page's address names its subject.
 _PAGE = re.compile(r"https?://(?:www\.)?(?:kubernetes|k8s)\.io/[^\s#?]*/([\w-]+)/?(?:[#?]\S*)?(?!\S)")
 
@@ -152,6 +157,11 @@ def subject(text: str) -> str:
     """What a question is about: "is NodeLease GA yet?" gives "NodeLease"."""
     parts = (part.strip("?!,.:;\"'`") for part in _FILLER.sub(" ", text).split())
     return " ".join(part for part in parts if _is_telling(part.lower()))
+
+
+def shortened(text: str) -> str:
+    """Without a last word that may only say what is asked: "kuberc status" gives "kuberc"."""
+    return _LAST_WORD.sub("", text)
 
 
 def unaccented(text: str) -> str:

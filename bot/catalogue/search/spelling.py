@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from bot.catalogue.search.corpus import Corpus
 from bot.catalogue.search.entry import PROCESS_WORDS
-from bot.model.words import COMMONPLACE, STOP_WORDS, stems
+from bot.model.words import COMMONPLACE, STOP_WORDS, split_words, stems
 
 _LONG_WORD = re.compile(r"[A-Za-z][A-Za-z\d]{4,}")
 _UNINDEXED = STOP_WORDS | PROCESS_WORDS | COMMONPLACE
@@ -24,14 +24,18 @@ class Speller:
         _ = self._known
 
     def correct(self, text: str) -> str:
-        """The text with each unknown word replaced, where only one word can be meant."""
+        """The text with its identifiers' capitals put back, and its unmistakable typos mended."""
         return _LONG_WORD.sub(lambda found: self._meant(found[0]), text)
 
     def _meant(self, typed: str) -> str:
         word = typed.lower()
+        if name := self._identifiers.get(word):
+            # Two capitalised parts may be a brand, such as GitHub, which READMEs only mention.
+            is_field = name[0].islower() or len(split_words(name)) > 2
+            return name if is_field and len(split_words(typed)) == 1 else typed
         if word in _UNINDEXED or self._corpus.knows(stems([word])[0]):
             return typed
-        near = [] if word in self._identifiers else nearest(word, self._known)
+        near = nearest(word, self._known)
         if len(set(stems(near))) != 1:
             return typed
         return self._identifiers.get(near[0], near[0])

@@ -57,6 +57,13 @@ def test_another_number_is_no_typo(index, query):
     assert index.find(query).winner is None
 
 
+@pytest.mark.parametrize(
+    ("query", "meant"), [("kuberc status", 3104), ("resource health status", 4680), ("subpathexpr", 559)]
+)
+def test_words_are_dropped_or_recased_only_where_that_helps(index, query, meant):
+    assert index.find(query).winner.kep == meant
+
+
 def test_reference_nonsense_gets_not_even_a_list(index):
     nonsense = [case.query for case in read_cases(SHARED / "cases" / "queries.tsv") if not case.answers]
     assert nonsense
@@ -87,6 +94,9 @@ def test_a_follow_up_is_related_to_its_parent(index):
         "istio sidecar injection",
         "how do I restart a pod",
         "job interview",
+        "github actions",
+        "git status",
+        "bash history",
     ],
 )
 def test_an_off_topic_phrase_of_familiar_words_gets_no_card(index, query):
@@ -99,6 +109,7 @@ def test_an_off_topic_phrase_of_familiar_words_gets_no_card(index, query):
         ("network policy", 2079),
         ("taints and tolerations", 5471),
         ("rbac", 789),
+        ("downward api", 2053),
         ("ConfigMap", 1412),
         ("daemonset", 1591),
         pytest.param("checkpoint restore", 2008, id="a plan beside a shipped rival"),
