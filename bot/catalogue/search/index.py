@@ -58,7 +58,7 @@ class Index:
             sure = len(best) == 1
         else:
             # The number itself is not known, so its title yields a suggestion at most.
-            best, sure = self._search(self._references.title_of(subject(query)))
+            best, sure = self._search(unaccented(self._references.title_of(subject(query))))
             return Found(None, tuple(best[:1] if sure else ()))
         return Found(best[0], self._relations.of(best[0])) if sure else Found(None, tuple(best))
 

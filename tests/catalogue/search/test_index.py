@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -162,6 +163,12 @@ def test_a_whole_topic_is_a_short_list(index):
 
 def test_a_number_that_only_an_announcement_uses_gets_a_suggestion(index):
     assert ids(index.find("KEP-777")) == (None, ["100"])
+
+
+def test_accents_in_an_announced_title_keep_the_suggestion():
+    mention = Mention("Pöd hibérnation", 778, Stage.BETA)
+    post = Post("d", "", "v1.31", kind=PostKind.ANNOUNCEMENT, mentions=(mention,))
+    assert ids(Index(replace(CATALOGUE, posts=(post,))).find("KEP-778")) == (None, ["100"])
 
 
 def test_related_needs_more_than_a_link(index):
