@@ -4,7 +4,7 @@ import re
 
 from bot.model.change import Change
 from bot.model.sentences import sentences
-from bot.model.words import COMMONPLACE, STOP_WORDS, split_words, stems
+from bot.model.words import VAGUE_WORDS, split_words, stems
 
 _VERSION = re.compile(r"(?<![\d.])1\.\d+")
 _CEREMONY = frozenset(
@@ -41,5 +41,5 @@ def _is_history(sentence: str, post: Change) -> bool:
 
 
 def _telling_words(text: str) -> set[str]:
-    words = [word for word in split_words(text) if word.isalpha() and word not in STOP_WORDS | COMMONPLACE]
+    words = [word for word in split_words(text) if word.isalpha() and word not in VAGUE_WORDS]
     return set(stems(words)) - _CEREMONY

@@ -32,6 +32,8 @@ COMMONPLACE = frozenset(
     """.split()  # noqa: SIM905
 )
 
+VAGUE_WORDS = STOP_WORDS | COMMONPLACE
+
 # "IPv6DualStack" gives IPv6, Dual and Stack; "externalIPs" gives external and IPs.
 _WORD = re.compile(r"[A-Z]+v\d+|[A-Z]{2,}s(?![a-z])|[A-Z][A-Z\d]*(?![a-z])|[A-Z]?[a-z][a-z\d]*|\d[a-z\d]*")
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from bot.model.readme import Readme
-from bot.model.words import COMMONPLACE, STOP_WORDS, split_words, stems
+from bot.model.words import VAGUE_WORDS, split_words, stems
 from bot.sources.prose.markdown import markdown_to_html
 
 _MOST_TERMS = 150
@@ -48,8 +48,6 @@ _NO_TITLES = {
 }
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {*_HEADINGS, "p", "ul", "ol", "pre", "table", "blockquote"}
-
-_NOT_TERMS = STOP_WORDS | COMMONPLACE
 
 _URL = re.compile(r"https?://\S+")
 _SEPARATORS = str.maketrans(dict.fromkeys(string.punctuation.replace("-", ""), " "))
@@ -175,7 +173,7 @@ def _words(token: str) -> tuple[str, ...]:
 
 
 def _is_term(word: str) -> bool:
-    return word not in _NOT_TERMS and 1 < len(word) < 40 and word[0].isalpha()
+    return word not in VAGUE_WORDS and 1 < len(word) < 40 and word[0].isalpha()
 
 
 def _gist(summary: str) -> tuple[str, ...]:

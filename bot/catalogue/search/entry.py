@@ -11,7 +11,7 @@ from bot.catalogue.search.reference import folder_of
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature
 from bot.model.post import Post, PostKind
-from bot.model.words import STOP_WORDS, split_words
+from bot.model.words import STOP_WORDS, VAGUE_WORDS, split_words
 
 # How surely each kind of name or text says what the feature is.
 _TITLE = 1.0
@@ -34,6 +34,7 @@ PROCESS_WORDS = frozenset(
     stable support supported supporting supports
     """.split()  # noqa: SIM905
 )
+UNTELLING_WORDS = VAGUE_WORDS | PROCESS_WORDS
 _WITHOUT = re.compile(r"\b[Ww]ithout[- ](\w+)")
 _POST_LABEL = re.compile(r"\bv?1\.\d+\b|Kubernetes|[Gg]eneral(?:ly)? [Aa]vailab\w+")
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from bot.catalogue.search.aliases import ALIASES
 from bot.catalogue.search.corpus import Corpus
-from bot.catalogue.search.entry import PROCESS_WORDS
+from bot.catalogue.search.entry import UNTELLING_WORDS
 from bot.catalogue.search.spelling import nearest
-from bot.model.words import COMMONPLACE, STOP_WORDS, split_words, stems
+from bot.model.words import STOP_WORDS, split_words, stems
 
 _MOST_WORDS = 16
 _LONGEST_RUN = 7  # words in one identifier
@@ -171,7 +171,7 @@ def unaccented(text: str) -> str:
 
 
 def _is_telling(word: str) -> bool:
-    return word not in STOP_WORDS and word not in PROCESS_WORDS and word not in COMMONPLACE
+    return word not in UNTELLING_WORDS
 
 
 def _key(words: Sequence[str]) -> str:

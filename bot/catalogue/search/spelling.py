@@ -9,11 +9,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.catalogue.search.corpus import Corpus
-from bot.catalogue.search.entry import PROCESS_WORDS
-from bot.model.words import COMMONPLACE, STOP_WORDS, split_words, stems
+from bot.catalogue.search.entry import UNTELLING_WORDS
+from bot.model.words import split_words, stems
 
 _LONG_WORD = re.compile(r"[A-Za-z][A-Za-z\d]{4,}")
-_UNINDEXED = STOP_WORDS | PROCESS_WORDS | COMMONPLACE
 
 
 class Speller:
@@ -33,7 +32,7 @@ class Speller:
             # Two capitalised parts may be a brand, such as GitHub, which READMEs only mention.
             is_field = name[0].islower() or len(split_words(name)) > 2
             return name if is_field and len(split_words(typed)) == 1 else typed
-        if word in _UNINDEXED or self._corpus.knows(stems([word])[0]):
+        if word in UNTELLING_WORDS or self._corpus.knows(stems([word])[0]):
             return typed
         near = nearest(word, self._known)
         if len(set(stems(near))) != 1:
@@ -49,7 +48,7 @@ class Speller:
 
     @cached_property
     def _known(self) -> list[str]:
-        return sorted(_UNINDEXED.union(self._corpus.name_words, self._identifiers))
+        return sorted(UNTELLING_WORDS.union(self._corpus.name_words, self._identifiers))
 
 
 def nearest(word: str, known: Sequence[str]) -> list[str]:
