@@ -11,6 +11,7 @@ from xml.parsers import expat
 
 from jinja2 import Environment, TemplateNotFound, TemplateSyntaxError, meta, nodes
 
+from bot._moved import TEMPLATE_VARIABLES
 from bot.message.markup import MarkupError, parse
 from bot.message.templates import SUFFIX, builtin_folder, environment
 
@@ -35,7 +36,7 @@ def check_overrides(folder: Path) -> list[str]:
             used.update(filter(None, meta.find_referenced_templates(tree)))
             faults[name] = [*_unknown_names(tree, jinja, [*known, *files])]
             if name in known and not faults[name]:
-                faults[name] += _departures(tree, _tree(builtin, name), builtin)
+                faults[name] += _departures(tree, name, builtin)
             faults[name] += _bad_markup(tree)
         except TemplateSyntaxError as error:
             faults[name] = [(error.lineno, " ".join(str(error.message).split()))]
@@ -93,9 +94,11 @@ def _unknown_names(tree: nodes.Template, jinja: Environment, templates: list[str
             yield reference.lineno, f"there is no template {target.value}{hint}"
 
 
-def _departures(tree: nodes.Template, original: nodes.Template, builtin: Environment) -> Iterator[Fault]:
+def _departures(tree: nodes.Template, template: str, builtin: Environment) -> Iterator[Fault]:
     """Where an override takes more, or gives less, than the template that it replaces."""
-    given = _variables(original, builtin)
+    original = _tree(builtin, template)
+    released = TEMPLATE_VARIABLES.get(template.removesuffix(SUFFIX), "")
+    given = _variables(original, builtin).union(released.split())
     for name in meta.find_undeclared_variables(tree) - given:
         line = min(node.lineno for node in tree.find_all(nodes.Name) if node.name == name)
         assigned = any(node.name == name and node.ctx == "store" for node in tree.find_all(nodes.Name))

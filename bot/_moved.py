@@ -1,0 +1,87 @@
+"""Where the names of earlier releases went. This table is all that keeps their import paths working."""
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import spec_from_file_location
+from types import ModuleType
+from typing import Any
+
+# A released module, and its name today. A package takes the modules in it along, unless they are listed.
+MODULES: dict[str, str] = {
+    # MODULES
+}
+
+# A module of today, the released names that it no longer has, and "Name" or "module:Name" for each.
+NAMES: dict[str, dict[str, str]] = {
+    # NAMES
+}
+
+# What the released templates were given. An operator's copy may use these, so each is still passed.
+TEMPLATE_VARIABLES = {
+    "choose": "candidates command query suffix",
+    "digest": "cadence catalogue digest direct threaded",
+    "digest_on_demand": "catalogue digest empty end overview quiet sigs start",
+    "doctor": "findings",
+    "feature": "card catalogue related",
+    "gates": "accepted blockers emulations faults listed others unread version",
+    "help": "commands topic",
+    "home": "catalogue subscription",
+    "poll": "catalogue changes digest first mirror sources",
+    "read": "catalogue others releases",
+    "refusal": "command reason suggestion",
+    "release": "catalogue is_out release sections sigs tally unconfirmed version",
+    "sig": "posts releases sig",
+    "sigs": "sigs",
+    "status": "frozen health now sources subscriptions",
+    "subscription_changed": "after asked before catalogue changed trouble who",
+    "subscriptions": "catalogue overheard subscriptions",
+    "upgrade": "brief catalogue gist sigs supports swapped",
+    "upgrade_full": "brief catalogue sigs supports swapped",
+    "versions": "asked ended rows",
+}
+
+
+def _todays(name: str) -> str | None:
+    package, _, last = name.rpartition(".")
+    if name in MODULES or not package:
+        return MODULES.get(name)
+    moved = _todays(package)
+    return moved and f"{moved}.{last}"
+
+
+def _renamed(module: str, name: str) -> Any:
+    if name not in NAMES[module]:
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+    home, _, new_name = NAMES[module][name].rpartition(":")
+    return getattr(import_module(home or module), new_name)
+
+
+class _MovedModule(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        target = import_module(self.path)
+        if hasattr(target, "__path__"):  # `from old import part` goes by the package's own name
+            vars(module).update(__path__=[], __getattr__=partial(getattr, target))
+        else:
+            sys.modules[module.__name__] = target
+
+
+class _WithOldNames(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__getattr__"] = partial(_renamed, module.__name__)
+        super().exec_module(module)
+
+
+class Finder:
+    """Goes first in `sys.meta_path`, and passes on every module that the tables do not name."""
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        if todays := _todays(name):
+            return ModuleSpec(name, _MovedModule(name, todays))
+        if name in NAMES and path:
+            file = f"{path[0]}/{name.rpartition('.')[2]}.py"
+            return spec_from_file_location(name, file, loader=_WithOldNames(name, file))
+        return None
