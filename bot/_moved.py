@@ -11,6 +11,9 @@ from typing import Any
 
 # A released module, and its name today. A package takes the modules in it along, unless they are listed.
 MODULES: dict[str, str] = {
+    "bot.model.words": "bot.text.words",
+    "bot.model.sentences": "bot.text.sentences",
+    "bot.sources.text": "bot.text.decoding",
     # MODULES
 }
 

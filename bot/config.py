@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from bot.model.exchange import SetupError
-from bot.sources.text import decode
+from bot.text.decoding import decode
 
 _PREFIXES = ("K8SBOT_", "SLACK_", "MATRIX_")
 _QUOTES = ('""', "''", "“”", "‘’")

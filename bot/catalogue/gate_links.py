@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 
 from bot.model.facts import GatePage, Kep, Milestone
 from bot.model.feature import Gate
-from bot.model.words import split_words
+from bot.text.words import split_words
 
 # The least likeness of two names, out of 100: as nearly all the proof, and beside other clues.
 _MISSPELT, _RENAMED = 88, 55

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from bot.model.sentences import sentences
 from bot.model.upgrade import Note
+from bot.text.sentences import sentences
 
 _NO_START = re.compile(r"(?:not|n't|fails? to) start|startup failure", re.I)
 _LOSS = re.compile(r"before (?:upgrad|updat)|\b(?:removed|dropped|no longer|denied|requires?)\b", re.I)

@@ -10,7 +10,7 @@ from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature, Gate, Step, step_at
 from bot.model.upgrade import ApiRemoval, Note
 from bot.model.version import Stage, Version
-from bot.model.words import STOP_WORDS, split_words
+from bot.text.words import STOP_WORDS, split_words
 
 _ENDINGS = (Stage.DEPRECATED, Stage.REMOVED)
 

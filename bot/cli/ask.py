@@ -43,7 +43,7 @@ def ask(command: Command, typed: list[str]) -> NoReturn:
 
 def _with_files(words: list[str]) -> list[str]:
     """Put each named file's text in its place. With only a version, the text comes from standard input."""
-    from bot.sources.text import decode
+    from bot.text.decoding import decode
 
     words = [word.removeprefix("--file=") for word in words if word not in ("--file", "-f")]
     if len(words) == 1 and not sys.stdin.isatty() and " " not in words[0]:

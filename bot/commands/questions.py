@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot.model.version import Version
-from bot.model.words import STOP_WORDS
+from bot.text.words import STOP_WORDS
 
 _VERSION = re.compile(r"(?<![\w.=:-])v?1\.\d+(?:\.\d+)?(?:[-+][a-z][\w.-]*)?", re.I)
 _GATE_LIST = re.compile(r"feature-?gates\s*[=:]", re.I)

@@ -11,10 +11,10 @@ from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
 from bot.model.feature import State
 from bot.model.post import PostKind
-from bot.model.sentences import first_sentence
 from bot.model.subscription import ALL
 from bot.model.upgrade import Note
 from bot.model.version import Stage, Version
+from bot.text.sentences import first_sentence
 
 # About two phone screens.
 _LONG = 24

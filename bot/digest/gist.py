@@ -3,8 +3,8 @@
 import re
 
 from bot.model.change import Change
-from bot.model.sentences import sentences
-from bot.model.words import VAGUE_WORDS, split_words, stems
+from bot.text.sentences import sentences
+from bot.text.words import VAGUE_WORDS, split_words, stems
 
 _VERSION = re.compile(r"(?<![\d.])1\.\d+")
 _CEREMONY = frozenset(

@@ -12,8 +12,8 @@ from bot.sources.prose.article import read_article
 from bot.sources.prose.document import Passage, read_page
 from bot.sources.prose.hugo import read_hugo
 from bot.sources.prose.post_key import post_key, web_url
-from bot.sources.text import decode
 from bot.sources.yamlfile import scalar, split_front_matter
+from bot.text.decoding import decode
 
 _PROLOGUE = re.compile(r"(?:\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE(?! html)[^>]*>)*+", re.I | re.S)
 _FEED = re.compile(r"<(?:\w+:)?(?:rss|feed|rdf)\b", re.I)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from bot.model.upgrade import ApiRemoval
 from bot.model.version import Version
 from bot.sources.prose.document import Passage, read_markdown
-from bot.sources.text import decode
+from bot.text.decoding import decode
 
 GUIDE = "https://kubernetes.io/docs/reference/using-api/deprecation-guide/"
 

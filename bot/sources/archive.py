@@ -9,8 +9,8 @@ from bot.model.post import Article, Post
 from bot.sources.prose.article import read_article
 from bot.sources.prose.hugo import read_hugo
 from bot.sources.prose.post_key import post_key
-from bot.sources.text import decode
 from bot.sources.yamlfile import scalar, split_front_matter
+from bot.text.decoding import decode
 
 _SITE = "https://kubernetes.io"
 _PERMALINK = "/:section/:year/:month/:day/:slug/"

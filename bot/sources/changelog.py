@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from bot.model.upgrade import Note, ReleaseNotes
 from bot.model.version import Version
 from bot.sources.prose.markdown import markdown_to_html
-from bot.sources.text import decode
+from bot.text.decoding import decode
 
 _KINDS = {
     "deprecation": "deprecation",

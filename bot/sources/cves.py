@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from bot.model.upgrade import Cve
-from bot.sources.text import decode
+from bot.text.decoding import decode
 
 
 def parse_cves(data: bytes) -> list[Cve]:

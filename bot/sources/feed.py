@@ -19,7 +19,7 @@ from bot.model.post import Article, Post
 from bot.sources.prose.article import read_article
 from bot.sources.prose.document import plain_text, read_html
 from bot.sources.prose.post_key import Departed, post_key, web_url
-from bot.sources.text import decode
+from bot.text.decoding import decode
 
 _DECLARATION = re.compile(r"\s*<\?xml[^>]*\?>")
 _ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")

@@ -5,14 +5,14 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from bot.model.facts import GatePage, GateSpec
-from bot.model.sentences import sentences
 from bot.model.version import Version
 from bot.sources.gate_lists import STAGES
 from bot.sources.prose.document import Passage
 from bot.sources.prose.hugo import read_hugo
 from bot.sources.prose.references import kep_references
-from bot.sources.text import decode
 from bot.sources.yamlfile import boolean, mapping, scalar, sequence, split_front_matter
+from bot.text.decoding import decode
+from bot.text.sentences import sentences
 
 _LOCK_FIELDS = ("locked", "locktodefault", "lockedtodefault", "lock")
 _POINTER = re.compile(r"(see|check|refer|read|please (see|refer|read)|for (more|further))\b", re.I)

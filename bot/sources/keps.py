@@ -14,8 +14,8 @@ from bot.model.version import Stage, Version
 from bot.sources.prose.summary import summarise_kep
 from bot.sources.readme import read_readme
 from bot.sources.source import File
-from bot.sources.text import decode
 from bot.sources.yamlfile import load_yaml, mapping, scalar, sequence
+from bot.text.decoding import decode
 
 _STATUSES = (
     "provisional",

@@ -11,8 +11,8 @@ from functools import lru_cache
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from bot.model.readme import Readme
-from bot.model.words import VAGUE_WORDS, split_words, stems
 from bot.sources.prose.markdown import markdown_to_html
+from bot.text.words import VAGUE_WORDS, split_words, stems
 
 _MOST_TERMS = 150
 _MOST_NAMES = 50

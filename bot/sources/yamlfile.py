@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from bot.sources.text import decode
+from bot.text.decoding import decode
 
 MAX_BYTES = 4_000_000
 MAX_DEPTH = 40

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from bot.model.facts import Kep
-from bot.model.words import STOP_WORDS, split_words, stems
+from bot.text.words import STOP_WORDS, split_words, stems
 
 _FRAMING = """
     add adding alpha announcing availability available beta feature features ga general generally goes

@@ -5,7 +5,7 @@ import heapq
 from bot.catalogue.attribution.index import KepIndex, title_stems
 from bot.model.facts import Kep
 from bot.model.post import Article
-from bot.model.words import stems
+from bot.text.words import stems
 
 _TOP_WORDS = 15
 _ENOUGH = 0.55

@@ -13,7 +13,7 @@ from itertools import accumulate
 
 from bot.catalogue.search.entry import Entry
 from bot.catalogue.search.lines import Lines, WordLists
-from bot.model.words import STOP_WORDS, stems
+from bot.text.words import STOP_WORDS, stems
 
 # How much a text is about a word: 1 for its first term, falling with the rank towards _LAST_TERM.
 _LAST_TERM = 0.25

@@ -11,7 +11,7 @@ from bot.catalogue.search.reference import folder_of
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature
 from bot.model.post import Post, PostKind
-from bot.model.words import STOP_WORDS, VAGUE_WORDS, split_words
+from bot.text.words import STOP_WORDS, VAGUE_WORDS, split_words
 
 # How surely each kind of name or text says what the feature is.
 _TITLE = 1.0

@@ -10,7 +10,7 @@ from bot.catalogue.search.aliases import ALIASES
 from bot.catalogue.search.corpus import Corpus
 from bot.catalogue.search.entry import UNTELLING_WORDS
 from bot.catalogue.search.spelling import nearest
-from bot.model.words import STOP_WORDS, split_words, stems
+from bot.text.words import STOP_WORDS, split_words, stems
 
 _MOST_WORDS = 16
 _LONGEST_RUN = 7  # words in one identifier

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.catalogue.search.corpus import Corpus
 from bot.catalogue.search.query import Query, Reading
 from bot.model.feature import State
-from bot.model.words import STOP_WORDS
+from bot.text.words import STOP_WORDS
 
 _WEIGHED = 40  # the features that get a closer look
 _IN_TEXT = 0.8  # a word in the text, against the same word in the title

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from bot.catalogue.search.corpus import Corpus
 from bot.catalogue.search.entry import UNTELLING_WORDS
-from bot.model.words import split_words, stems
+from bot.text.words import split_words, stems
 
 _LONG_WORD = re.compile(r"[A-Za-z][A-Za-z\d]{4,}")
 

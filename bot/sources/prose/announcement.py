@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.model.post import Claim
-from bot.model.sentences import sentences
 from bot.model.version import Stage, Version
 from bot.sources.prose.document import Passage
 from bot.sources.prose.outline import Section
@@ -27,6 +26,7 @@ from bot.sources.prose.stage_words import (
     stage_in_prose,
     stated_stage,
 )
+from bot.text.sentences import sentences
 
 _FINAL = re.compile(r"\bpermanently\b|\b(?:fully|completely|entirely) removed\b|永久|彻底")
 _RETIRED = re.compile(r"\b(?:ha(?:s|ve) been|is|are|will be) (?:removed|deprecated)\.$")

@@ -4,8 +4,8 @@ import string
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.model.words import STOP_WORDS
 from bot.sources.prose.document import Passage
+from bot.text.words import STOP_WORDS
 
 # Splitting translated bytes is much faster than a pattern, which tells over the whole archive.
 _SPELLING = (string.ascii_lowercase + string.digits).encode()

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from bot.model.sentences import first_sentence, sentences
 from bot.sources.prose.document import Passage, read_markdown
 from bot.sources.prose.lead_ins import states_a_change, without_aside
+from bot.text.sentences import first_sentence, sentences
 
 _SEARCHED = 40_000
 _WINDOW = 5000

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from bot.model.sentences import sentences
 from bot.sources.prose.document import Passage
 from bot.sources.prose.references import KepReference, kep_references
+from bot.text.sentences import sentences
 
 _CREDIT = re.compile(
     r"\bwork (?:was|is|has been)(?: being)? done\b|\b(?:led|driven) by\b|工作.{0,40}(?:完成|一部分)|牵头"

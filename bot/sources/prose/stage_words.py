@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from bot.model.sentences import sentences
 from bot.model.version import Stage, Version
+from bot.text.sentences import sentences
 
 # With re.ASCII a word boundary also falls between Latin and Chinese letters.
 _FLAGS = re.I | re.ASCII

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from bot.model.sentences import sentences
 from bot.sources.prose import summary_cues as cues
 from bot.sources.prose.document import Passage
 from bot.sources.prose.readme_openings import openings
 from bot.sources.prose.summary_cues import Sentence
+from bot.text.sentences import sentences
 
 _SENTENCES_READ = 20
 _MORE_FOR_POSTS = 100  # a digest shows only one of the two sentences

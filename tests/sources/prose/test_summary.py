@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.model.sentences import first_sentence, sentences
 from bot.sources.anyfile import read_any
 from bot.sources.feed import parse_feed
 from bot.sources.prose.document import read_markdown
 from bot.sources.prose.summary import summarise_kep, summarise_post, summarise_preview
+from bot.text.sentences import first_sentence, sentences
 from tests.shared import AFTER_1_35, BEFORE_1_37, needs_shared
 
 TITLE = "Kubernetes v1.50: Sleeping Pods"

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.model.words import split_words, stems
+from bot.text.words import split_words, stems
 
 
 @pytest.mark.parametrize(

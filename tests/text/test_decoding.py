@@ -1,6 +1,6 @@
 import pytest
 
-from bot.sources.text import decode
+from bot.text.decoding import decode
 
 TEXT = "title: Zoë’s café\nnext line\n"
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.model.sentences import first_sentence, sentences
+from bot.text.sentences import first_sentence, sentences
 
 
 @pytest.mark.parametrize(
