@@ -14,6 +14,7 @@ MODULES: dict[str, str] = {
     "bot.model.words": "bot.text.words",
     "bot.model.sentences": "bot.text.sentences",
     "bot.sources.text": "bot.text.decoding",
+    "bot.catalogue.search": "bot.search",
     # MODULES
 }
 

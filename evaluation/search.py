@@ -9,9 +9,9 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, process, utils
 
-from bot.catalogue.search import Index
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature
+from bot.search import Index
 
 OWN_CASES = Path(__file__).parent / "cases"
 

@@ -2,8 +2,8 @@ from datetime import date
 
 from bot import snapshot
 from bot.catalogue.build import build
-from bot.catalogue.search import Index
 from bot.model.facts import Facts, Release
+from bot.search import Index
 from tests.world import kep, v
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from bot.catalogue.card import Card, card_for
-from bot.catalogue.search import Found
 from bot.commands.arguments import read_version
 from bot.commands.request import Refusal, Request
 from bot.model.exchange import Reply
 from bot.model.feature import Feature, Step
 from bot.model.version import Version
+from bot.search import Found
 
 _IN_VERSION = re.compile(
     r"(?:^|\s)(?:(?:in|on|at|for) )?(?:(?:k8s|kubernetes|version) )?(v?\d+\.\d+[\w.+-]*?)[?.!]*$", re.I

@@ -8,11 +8,11 @@ from threading import Lock
 from typing import Protocol
 
 from bot import snapshot
-from bot.catalogue.search import Index
 from bot.model.catalogue import Catalogue
 from bot.model.change import SourceStatus
 from bot.model.codec import decode
 from bot.model.exchange import Reply
+from bot.search import Index
 
 # The oldest of these says how fresh an answer about stages is.
 _DATING_SOURCES = ("keps", "gate-pages", "schedule")

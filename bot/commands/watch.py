@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from bot.catalogue.search import Found
 from bot.commands.arguments import UnknownSig, read_sigs, split_words
 from bot.commands.feature import bare_query, choose
 from bot.commands.following import change, confirm, read_destination
 from bot.commands.request import Refusal, Request
 from bot.model.exchange import Reply
 from bot.model.subscription import ALL, Destination, Subscription
+from bot.search import Found
 
 MOST_WATCHES = 100
 

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
-from bot.catalogue.search.entry import Entry
-from bot.catalogue.search.lines import Lines, WordLists
+from bot.search.entry import Entry
+from bot.search.lines import Lines, WordLists
 from bot.text.words import STOP_WORDS, stems
 
 # How much a text is about a word: 1 for its first term, falling with the rank towards _LAST_TERM.

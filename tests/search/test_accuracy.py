@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.catalogue.search import Index
+from bot.search import Index
 from evaluation.search import OWN_CASES, mistyped, read_cases
 from tests.shared import SHARED, needs_shared, real_catalogue
 

@@ -1,5 +1,5 @@
 from bot import snapshot
-from bot.catalogue.search import Index
+from bot.search import Index
 
 
 def test_preparing_an_index_changes_no_answer():

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from bot.catalogue.search.corpus import Corpus
-from bot.catalogue.search.entry import entries
-from bot.catalogue.search.query import Reader, shortened, subject, unaccented
-from bot.catalogue.search.reference import References
-from bot.catalogue.search.related import Relations
-from bot.catalogue.search.signs import gather
-from bot.catalogue.search.spelling import Speller
-from bot.catalogue.search.verdict import judge
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature
+from bot.search.corpus import Corpus
+from bot.search.entry import entries
+from bot.search.query import Reader, shortened, subject, unaccented
+from bot.search.reference import References
+from bot.search.related import Relations
+from bot.search.signs import gather
+from bot.search.spelling import Speller
+from bot.search.verdict import judge
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bot.catalogue.search.corpus import Corpus
 from bot.model.feature import Feature
+from bot.search.corpus import Corpus
 
 _MOST = 3
 _OWN_NAMES = 4  # the first names of an entry are its own; posts' titles follow

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bot.catalogue.search.aliases import ALIASES
-from bot.catalogue.search.corpus import Corpus
-from bot.catalogue.search.entry import UNTELLING_WORDS
-from bot.catalogue.search.spelling import nearest
+from bot.search.aliases import ALIASES
+from bot.search.corpus import Corpus
+from bot.search.entry import UNTELLING_WORDS
+from bot.search.spelling import nearest
 from bot.text.words import STOP_WORDS, split_words, stems
 
 _MOST_WORDS = 16

@@ -8,8 +8,8 @@ from functools import cached_property
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.catalogue.search.corpus import Corpus
-from bot.catalogue.search.entry import UNTELLING_WORDS
+from bot.search.corpus import Corpus
+from bot.search.entry import UNTELLING_WORDS
 from bot.text.words import split_words, stems
 
 _LONG_WORD = re.compile(r"[A-Za-z][A-Za-z\d]{4,}")

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.catalogue.search.corpus import Corpus
-from bot.catalogue.search.query import Query, Reading
 from bot.model.feature import State
+from bot.search.corpus import Corpus
+from bot.search.query import Query, Reading
 from bot.text.words import STOP_WORDS
 
 _WEIGHED = 40  # the features that get a closer look

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.catalogue.search import Found, Index
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature, Gate, Step
 from bot.model.post import Mention, Post, PostKind
 from bot.model.readme import Readme
 from bot.model.version import Stage, Version
+from bot.search import Found, Index
 
 KEPS = "https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/"
 

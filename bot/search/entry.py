@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.catalogue.search.reference import folder_of
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature
 from bot.model.post import Post, PostKind
+from bot.search.reference import folder_of
 from bot.text.words import STOP_WORDS, VAGUE_WORDS, split_words
 
 # How surely each kind of name or text says what the feature is.

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bot.catalogue.search.signs import IN_NAME, Signs
+from bot.search.signs import IN_NAME, Signs
 
 # Scores are log-odds, so one point more is 2.7 times as likely. The weights are rounded from a
 # regression on the tuning queries; `make eval` shows what a change to any figure here does.
