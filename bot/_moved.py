@@ -15,6 +15,12 @@ MODULES: dict[str, str] = {
     "bot.model.sentences": "bot.text.sentences",
     "bot.sources.text": "bot.text.decoding",
     "bot.catalogue.search": "bot.search",
+    "bot.catalogue.card": "bot.answers.card",
+    "bot.catalogue.availability": "bot.answers.availability",
+    "bot.catalogue.upgrade": "bot.answers.upgrade",
+    "bot.catalogue.support": "bot.answers.support",
+    "bot.catalogue.notes": "bot.answers.notes",
+    "bot.catalogue.moves": "bot.answers.moves",
     # MODULES
 }
 

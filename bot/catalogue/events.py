@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
+from bot.answers.moves import stage_changes
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
 from bot.model.facts import Release
@@ -120,14 +121,6 @@ def _shipped(feature: Feature, oldest: Version) -> Iterator[Change]:
                 gate=gate,
                 thin=feature.is_thin(step),
             )
-
-
-def stage_changes(feature: Feature) -> list[Step]:
-    """The steps that begin a stage, without those that only change a default or a lock."""
-    first: dict[Stage, Step] = {}
-    for step in feature.timeline:
-        first.setdefault(step.stage, step)
-    return list(first.values())
 
 
 def _gate_changes(gate: Gate, owner: Feature, oldest: Version) -> Iterator[Change]:

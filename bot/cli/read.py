@@ -3,8 +3,8 @@
 from typing import Any
 
 from bot import snapshot
+from bot.answers.moves import READING_ORDER, by_sig
 from bot.catalogue.attribution import attribute
-from bot.catalogue.moves import READING_ORDER, by_sig
 from bot.cli.session import read_file
 from bot.config import Settings
 from bot.message.templates import Templates

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from bot.catalogue.card import Card, card_for
+from bot.answers.card import Card, card_for
 from bot.commands.arguments import read_version
 from bot.commands.request import Refusal, Request
 from bot.model.exchange import Reply

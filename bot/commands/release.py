@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.catalogue.moves import Move, by_sig, moves_in, tally
+from bot.answers.moves import Move, by_sig, moves_in, tally
 from bot.commands.arguments import read_sigs, read_version
 from bot.commands.request import Refusal, Request
 from bot.model.exchange import Reply

@@ -1,6 +1,6 @@
 """`sigs` and `sig`: who there is to follow."""
 
-from bot.catalogue.moves import moves_in, tally
+from bot.answers.moves import moves_in, tally
 from bot.commands.arguments import read_sigs
 from bot.commands.request import Refusal, Request
 from bot.model.exchange import Reply

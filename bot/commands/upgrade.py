@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from bot.catalogue.notes import gist
-from bot.catalogue.support import Support, support
-from bot.catalogue.upgrade import Brief, FeatureChange, GateChange, Hop, plan_upgrade
+from bot.answers.notes import gist
+from bot.answers.support import Support, support
+from bot.answers.upgrade import Brief, FeatureChange, GateChange, Hop, plan_upgrade
 from bot.commands.arguments import read_sigs, read_version, split_words
 from bot.commands.request import Refusal, Request
 from bot.commands.versions import support_data

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from bot.catalogue.support import Phase, Support, support, supported
+from bot.answers.support import Phase, Support, support, supported
 from bot.commands.arguments import read_version
 from bot.commands.request import Refusal, Request
 from bot.model.exchange import Reply

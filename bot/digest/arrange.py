@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from bot.catalogue.moves import READING_ORDER, by_sig, moves_in, tally
+from bot.answers.moves import READING_ORDER, by_sig, moves_in, tally
 from bot.digest.gist import gist
 from bot.digest.select import watched
 from bot.model.catalogue import Catalogue

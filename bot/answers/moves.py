@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from bot.catalogue.events import stage_changes
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature, Step
 from bot.model.version import Stage, Version
@@ -19,6 +18,14 @@ READING_ORDER = (Stage.REMOVED, Stage.DEPRECATED, Stage.STABLE, Stage.BETA, Stag
 class Move:
     feature: Feature
     step: Step
+
+
+def stage_changes(feature: Feature) -> list[Step]:
+    """The steps that begin a stage, without those that only change a default or a lock."""
+    first: dict[Stage, Step] = {}
+    for step in feature.timeline:
+        first.setdefault(step.stage, step)
+    return list(first.values())
 
 
 def moves_in(catalogue: Catalogue, release: Version) -> list[Move]:

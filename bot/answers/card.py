@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from bot.catalogue.availability import Availability, Use, availability
+from bot.answers.availability import Availability, Use, availability
 from bot.catalogue.timeline import lasting_steps
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Dispute, Evidence, Feature, Gate, State, Step, step_at

@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
 
-from bot.catalogue.notes import worst_first
+from bot.answers.notes import worst_first
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature, Gate, Step, step_at
 from bot.model.upgrade import ApiRemoval, Note

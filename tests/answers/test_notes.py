@@ -1,6 +1,6 @@
 import pytest
 
-from bot.catalogue.notes import gist, worst_first
+from bot.answers.notes import gist, worst_first
 from bot.model.upgrade import Note
 
 

@@ -1,0 +1,1 @@
+"""Cards, briefs and lists: every decision that a reply needs."""
