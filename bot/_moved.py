@@ -21,6 +21,9 @@ MODULES: dict[str, str] = {
     "bot.catalogue.support": "bot.answers.support",
     "bot.catalogue.notes": "bot.answers.notes",
     "bot.catalogue.moves": "bot.answers.moves",
+    "bot.catalogue.gate_check": "bot.check.gates",
+    "bot.catalogue.gate_settings": "bot.check.gate_settings",
+    "bot.catalogue.gate_paste": "bot.check.gate_paste",
     # MODULES
 }
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from bot.catalogue.gate_check import Check, Verdict, check_gates, spellings
-from bot.catalogue.gate_settings import Fault, Paste, Setting, Unread
+from bot.check.gate_settings import Fault, Paste, Setting, Unread
+from bot.check.gates import Check, Verdict, check_gates, spellings
 from bot.commands.arguments import nearest, read_version
 from bot.commands.request import Refusal, Request
 from bot.model.catalogue import Catalogue
@@ -63,7 +63,7 @@ def check(request: Request) -> Reply:
 
 
 def _read(text: str, version: Version, names: dict[str, str]) -> Paste:
-    from bot.catalogue.gate_paste import read_paste  # Its patterns would slow the start of every command.
+    from bot.check.gate_paste import read_paste  # Its patterns would slow the start of every command.
 
     if _METRIC.search(text):
         raise Refusal(

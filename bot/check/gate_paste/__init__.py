@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.catalogue.gate_paste.context import Context
-from bot.catalogue.gate_paste.lists import ANCHOR, Entry, GateList, IsGate, bare_list, list_after, stray_lists
-from bot.catalogue.gate_paste.text import plain
-from bot.catalogue.gate_settings import Fault, Paste, Setting, Unread
+from bot.check.gate_paste.context import Context
+from bot.check.gate_paste.lists import ANCHOR, Entry, GateList, IsGate, bare_list, list_after, stray_lists
+from bot.check.gate_paste.text import plain
+from bot.check.gate_settings import Fault, Paste, Setting, Unread
 from bot.model.version import Version
 
 _DOCUMENT_BREAK = re.compile(r"(?<!\S)---(?!\S)")

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from rapidfuzz import fuzz, process
 
-from bot.catalogue.gate_settings import Setting
+from bot.check.gate_settings import Setting
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Evidence, Gate, Step
 from bot.model.version import Stage, Version

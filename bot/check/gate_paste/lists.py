@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from bot.catalogue.gate_paste.text import column, line_before
-from bot.catalogue.gate_settings import Fault, Setting, Unread
+from bot.check.gate_paste.text import column, line_before
+from bot.check.gate_settings import Fault, Setting, Unread
 
 IsGate = Callable[[str], bool]
 Entry = Setting | Fault | Unread

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 
-from bot.catalogue.gate_paste.outline import Block, Outline
-from bot.catalogue.gate_paste.text import column, line_before
+from bot.check.gate_paste.outline import Block, Outline
+from bot.check.gate_paste.text import column, line_before
 from bot.model.version import Version
 
 _COMPONENT = re.compile(r"kubelet|api[-_]?server|controller[-_]?manager|scheduler|kube[-_]?proxy", re.I)

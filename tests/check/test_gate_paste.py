@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.catalogue.gate_paste import read_paste
-from bot.catalogue.gate_settings import Fault, Setting, Unread
+from bot.check.gate_paste import read_paste
+from bot.check.gate_settings import Fault, Setting, Unread
 from bot.model.version import Version
 
 # Apple is a real gate here and BigPear is not, so BigPear is found by its place alone.

@@ -1,0 +1,1 @@
+"""Read a team's files, and judge them against a version."""
