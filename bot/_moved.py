@@ -24,6 +24,12 @@ MODULES: dict[str, str] = {
     "bot.catalogue.gate_check": "bot.check.gates",
     "bot.catalogue.gate_settings": "bot.check.gate_settings",
     "bot.catalogue.gate_paste": "bot.check.gate_paste",
+    "bot.catalogue.diff": "bot.news.diff",
+    "bot.catalogue.events": "bot.news.events",
+    "bot.poller.news": "bot.news.from_poll",
+    "bot.digest.select": "bot.news.select",
+    "bot.digest.arrange": "bot.news.arrange",
+    "bot.digest.gist": "bot.news.gist",
     # MODULES
 }
 

@@ -7,11 +7,11 @@ from bot.cli.session import now, opened
 from bot.commands.digest import described
 from bot.commands.library import Library
 from bot.config import Settings
-from bot.digest.arrange import arrange
 from bot.message.templates import Templates
 from bot.model.catalogue import Catalogue
 from bot.model.exchange import Reply
 from bot.model.subscription import ALL
+from bot.news.arrange import arrange
 from bot.poller import Poller, PollReport
 from bot.store.database import Store
 

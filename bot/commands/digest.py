@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
-from bot.catalogue.events import end_of_life, history
 from bot.commands.arguments import read_sigs
 from bot.commands.request import Refusal, Request
 from bot.commands.subscribe import own_subscriptions
-from bot.digest.arrange import arrange
-from bot.digest.select import followed
 from bot.model.change import Change, ChangeKind
 from bot.model.exchange import Reply
 from bot.model.subscription import ALL
 from bot.model.version import Version
+from bot.news.arrange import arrange
+from bot.news.events import end_of_life, history
+from bot.news.select import followed
 
 _WEEK = timedelta(days=7)
 _BEFORE_KUBERNETES = date(2014, 1, 1)

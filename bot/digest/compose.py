@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.digest.arrange import arrange
 from bot.message import Message
 from bot.message.templates import Templates
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change
 from bot.model.subscription import ALL, Cadence
+from bot.news.arrange import arrange
 
 # Someone who picked this few SIGs wants to read them all, in one message.
 _FEW_SIGS = 3

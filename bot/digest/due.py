@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.digest.select import followed, urgent
 from bot.model.change import Change
 from bot.model.due import next_due
 from bot.model.progress import Progress, Topics
 from bot.model.subscription import Cadence
+from bot.news.select import followed, urgent
 from bot.store.cursors import Reader
 
 

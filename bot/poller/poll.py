@@ -17,8 +17,8 @@ from bot.model.catalogue import Catalogue
 from bot.model.change import Change, SourceStatus
 from bot.model.codec import decode, encode
 from bot.model.exchange import Finding, SetupError
+from bot.news.from_poll import Update, work_out
 from bot.poller.marks import Built, Mark, decode_or
-from bot.poller.news import Update, work_out
 from bot.poller.reader import Reader, RecordsLost
 from bot.poller.reading import Reading, Status, next_status
 from bot.sources.records import restore

@@ -1,14 +1,14 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from bot.catalogue.diff import diff
 from bot.digest.compose import Composer
-from bot.digest.select import followed, urgent
 from bot.message import Message
 from bot.message.plain import plain
 from bot.message.templates import Templates
 from bot.model.subscription import Cadence
 from bot.model.upgrade import Cve, Note, ReleaseNotes
+from bot.news.diff import diff
+from bot.news.select import followed, urgent
 from tests.world import announcement, catalogue, gate_list, kep, page, post, v
 
 KEPS = [

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.answers.moves import READING_ORDER, by_sig, moves_in, tally
-from bot.digest.gist import gist
-from bot.digest.select import watched
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
 from bot.model.feature import State
@@ -14,6 +12,8 @@ from bot.model.post import PostKind
 from bot.model.subscription import ALL
 from bot.model.upgrade import Note
 from bot.model.version import Stage, Version
+from bot.news.gist import gist
+from bot.news.select import watched
 from bot.text.sentences import first_sentence
 
 # About two phone screens.

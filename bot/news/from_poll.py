@@ -6,12 +6,12 @@ from datetime import date
 from typing import Any
 
 from bot.catalogue.build import build
-from bot.catalogue.diff import diff
-from bot.catalogue.events import end_of_life, version_events
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change
 from bot.model.facts import Facts
 from bot.model.version import Version
+from bot.news.diff import diff
+from bot.news.events import end_of_life, version_events
 from bot.snapshot import fill
 from bot.sources.records import Records, baseline, gather, unpack
 from bot.sources.source import Source

@@ -1,10 +1,10 @@
 from dataclasses import replace
 from datetime import date
 
-from bot.catalogue.diff import diff
-from bot.catalogue.events import end_of_life
 from bot.model.facts import Release
 from bot.model.upgrade import Cve
+from bot.news.diff import diff
+from bot.news.events import end_of_life
 from tests.world import announcement, catalogue, gate_list, kep, page, post, v
 
 

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.catalogue.events import (
+from bot.model.catalogue import Catalogue
+from bot.model.change import Change, ChangeKind
+from bot.model.feature import Evidence, Feature, State, Step
+from bot.model.version import Stage
+from bot.news.events import (
     cve_events,
     feature_change,
     gate_change,
     post_change,
     version_events,
 )
-from bot.model.catalogue import Catalogue
-from bot.model.change import Change, ChangeKind
-from bot.model.feature import Evidence, Feature, State, Step
-from bot.model.version import Stage
 
 # When a recent item is deleted, an old one slides into the feed's window.
 _STALE = timedelta(days=30)

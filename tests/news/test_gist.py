@@ -1,7 +1,7 @@
 import pytest
 
-from bot.digest.gist import gist
 from bot.model.change import Change, ChangeKind
+from bot.news.gist import gist
 
 CEREMONY = "We are happy to announce that blue widgets have graduated."
 POINT = "This feature paints each node without a restart."
