@@ -19,8 +19,8 @@ from tempfile import TemporaryDirectory
 
 from bot import snapshot
 from bot.chat.slack.render import fits
-from bot.digest.compose import Composer
-from bot.digest.queue import queue_due
+from bot.delivery.compose import Composer
+from bot.delivery.queue import queue_due
 from bot.message.templates import Templates
 from bot.model.change import Change, ChangeKind
 from bot.model.due import next_due

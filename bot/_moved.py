@@ -30,6 +30,8 @@ MODULES: dict[str, str] = {
     "bot.digest.select": "bot.news.select",
     "bot.digest.arrange": "bot.news.arrange",
     "bot.digest.gist": "bot.news.gist",
+    "bot.digest": "bot.delivery",
+    "bot.outbox": "bot.delivery.sender",
     # MODULES
 }
 

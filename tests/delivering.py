@@ -4,13 +4,13 @@ from collections import defaultdict, deque
 from dataclasses import replace
 from datetime import timedelta
 
-from bot.digest.queue import queue_due
+from bot.delivery.queue import queue_due
+from bot.delivery.sender import Sender
 from bot.message import Block, Kind, Message, Span
 from bot.message.plain import plain
 from bot.model.change import Change, ChangeKind
 from bot.model.exchange import Outcome, Result
 from bot.model.subscription import Cadence, Destination, Schedule
-from bot.outbox import Sender
 from tests.world import NOW
 
 WEEKLY, DAILY, INSTANT = (Schedule(cadence) for cadence in (Cadence.WEEKLY, Cadence.DAILY, Cadence.INSTANT))

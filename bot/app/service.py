@@ -21,12 +21,12 @@ from bot.app.role import Role
 from bot.app.runner import Runner, SendDue
 from bot.commands.desk import CommandDesk
 from bot.config import Settings, misspellings
-from bot.digest.compose import Composer
-from bot.digest.queue import queue_due
+from bot.delivery.compose import Composer
+from bot.delivery.queue import queue_due
+from bot.delivery.sender import Sender
 from bot.logs import Redactor
 from bot.message.templates import Templates
 from bot.model.exchange import Health, Platform, SetupError
-from bot.outbox import Sender
 from bot.store.database import Store, open_store
 
 log = logging.getLogger("bot.app")

@@ -10,10 +10,10 @@ from bot.cli.output import show
 from bot.cli.session import now, opened
 from bot.commands.desk import CommandDesk
 from bot.config import Settings
-from bot.digest.compose import Composer
-from bot.digest.queue import queue_due
+from bot.delivery.compose import Composer
+from bot.delivery.queue import queue_due
+from bot.delivery.sender import Sender
 from bot.message.templates import Templates
-from bot.outbox import Sender
 from bot.store.database import Store
 
 _GOODBYES = ("quit", "exit", "bye")

@@ -5,9 +5,9 @@ from datetime import UTC, datetime, time
 import pytest
 
 from bot.commands.desk import CommandDesk
+from bot.delivery.sender import Sender
 from bot.message.templates import Templates
 from bot.model.subscription import Cadence, Destination, Schedule
-from bot.outbox import Sender
 from bot.store.database import open_store
 from tests.slack_standin import TEAM, Status
 

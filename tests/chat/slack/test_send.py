@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.chat.slack import api, send
+from bot.delivery.sender import LEASE
 from bot.message.markup import parse
 from bot.model.exchange import Delivery, Result
 from bot.model.subscription import Destination
-from bot.outbox import LEASE
 from tests.slack_standin import DROP_AFTER, DROP_BEFORE, HISTORY_SCOPES, TEAM, Error, RateLimit, Stall, Status
 
 NOW = datetime(2026, 1, 12, 9, tzinfo=UTC)

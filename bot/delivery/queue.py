@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.digest.compose import Composer
-from bot.digest.due import Owed, owed
+from bot.delivery.compose import Composer
+from bot.delivery.due import Owed, owed
 from bot.message import Message
 from bot.message.split import Fits, split
 from bot.model.change import Change

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
+from bot.delivery.sender import LEASE, Sender
 from bot.model.exchange import Outcome, Result
-from bot.outbox import LEASE, Sender
 from bot.store.connection import StoreError
 from bot.store.database import open_store
 from tests.delivering import note, to

@@ -5,7 +5,7 @@ from datetime import timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.digest.due import owed
+from bot.delivery.due import owed
 from bot.model.change import ChangeKind
 from bot.model.progress import Progress, Topics
 from bot.store.cursors import Reader

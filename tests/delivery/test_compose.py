@@ -1,7 +1,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from bot.digest.compose import Composer
+from bot.delivery.compose import Composer
 from bot.message import Message
 from bot.message.plain import plain
 from bot.message.templates import Templates

@@ -1,1 +1,0 @@
-"""Turn the change log into each subscriber's messages."""
