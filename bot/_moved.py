@@ -32,12 +32,29 @@ MODULES: dict[str, str] = {
     "bot.digest.gist": "bot.news.gist",
     "bot.digest": "bot.delivery",
     "bot.outbox": "bot.delivery.sender",
-    # MODULES
+    "bot.commands.desk": "bot.commands.core",
+    "bot.poller.marks": "bot.poller.source_state",
+    "bot.search.signs": "bot.search.scores",
+    "bot.search.entry": "bot.search.indexed_feature",
 }
 
 # A module of today, the released names that it no longer has, and "Name" or "module:Name" for each.
 NAMES: dict[str, dict[str, str]] = {
-    # NAMES
+    "bot.model.exchange": {"Desk": "Core"},
+    "bot.commands.core": {"CommandDesk": "ChatCore"},
+    "bot.commands.library": {"Shelf": "StoredCatalogue"},
+    "bot.poller.source_state": {"Mark": "SourceState"},
+    "bot.commands.schedule": {"Wish": "ScheduleEdit"},
+    "bot.search.scores": {"Signs": "Scores"},
+    "bot.search.indexed_feature": {"Entry": "IndexedFeature"},
+    "bot.search.query": {"Reader": "QueryParser"},
+    "bot.poller.reader": {"Reader": "SourceReader"},
+    "bot.store.cursors": {"Reader": "Subscriber"},
+    "bot.sources.records": {"Entry": "FileRecords"},
+    "bot.news.arrange": {"Entry": "DigestLine"},
+    "bot.model.post": {"Claim": "RawMention"},
+    "bot.catalogue.timeline": {"Claim": "AnnouncedStage"},
+    "bot.catalogue.attribution.topics": {"Topics": "SigVocabulary"},
 }
 
 # What the released templates were given. An operator's copy may use these, so each is still passed.

@@ -11,7 +11,7 @@ from functools import partial
 
 from bot.app.platforms import NONE_SET, chosen
 from bot.app.web import listen
-from bot.commands.desk import CommandDesk
+from bot.commands.core import ChatCore
 from bot.config import Settings, make_data_dir, misspellings
 from bot.logs import Redactor
 from bot.message.overrides import check_overrides
@@ -154,7 +154,7 @@ def _mirror_is_empty(settings: Settings) -> bool:
 
 
 def _platforms(settings: Settings, store: Store) -> Iterator[Finding]:
-    desk = CommandDesk(store, Templates(), _now)
+    desk = ChatCore(store, Templates(), _now)
     for choice in chosen(settings):
         try:
             choice.verify(settings)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bot.catalogue.attribution import attribute
-from bot.catalogue.attribution.topics import Topics
+from bot.catalogue.attribution.topics import SigVocabulary
 from bot.model.facts import Facts
 from bot.model.post import Article, PostKind
 from bot.model.version import Version
@@ -47,7 +47,7 @@ def measure(facts: Facts, cases: Path) -> list[Row]:
     """Rows of label, right and total. `cases` is the folder that holds post-sigs.tsv."""
     articles = list({article.post.url: article for article in (*facts.archive, *facts.feed)}.values())
     ours = {post.url: post.sigs for post in attribute(articles, facts.keps, facts.groups)}
-    topics = Topics({})
+    topics = SigVocabulary({})
     baseline = {article.post.url: _by_keywords(article, topics) for article in articles}
     sets = {
         "reference posts": cases / "post-sigs.tsv",
@@ -70,7 +70,7 @@ def _right(sigs: Mapping[str, Sequence[str]], cases: Sequence[Case]) -> int:
     return sum(case.accepts(sigs[case.url]) for case in cases)
 
 
-def _by_keywords(article: Article, topics: Topics) -> list[str]:
+def _by_keywords(article: Article, topics: SigVocabulary) -> list[str]:
     """The product's own vocabulary and nothing else: the first hit in the title, or else the commonest."""
     in_text = [sig for sig, _ in topics.in_text(article.words).most_common()]
     return (topics.in_title(article.post.title) or in_text)[:1]

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from bot.catalogue.features import reconcile_features
 from bot.catalogue.gates import reconcile_gates
 from bot.catalogue.releases import reconcile_releases
-from bot.commands.desk import CommandDesk
+from bot.commands.core import ChatCore
 from bot.message.plain import plain
 from bot.message.templates import Templates
 from bot.model.catalogue import Catalogue
@@ -146,11 +146,11 @@ class Person:
 
 
 class Bot:
-    """The real desk on a real database."""
+    """The real core on a real database."""
 
     def __init__(self, store, known=None):
         self.store, self.now = store, NOW
-        self.desk = CommandDesk(store, Templates(), lambda: self.now)
+        self.desk = ChatCore(store, Templates(), lambda: self.now)
         if known:
             self.learn(known)
 

@@ -9,7 +9,7 @@ from wsgiref.types import WSGIApplication
 
 from bot.config import Settings, is_web_address
 from bot.message.split import Fits
-from bot.model.exchange import Desk, Platform, SetupError
+from bot.model.exchange import Core, Platform, SetupError
 
 Clock = Callable[[], datetime]
 
@@ -32,7 +32,7 @@ class Choice:
     name: str
     wanted: Callable[[Settings], bool]
     verify: Callable[[Settings], None]  # raises SetupError; uses no network
-    wire: Callable[[Settings, Desk, Clock], Wiring]
+    wire: Callable[[Settings, Core, Clock], Wiring]
 
 
 def chosen(settings: Settings) -> list[Choice]:
@@ -82,7 +82,7 @@ def _verify_whole(**tokens: str | None) -> None:
             raise SetupError(f"{name} holds a space or a character that no token has: copy it again")
 
 
-def _wire_slack(settings: Settings, desk: Desk, clock: Clock) -> Wiring:
+def _wire_slack(settings: Settings, desk: Core, clock: Clock) -> Wiring:
     from bot.chat.slack.platform import SlackPlatform
     from bot.chat.slack.render import fits
 
@@ -99,7 +99,7 @@ def _wire_slack(settings: Settings, desk: Desk, clock: Clock) -> Wiring:
     return Wiring(lambda: slack, fits, wsgi=slack.wsgi)
 
 
-def _wire_matrix(settings: Settings, desk: Desk, clock: Clock) -> Wiring:
+def _wire_matrix(settings: Settings, desk: Core, clock: Clock) -> Wiring:
     from bot.chat.matrix.render import fits
 
     def open_matrix() -> Platform:

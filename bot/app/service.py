@@ -19,7 +19,7 @@ from bot.app.platforms import chosen
 from bot.app.poll import LONGEST_POLL, poll_in_child
 from bot.app.role import Role
 from bot.app.runner import Runner, SendDue
-from bot.commands.desk import CommandDesk
+from bot.commands.core import ChatCore
 from bot.config import Settings, misspellings
 from bot.delivery.compose import Composer
 from bot.delivery.queue import queue_due
@@ -67,13 +67,13 @@ class Service:
         names = [choice.name for choice in chosen(settings)]
         templates = Templates(settings.templates)
         self._metrics = Metrics(store, _now, self._parts, names)
-        self._desk = CommandDesk(
+        self._core = ChatCore(
             store, templates, _now, health=self._connections, observe=self._metrics.answered
         )
-        self._composer = Composer(templates, self._desk.catalogue)
+        self._composer = Composer(templates, self._core.catalogue)
         self._catch_up = CatchUp(settings.poll_interval)
 
-        wired = {choice.name: choice.wire(settings, self._desk, _now) for choice in chosen(settings)}
+        wired = {choice.name: choice.wire(settings, self._core, _now) for choice in chosen(settings)}
         self._fits = {name: wiring.fits for name, wiring in wired.items()}
         exclusive = [name for name, wiring in wired.items() if wiring.exclusive]
         self._roles = {name: Role(name, store.lock(name)) for name in ("poll", *exclusive)}
@@ -152,7 +152,7 @@ class Service:
     def _warm(self) -> None:
         """Load and index a new catalogue before anyone has to wait for it, whichever replica made it."""
         if (stamp := self._store.sources.catalogue_stamp()) != self._warmed:
-            self._desk.warm()
+            self._core.warm()
             self._warmed = stamp
             tidy_memory()
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.catalogue.gate_links import milestones, words
 from bot.catalogue.ownership import ABANDONED, Ties, tie
-from bot.catalogue.timeline import Claim, Record, lasting_steps, reconcile_timeline, retired_thing
+from bot.catalogue.timeline import AnnouncedStage, Record, lasting_steps, reconcile_timeline, retired_thing
 from bot.model.facts import Facts, Kep, Milestone
 from bot.model.feature import Evidence, Feature, Gate, Step
 from bot.model.post import Post, PostKind
@@ -98,17 +98,19 @@ def _ids(keps: Sequence[Kep]) -> dict[str, str]:
     return ids
 
 
-def _claims(posts: Sequence[Post]) -> dict[str, list[Claim]]:
-    claims: dict[str, list[Claim]] = defaultdict(list)
+def _claims(posts: Sequence[Post]) -> dict[str, list[AnnouncedStage]]:
+    claims: dict[str, list[AnnouncedStage]] = defaultdict(list)
     for post in reversed(posts):
         if post.release and (source := _POST_EVIDENCE.get(post.kind)):
             for mention in post.mentions:
                 if mention.kep and mention.stage:
-                    claims[str(mention.kep)].append(Claim(mention.stage, post.release.release, source))
+                    claims[str(mention.kep)].append(
+                        AnnouncedStage(mention.stage, post.release.release, source)
+                    )
     return claims
 
 
-def _dated(kep: Kep, claims: Sequence[Claim]) -> Kep:
+def _dated(kep: Kep, claims: Sequence[AnnouncedStage]) -> Kep:
     """The oldest KEPs have no milestones to match a gate with, but an announcement may give one."""
     announced = (
         Milestone(claim.stage, claim.version) for claim in claims if claim.source is Evidence.ANNOUNCEMENT

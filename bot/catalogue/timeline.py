@@ -21,7 +21,7 @@ _UNLISTED_COMPONENTS = ("kubectl", "kubeadm", "client-go")
 
 
 @dataclass(frozen=True)
-class Claim:
+class AnnouncedStage:
     """A post's word that a KEP reaches a stage."""
 
     stage: Stage
@@ -36,7 +36,7 @@ class Record:
     kep: Kep
     followed: Sequence[Gate]
     used: Sequence[Gate]
-    claims: Sequence[Claim]  # oldest first
+    claims: Sequence[AnnouncedStage]  # oldest first
     latest: Version  # the newest release that is out
     announced: frozenset[Version]  # the releases whose announcement has been read
     listed: frozenset[Version]  # the releases whose gate list has been read

@@ -8,7 +8,7 @@ from contextlib import suppress
 from bot.chat.terminal import NAME, Terminal, TerminalCaller
 from bot.cli.output import show
 from bot.cli.session import now, opened
-from bot.commands.desk import CommandDesk
+from bot.commands.core import ChatCore
 from bot.config import Settings
 from bot.delivery.compose import Composer
 from bot.delivery.queue import queue_due
@@ -22,7 +22,7 @@ _GOODBYES = ("quit", "exit", "bye")
 def converse(settings: Settings, *, poll: bool, as_json: bool) -> None:
     templates, caller = Templates(settings.templates), TerminalCaller()
     with opened(settings) as store:
-        desk = CommandDesk(store, templates, now, rate_limit=False)
+        desk = ChatCore(store, templates, now, rate_limit=False)
         if poll:
             _poll(settings, store, desk, as_json)
         if not as_json:
@@ -37,7 +37,7 @@ def converse(settings: Settings, *, poll: bool, as_json: bool) -> None:
                 print(flush=True)
 
 
-def _poll(settings: Settings, store: Store, desk: CommandDesk, as_json: bool) -> None:
+def _poll(settings: Settings, store: Store, desk: ChatCore, as_json: bool) -> None:
     from bot.cli.poll import poll_once
 
     # Offline, every source would log a failure of its own, and one line says it better.

@@ -12,7 +12,7 @@ from bot.model.catalogue import Catalogue
 from bot.model.exchange import Reply
 from bot.model.version import Version
 
-LONGEST_PASTE = 100_000  # characters; the desk refuses more
+LONGEST_PASTE = 100_000  # characters; the core refuses more
 MOST_SETTINGS = 1000  # twice the gates that Kubernetes ever had
 
 _MOST_EMULATED = 3  # minors before a component's own

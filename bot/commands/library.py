@@ -19,7 +19,7 @@ _DATING_SOURCES = ("keps", "gate-pages", "schedule")
 _KEPT_REPLIES = 500
 
 
-class Shelf(Protocol):
+class StoredCatalogue(Protocol):
     """Where the poller leaves its work."""
 
     def catalogue_stamp(self) -> int: ...
@@ -43,20 +43,20 @@ class _Edition:
 class Library:
     """Follows the database, so that every replica answers from the newest poll."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, shelf: StoredCatalogue) -> None:
+        self._stored = shelf
         self._lock = Lock()
         self._edition: _Edition | None = None
 
     def refresh(self) -> None:
-        stamp = self._shelf.catalogue_stamp()
+        stamp = self._stored.catalogue_stamp()
         if self._edition is None or self._edition.stamp != stamp:
             with self._lock:
                 if self._edition is None or self._edition.stamp != stamp:
                     self._edition = _Edition(stamp, self._load())
 
     def _load(self) -> Catalogue:
-        stored = self._shelf.catalogue()
+        stored = self._stored.catalogue()
         try:
             return decode(stored, Catalogue) if stored else snapshot.catalogue()
         except ValueError:  # Another release wrote it, and the next poll rebuilds it.
@@ -90,7 +90,7 @@ class Library:
     def as_of(self) -> date | None:
         if self.catalogue.bundled_on:
             return self.catalogue.bundled_on
-        statuses = self._shelf.statuses()
+        statuses = self._stored.statuses()
         days = [
             status.current_on for status in statuses if status.name in _DATING_SOURCES and status.current_on
         ]

@@ -24,7 +24,7 @@ _OTHER_CADENCES = ("hourly", "monthly", "biweekly", "fortnightly", "quarterly", 
 
 
 @dataclass(frozen=True)
-class Wish:
+class ScheduleEdit:
     """The parts of a schedule that someone named."""
 
     cadence: Cadence | None = None
@@ -40,9 +40,9 @@ class Wish:
         return Schedule(cadence, weekday, self.at or schedule.at, self.zone or schedule.zone)
 
 
-def read_schedule(words: Sequence[str]) -> tuple[Wish, list[str]]:
+def read_schedule(words: Sequence[str]) -> tuple[ScheduleEdit, list[str]]:
     """The schedule that the words name, and the words that are left."""
-    wish, rest = Wish(), []
+    wish, rest = ScheduleEdit(), []
     text = re.sub(r"(?i)(?<=\d) (?=[ap]\.?m\b)|(?<=\butc|\bgmt) (?=[+-]\d)", "", " ".join(words))
     pending = text.split()
     while pending:
@@ -73,18 +73,18 @@ def refuse_near_miss(word: str) -> None:
         raise Refusal(f"I don't know `{word}`. Did you mean `{near}`?")
 
 
-def _part(word: str) -> Wish | None:
+def _part(word: str) -> ScheduleEdit | None:
     word = word.lower()
     if word in _CADENCES:
-        return Wish(cadence=_CADENCES[word])
+        return ScheduleEdit(cadence=_CADENCES[word])
     for number, day in enumerate(_DAYS):
         if len(word) >= 3 and day.startswith(word):
-            return Wish(weekday=number)
+            return ScheduleEdit(weekday=number)
     if word in ("noon", "midnight"):
-        return Wish(at=time(12 if word == "noon" else 0))
+        return ScheduleEdit(at=time(12 if word == "noon" else 0))
     if word[0].isdigit():
-        return Wish(at=_time(word))
-    return Wish(zone=zone) if (zone := known_zone(word)) else None
+        return ScheduleEdit(at=_time(word))
+    return ScheduleEdit(zone=zone) if (zone := known_zone(word)) else None
 
 
 def _time(word: str) -> time:
@@ -96,7 +96,7 @@ def _time(word: str) -> time:
     raise Refusal(f"`{word}` is not a time of day. Write one like `09:00` or `5pm`.{as_kep}")
 
 
-def _joined(wish: Wish, part: Wish, word: str) -> Wish:
+def _joined(wish: ScheduleEdit, part: ScheduleEdit, word: str) -> ScheduleEdit:
     named = {name: value for name, value in vars(part).items() if value is not None}
     if any(getattr(wish, name) not in (None, value) for name, value in named.items()):
         raise Refusal(

@@ -7,7 +7,7 @@ from itertools import takewhile
 from bot.commands.arguments import UnknownSig, read_sigs
 from bot.commands.following import change, confirm, described, read_destination
 from bot.commands.request import Refusal, Request
-from bot.commands.schedule import Wish, read_schedule, refuse_near_miss
+from bot.commands.schedule import ScheduleEdit, read_schedule, refuse_near_miss
 from bot.commands.zones import ZONE_ADVICE, refuse_unknown_zone
 from bot.model.exchange import Reply
 from bot.model.subscription import ALL, GENERAL, Destination, Subscription
@@ -24,7 +24,7 @@ def add(request: Request) -> Reply:
         raise _explained(request, words, unknown, wish, destination) from None
 
     def edit(old: Subscription) -> Subscription:
-        if not sigs and (not old.sigs or wish == Wish()):
+        if not sigs and (not old.sigs or wish == ScheduleEdit()):
             raise Refusal("Say which SIGs to follow, or `all`.", usage=True)
         together = _everything(request) - spared if spared else old.sigs.union(sigs)
         followed = frozenset({ALL}) if ALL in together or together >= _everything(request) else together
@@ -68,7 +68,7 @@ def _read_choice(request: Request, words: Sequence[str]) -> tuple[tuple[str, ...
 
 
 def _explained(
-    request: Request, words: Sequence[str], unknown: UnknownSig, wish: Wish, destination: Destination
+    request: Request, words: Sequence[str], unknown: UnknownSig, wish: ScheduleEdit, destination: Destination
 ) -> Refusal:
     """A word that is no SIG may be meant as a day, a zone or a feature."""
     refuse_near_miss(unknown.typed)

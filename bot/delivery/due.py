@@ -9,7 +9,7 @@ from bot.model.due import next_due
 from bot.model.progress import Progress, Topics
 from bot.model.subscription import Cadence
 from bot.news.select import followed, urgent
-from bot.store.cursors import Reader
+from bot.store.cursors import Subscriber
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Owed:
     is_alert: bool = False
 
 
-def owed(reader: Reader, log: Sequence[tuple[int, Change]], head: int, now: datetime) -> Owed:
+def owed(reader: Subscriber, log: Sequence[tuple[int, Change]], head: int, now: datetime) -> Owed:
     """`log` holds at least all that follows the reader's cursor, up to `head`."""
     progress = reader.progress
     unsent = [entry for entry in log if entry[0] > progress.cursor and entry[0] not in progress.alerted]

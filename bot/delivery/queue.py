@@ -12,7 +12,7 @@ from bot.message.split import Fits, split
 from bot.model.change import Change
 from bot.model.subscription import Cadence
 from bot.store.connection import StoreError
-from bot.store.cursors import Advance, Reader
+from bot.store.cursors import Advance, Subscriber
 from bot.store.database import Store
 from bot.store.outbox import Part
 
@@ -52,7 +52,7 @@ class _Run:
             count += sum(bool(advance.parts) for advance in made)
         return count
 
-    def _advance(self, reader: Reader, fits: Fits) -> Advance:
+    def _advance(self, reader: Subscriber, fits: Fits) -> Advance:
         if reader.progress.cursor < self._loaded_after:
             self._log[:0] = self._store.changes.between(reader.progress.cursor, self._loaded_after)
             self._loaded_after = reader.progress.cursor
@@ -64,7 +64,7 @@ class _Run:
         alerts = frozenset(due.positions) if due.is_alert else None
         return Advance(due.progress, self._head, due.next_due, parts, due.cadence is Cadence.INSTANT, alerts)
 
-    def _parts(self, reader: Reader, due: Owed, fits: Fits) -> tuple[Part, ...] | None:
+    def _parts(self, reader: Subscriber, due: Owed, fits: Fits) -> tuple[Part, ...] | None:
         """None when the digest cannot be written, which must not hold up the others."""
         key = (due.positions, reader.topics, due.cadence, reader.direct, fits)
         if key not in self._written:

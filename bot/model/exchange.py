@@ -101,7 +101,7 @@ class Caller(Protocol):
         """Tell `place` at once. Where everyone there sees the reply anyway, just report it sent."""
 
 
-class Desk(Protocol):
+class Core(Protocol):
     """The core, as a platform sees it. All of it is synchronous and thread-safe."""
 
     def answer(self, text: str, caller: Caller) -> Reply:

@@ -40,7 +40,7 @@ class Post:
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class RawMention:
     """A Mention as the post writes it, before it is checked against the KEPs."""
 
     title: str
@@ -58,7 +58,9 @@ class Article:
     post: Post  # as yet without mentions, SIGs, KEPs and terms
     checksum: int = 0  # of the feed item, so that an unchanged one is not read again
     guid: str = ""  # of the feed item, if no other item has it
-    claims: tuple[Claim, ...] = ()  # only in an announcement or a preview; the rest is for ordinary posts
+    claims: tuple[
+        RawMention, ...
+    ] = ()  # only in an announcement or a preview; the rest is for ordinary posts
     stage: Stage | None = None  # the one in its title
     gates: tuple[str, ...] = ()  # names that may be feature gates
     keps: dict[int, int] = field(default_factory=dict)  # how many passages point at each KEP

@@ -25,7 +25,7 @@ _PLAN_KINDS = (ChangeKind.WITHDRAWN, ChangeKind.TARGET_MOVED, ChangeKind.NEW_KEP
 
 
 @dataclass(frozen=True)
-class Entry:
+class DigestLine:
     """One line of a SIG's section: a change, with the others that tell of the same thing."""
 
     change: Change
@@ -37,9 +37,9 @@ class Entry:
 @dataclass(frozen=True)
 class Section:
     sig: str | None
-    graduations: list[Entry]
-    plans: list[Entry]
-    posts: list[Entry]
+    graduations: list[DigestLine]
+    plans: list[DigestLine]
+    posts: list[DigestLine]
 
     @property
     def size(self) -> int:
@@ -155,8 +155,8 @@ def _home(change: Change, sigs: frozenset[str]) -> str | None:
     return next((sig for sig in change.sigs if sig in sigs), change.sigs[0] if change.sigs else None)
 
 
-def _section(sig: str | None, entries: Sequence[Entry]) -> Section:
-    def of(*kinds: ChangeKind) -> list[Entry]:
+def _section(sig: str | None, entries: Sequence[DigestLine]) -> Section:
+    def of(*kinds: ChangeKind) -> list[DigestLine]:
         return [entry for entry in entries if entry.change.kind in kinds]
 
     return Section(sig, of(ChangeKind.SHIPPED), of(*_PLAN_KINDS), of(ChangeKind.POST))
@@ -164,7 +164,7 @@ def _section(sig: str | None, entries: Sequence[Entry]) -> Section:
 
 def _graduations_and_posts(
     shipped: Sequence[Change], posts: Sequence[Change], catalogue: Catalogue
-) -> list[Entry]:
+) -> list[DigestLine]:
     """A post about a graduation stands under that graduation, not beside it."""
     # An announcement opens with what matters most.
     featured = {
@@ -186,11 +186,11 @@ def _graduations_and_posts(
             post for post in loose if post.kep and post.kep == change.kep and post.version == change.version
         ]
         loose = [post for post in loose if post not in about]
-        entries.append(Entry(change, tuple(replace(post, summary=gist(post)) for post in about)))
-    return [*entries, *(Entry(replace(post, summary=gist(post))) for post in loose)]
+        entries.append(DigestLine(change, tuple(replace(post, summary=gist(post)) for post in about)))
+    return [*entries, *(DigestLine(replace(post, summary=gist(post))) for post in loose)]
 
 
-def _plans(changes: Sequence[Change], shipped: Sequence[Change]) -> list[Entry]:
+def _plans(changes: Sequence[Change], shipped: Sequence[Change]) -> list[DigestLine]:
     """One entry for each KEP, with only the net effect of its moves."""
     done = {(change.features, change.stage) for change in shipped}
     by_feature: dict[tuple[str, ...], list[Change]] = defaultdict(list)
@@ -200,15 +200,15 @@ def _plans(changes: Sequence[Change], shipped: Sequence[Change]) -> list[Entry]:
     for own in by_feature.values():
         moves = [move for move in _net_moves(own) if (move.features, move.stage) not in done]
         if own[0].kind is ChangeKind.WITHDRAWN:
-            entries.append(Entry(own[0]))
+            entries.append(DigestLine(own[0]))
         elif (new := own[-1]).kind is ChangeKind.NEW_KEP:
             if all(features != new.features for features, _ in done):
                 moved = next((move for move in moves if move.stage is new.stage), new)
                 entries.append(
-                    Entry(replace(new, version=moved.version, summary=first_sentence(new.summary)))
+                    DigestLine(replace(new, version=moved.version, summary=first_sentence(new.summary)))
                 )
         elif moves:
-            entries.append(Entry(moves[0], tuple(moves[1:])))
+            entries.append(DigestLine(moves[0], tuple(moves[1:])))
     return entries
 
 
@@ -220,7 +220,7 @@ def _net_moves(changes: Sequence[Change]) -> list[Change]:
     return [move for move in net.values() if move.previous != move.version]
 
 
-def _gate_news(changes: Iterable[Change], entries: Sequence[Entry]) -> list[GateNews]:
+def _gate_news(changes: Iterable[Change], entries: Sequence[DigestLine]) -> list[GateNews]:
     told = {(entry.change.gate, entry.change.version) for entry in entries if entry.gate_news}
     groups: dict[tuple[ChangeKind, Version | None, bool | None], list[Change]] = defaultdict(list)
     for change in changes:
@@ -232,7 +232,7 @@ def _gate_news(changes: Iterable[Change], entries: Sequence[Entry]) -> list[Gate
     ]
 
 
-def _with_gate_news(entry: Entry, gates: Mapping[tuple[str, Version | None], Change]) -> Entry:
+def _with_gate_news(entry: DigestLine, gates: Mapping[tuple[str, Version | None], Change]) -> DigestLine:
     change = entry.change
     found = gates.get((change.gate, change.version))
     graduated = change.kind is ChangeKind.SHIPPED and not _is_retirement(change)

@@ -18,9 +18,9 @@ from bot.model.change import Change, SourceStatus
 from bot.model.codec import decode, encode
 from bot.model.exchange import Finding, SetupError
 from bot.news.from_poll import Update, work_out
-from bot.poller.marks import Built, Mark, decode_or
-from bot.poller.reader import Reader, RecordsLost
+from bot.poller.reader import RecordsLost, SourceReader
 from bot.poller.reading import Reading, Status, next_status
+from bot.poller.source_state import Built, SourceState, decode_or
 from bot.sources.records import restore
 from bot.sources.registry import SOURCES, extra_feed
 from bot.sources.source import Folder, Source
@@ -108,14 +108,16 @@ class Poller:
     def _poll(self, mend: bool) -> PollReport:
         stored, now, transport = self._store.sources, self._clock(), self._transport()
         stamp, raw_marks = stored.catalogue_stamp(), stored.marks()
-        marks = {source.name: decode_or(raw_marks.get(source.name), Mark()) for source in self._sources}
+        marks = {
+            source.name: decode_or(raw_marks.get(source.name), SourceState()) for source in self._sources
+        }
         built = decode_or(raw_marks.get(_BUILT), Built())
         statuses = {name: SourceStatus(name) for name in marks} | {s.name: s for s in stored.statuses()}
         if mend:
             lost = (each for each in self._sources if not restore(each, stored.payload(each.name)).version)
-            marks |= {source.name: Mark() for source in lost}
+            marks |= {source.name: SourceState() for source in lost}
             built = Built()
-        reader = Reader(transport, stored.payload, marks, statuses, now, self._closing, self._progress)
+        reader = SourceReader(transport, stored.payload, marks, statuses, now, self._closing, self._progress)
         readings = reader.read_all(self._sources, built.newest)
 
         news = None
@@ -164,12 +166,12 @@ class Poller:
         return None if catalogue.bundled_on else catalogue
 
 
-def _update(reader: Reader, reading: Reading) -> Update:
+def _update(reader: SourceReader, reading: Reading) -> Update:
     old = reading.old or reader.stored(reading.source)
     return Update(reading.source, old, reading.new or old)
 
 
-def _log(before: Mark, reading: Reading) -> None:
+def _log(before: SourceState, reading: Reading) -> None:
     """One notice when an outage begins, and one when it ends."""
     name, after = reading.source.name, reading.mark
     if after.failures and not before.failures:

@@ -12,8 +12,8 @@ from typing import Any
 from bot.model.change import SourceStatus
 from bot.model.facts import Facts, Release
 from bot.model.version import Version
-from bot.poller.marks import Mark
 from bot.poller.reading import Reading
+from bot.poller.source_state import SourceState
 from bot.snapshot import fill
 from bot.sources.gate_lists import FIRST_LISTED
 from bot.sources.records import Records, restore, unpack, update
@@ -33,10 +33,10 @@ class RecordsLost(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Reader:
+class SourceReader:
     transport: Transport
     payload: Callable[[str], bytes | None]
-    marks: Mapping[str, Mark]
+    marks: Mapping[str, SourceState]
     statuses: Mapping[str, SourceStatus]
     now: datetime
     closing: threading.Event
@@ -97,7 +97,7 @@ class Reader:
             fetched = fetch()
             seen = dict(fetched.seen)
             if not fetched.files:
-                mark = Mark(mark.version, seen, mark.passed_over)
+                mark = SourceState(mark.version, seen, mark.passed_over)
                 return Reading(source, "unchanged", mark, mark.passed_over)
             old = self.stored(source)
             new = update(source, old, fetched.files, partial(self._step, source, old))
@@ -110,12 +110,12 @@ class Reader:
         except Exception as error:
             log.exception("Reading %s broke", source.name)
             return self._failed(source, mark, SourceError(f"reading it broke ({type(error).__name__})"))
-        mark = Mark(new.version, seen, new.passed_over)
+        mark = SourceState(new.version, seen, new.passed_over)
         if new == old:
             return Reading(source, "unchanged", mark, mark.passed_over)
         return Reading(source, "ok", mark, mark.passed_over, old, new)
 
-    def _failed(self, source: Source[Any], mark: Mark, error: SourceError) -> Reading:
+    def _failed(self, source: Source[Any], mark: SourceState, error: SourceError) -> Reading:
         mark = mark.failed(error, self.now)
         if isinstance(self.transport, Mirror):
             mark = replace(mark, retry_at=None)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from bot.model.change import SourceStatus
 from bot.model.post import Article
-from bot.poller.marks import Mark
+from bot.poller.source_state import SourceState
 from bot.sources.records import Records, unpack
 from bot.sources.source import Files, Source
 
@@ -17,7 +17,7 @@ Status = Literal["ok", "unchanged", "skipped", "failed"]
 class Reading:
     source: Source[Any]
     status: Status
-    mark: Mark
+    mark: SourceState
     error: str = ""  # why it failed, or else the files that were passed over
     old: Records | None = None  # these two are set only when its records changed
     new: Records | None = None

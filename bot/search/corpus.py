@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
-from bot.search.entry import Entry
+from bot.search.indexed_feature import IndexedFeature
 from bot.search.lines import Lines, WordLists
 from bot.text.words import STOP_WORDS, stems
 
@@ -29,7 +29,7 @@ def _root(stem: str) -> str:
 class Corpus:
     """Entries and names are known by their places in `entries` and `names`."""
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, entries: Sequence[IndexedFeature]) -> None:
         self.entries = entries
         self.names = [(place, name) for place, entry in enumerate(entries) for name in entry.names]
         self._first_names = [0, *accumulate(len(entry.names) for entry in entries)]

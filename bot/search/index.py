@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature
 from bot.search.corpus import Corpus
-from bot.search.entry import entries
-from bot.search.query import Reader, shortened, subject, unaccented
+from bot.search.indexed_feature import entries
+from bot.search.query import QueryParser, shortened, subject, unaccented
 from bot.search.reference import References
 from bot.search.related import Relations
-from bot.search.signs import gather
+from bot.search.scores import gather
 from bot.search.spelling import Speller
 from bot.search.verdict import judge
 
@@ -28,7 +28,7 @@ class Index:
     def __init__(self, catalogue: Catalogue) -> None:
         self._references = References(catalogue)
         self._corpus = Corpus(entries(catalogue))
-        self._reader = Reader(self._corpus)
+        self._reader = QueryParser(self._corpus)
         self._speller = Speller(self._corpus)
         self._relations = Relations(self._corpus)
 

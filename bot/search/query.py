@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from bot.search.aliases import ALIASES
 from bot.search.corpus import Corpus
-from bot.search.entry import UNTELLING_WORDS
+from bot.search.indexed_feature import UNTELLING_WORDS
 from bot.search.spelling import nearest
 from bot.text.words import STOP_WORDS, split_words, stems
 
@@ -58,7 +58,7 @@ class Query:
     readings: tuple[Reading, ...]
 
 
-class Reader:
+class QueryParser:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._aliases: dict[str, list[Sequence[str]]] = defaultdict(list)

@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.search.corpus import Corpus
-from bot.search.entry import UNTELLING_WORDS
+from bot.search.indexed_feature import UNTELLING_WORDS
 from bot.text.words import split_words, stems
 
 _LONG_WORD = re.compile(r"[A-Za-z][A-Za-z\d]{4,}")

@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bot.search.signs import IN_NAME, Signs
+from bot.search.scores import IN_NAME, Scores
 
 # Scores are log-odds, so one point more is 2.7 times as likely. The weights are rounded from a
 # regression on the tuning queries; `make eval` shows what a change to any figure here does.
-_WEIGHTS = Signs(
+_WEIGHTS = Scores(
     present=0.7,
     coverage=7.3,
     weakest=1.5,
@@ -43,7 +43,7 @@ class Verdict(NamedTuple):
     sure: bool  # of the first
 
 
-def judge(signs: Mapping[int, Signs], words: int) -> Verdict:
+def judge(signs: Mapping[int, Scores], words: int) -> Verdict:
     """`words` counts the query's telling words."""
     none = _NONE[min(words, len(_NONE)) - 1]
     scores = {place: _score(each) - none for place, each in signs.items()}
@@ -64,23 +64,23 @@ def judge(signs: Mapping[int, Signs], words: int) -> Verdict:
     return Verdict(listed[:_MOST_LISTED], sure)
 
 
-def _score(signs: Signs) -> float:
+def _score(signs: Scores) -> float:
     return sum([weight * sign for weight, sign in zip(_WEIGHTS, signs, strict=True)])
 
 
-def _is_plausible(signs: Signs, score: float) -> bool:
+def _is_plausible(signs: Scores, score: float) -> bool:
     named = signs.present >= 0.5 and signs.likeness >= _HALF_A_NAME * signs.present
     covered = signs.present >= _MOST_OF_QUERY and signs.coverage >= _PLAUSIBLE_COVERAGE
     # A topic sinks every score, but the features that dwell on it are still worth a list.
     return named or signs.weakest >= _PROMINENT or (covered and score >= _PLAUSIBLE_SCORE)
 
 
-def _share_needed(signs: Signs) -> float:
+def _share_needed(signs: Scores) -> float:
     """Of the odds of all. Words that only stray through an obscure README must leave no doubt."""
     tie = max(signs.likeness, signs.identifier, signs.standing, signs.planned)  # a plan is too new for fame
     return min(0.95, max(0.4, 1.2 - 2 * tie))
 
 
-def _is_topic(signs: Signs) -> bool:
+def _is_topic(signs: Scores) -> bool:
     """Whether several names hold the query, older KEPs already used it, and this one is not famous for it."""
     return signs.weakest > IN_NAME and signs.namesakes > 1.1 and signs.elders > 0.8 and signs.standing < 0.6

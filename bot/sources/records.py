@@ -27,7 +27,7 @@ _LARGE_FOLDER = 100  # files; one of these never shrinks much at once, unless a 
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class FileRecords:
     """What one file said when it was last read whole."""
 
     digest: str = ""
@@ -42,7 +42,7 @@ class Entry:
 @dataclass(frozen=True, slots=True)
 class Records:
     version: int = 0  # of the parser; 0 if the source was never read
-    entries: dict[str, Entry] = field(default_factory=dict)
+    entries: dict[str, FileRecords] = field(default_factory=dict)
 
     @property
     def passed_over(self) -> str:
@@ -75,7 +75,7 @@ def update(
     if isinstance(place, Folder):
         names = [name for name in names if fnmatchcase(name.rpartition("/")[2], place.pattern)]
         _refuse_loss(source, old, len(names))
-        entries |= dict.fromkeys(old.entries.keys() - names, Entry(overdue=True))
+        entries |= dict.fromkeys(old.entries.keys() - names, FileRecords(overdue=True))
     with closing(shared_map(partial(_read, source, old, files=files), names)) as read:
         for done, name in enumerate(names):
             if step:
@@ -110,9 +110,9 @@ def gather(unpacked: Iterable[tuple[Source[Any], tuple[Any, ...]]]) -> Facts:
     return Facts(**fields)
 
 
-def _read(source: Source[Any], old: Records, name: str, files: Readers) -> Entry:
+def _read(source: Source[Any], old: Records, name: str, files: Readers) -> FileRecords:
     outdated = old.version != source.version
-    entry = old.entries.get(name, Entry())
+    entry = old.entries.get(name, FileRecords())
     content = "unreadable"
     try:
         data, companion = files[name](), _companion(source, name, files)
@@ -125,7 +125,7 @@ def _read(source: Source[Any], old: Records, name: str, files: Readers) -> Entry
             raise ValueError(
                 f"the file is cut short: it ends after {len(data)} of its {len(entry.yaml)} bytes"
             )
-        return Entry(content, records, yaml=data if name.endswith(".yaml") else b"")
+        return FileRecords(content, records, yaml=data if name.endswith(".yaml") else b"")
     except PermissionError as error:  # Unlike other errors of the disk, it lasts until the file changes.
         cause = error.strerror or ""
     except OSError as error:
@@ -146,7 +146,7 @@ def _companion(source: Source[Any], name: str, files: Readers) -> bytes:
     return files.get(folder + slash + source.place.companion, bytes)()
 
 
-def _decode(source: Source[Any], entry: Entry) -> list[Any]:
+def _decode(source: Source[Any], entry: FileRecords) -> list[Any]:
     kind: Any = list.__class_getitem__(source.record)
     records: list[Any] = decode(entry.records, kind)
     return records
@@ -161,7 +161,7 @@ def _refuse_loss(source: Source[Any], old: Records, count: int) -> None:
         raise SourceError(f"the folder is cut short: it holds {count} files, and held {had}")
 
 
-def _refuse_errors(source: Source[Any], entries: Mapping[str, Entry]) -> None:
+def _refuse_errors(source: Source[Any], entries: Mapping[str, FileRecords]) -> None:
     bad = [(name, entry.error) for name, entry in entries.items() if entry.error]
     if bad and isinstance(source.place, Files):
         name, error = bad[0]

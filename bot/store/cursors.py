@@ -35,7 +35,7 @@ _ADVANCE_AND_WAKE = _ADVANCE.values(ready_at=READY_FROM_NOW)
 
 
 @dataclass(frozen=True, slots=True)
-class Reader:
+class Subscriber:
     """A subscription as a reader of the log. Equal readers are owed the same."""
 
     direct: bool
@@ -70,14 +70,14 @@ class Cursors:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def waiting(self, platform: str, head: int, now: datetime) -> list[tuple[Ticket, Reader]]:
+    def waiting(self, platform: str, head: int, now: datetime) -> list[tuple[Ticket, Subscriber]]:
         """A batch of the subscriptions whose digest is due, or else of those that have not seen `head`."""
         with self._database.read() as connection:
             found = (
                 connection.execute(_DUE, {"platform": platform, "now": now}).all()
                 or connection.execute(_BEHIND, {"platform": platform, "head": head}).all()
             )
-        return [(Ticket(*row[:2]), Reader(*row[2:])) for row in found]
+        return [(Ticket(*row[:2]), Subscriber(*row[2:])) for row in found]
 
     def advance(self, advances: Sequence[tuple[Ticket, Advance]], now: datetime) -> list[Advance]:
         """Make the advances, and return those made: none is for a subscription that changed meanwhile."""

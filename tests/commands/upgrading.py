@@ -1,10 +1,10 @@
-"""A small catalogue for the upgrade, gates and versions commands, and a desk that answers from it."""
+"""A small catalogue for the upgrade, gates and versions commands, and a core that answers from it."""
 
 from contextlib import closing
 from datetime import UTC, date, datetime
 from types import SimpleNamespace
 
-from bot.commands.desk import CommandDesk
+from bot.commands.core import ChatCore
 from bot.message.plain import plain
 from bot.message.templates import Templates
 from bot.model.catalogue import Catalogue
@@ -89,5 +89,5 @@ def ask(command, catalogue=CATALOGUE):
         store.sources.commit(
             NOW, statuses=[], marks={}, payloads={}, catalogue=encode(catalogue), changes=[], based_on=stamp
         )
-        reply = CommandDesk(store, TEMPLATES, lambda: NOW, rate_limit=False).answer(command, None)
+        reply = ChatCore(store, TEMPLATES, lambda: NOW, rate_limit=False).answer(command, None)
     return SimpleNamespace(ok=reply.ok, data=reply.data, text=plain(reply.message, links=False))

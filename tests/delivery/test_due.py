@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bot.delivery.due import owed
 from bot.model.change import ChangeKind
 from bot.model.progress import Progress, Topics
-from bot.store.cursors import Reader
+from bot.store.cursors import Subscriber
 from tests.delivering import WEEKLY, news
 from tests.world import NOW
 
@@ -18,7 +18,7 @@ LATER = NOW + timedelta(days=1)
 
 @given(st.lists(st.sampled_from(["node", "apps", "cve", "look", "a day", "a week"])))
 def test_each_wanted_change_is_owed_exactly_once(events):
-    reader, log, now, sent = Reader(True, NODE, WEEKLY, Progress(0), 0, LATER), [], NOW, Counter()
+    reader, log, now, sent = Subscriber(True, NODE, WEEKLY, Progress(0), 0, LATER), [], NOW, Counter()
     for event in [*events, "a week", "look"]:
         if event == "look":
             due = owed(reader, log, len(log), now)
@@ -35,7 +35,7 @@ def test_each_wanted_change_is_owed_exactly_once(events):
 def test_a_pass_that_knows_an_older_head_brings_no_backlog():
     log = [(1, news("first")), (2, news("backlog", "apps")), (3, news("fresh", "apps"))]
     both = Topics(frozenset({"node", "apps"}))
-    reader = Reader(True, both, WEEKLY, Progress(0).after_following(NODE, until=2), 0, NOW)
+    reader = Subscriber(True, both, WEEKLY, Progress(0).after_following(NODE, until=2), 0, NOW)
     early = owed(reader, log[:1], 1, NOW)
     assert early.positions == (1,)
     assert owed(replace(reader, progress=early.progress, seen=1), log, 3, NOW).positions == (3,)

@@ -9,7 +9,7 @@ from bot.catalogue.attribution.index import KepIndex
 from bot.catalogue.attribution.keps import subject_keps
 from bot.catalogue.attribution.mentions import resolve_claims
 from bot.catalogue.attribution.sigs import post_sigs
-from bot.catalogue.attribution.topics import Topics
+from bot.catalogue.attribution.topics import SigVocabulary
 from bot.model.facts import Group, Kep
 from bot.model.post import Article, Post, PostKind
 
@@ -17,11 +17,11 @@ from bot.model.post import Article, Post, PostKind
 def attribute(articles: Sequence[Article], keps: Sequence[Kep], groups: Sequence[Group]) -> list[Post]:
     """Each article's post, in the same order, with its mentions, KEPs, SIGs and search terms."""
     kep_index, group_index = KepIndex(keps), GroupIndex(groups, keps)
-    topics = Topics(group_index.subprojects)
+    topics = SigVocabulary(group_index.subprojects)
     return [_attributed(article, kep_index, group_index, topics) for article in articles]
 
 
-def _attributed(article: Article, keps: KepIndex, groups: GroupIndex, topics: Topics) -> Post:
+def _attributed(article: Article, keps: KepIndex, groups: GroupIndex, topics: SigVocabulary) -> Post:
     words = article.words
     post = replace(article.post, terms=tuple(sorted(words, key=lambda word: (-words[word], word))))
     if post.kind is PostKind.POST or post.release is None:
@@ -41,7 +41,7 @@ def _attributed(article: Article, keps: KepIndex, groups: GroupIndex, topics: To
     )
 
 
-def _by_topic(title: str, keps: KepIndex, groups: GroupIndex, topics: Topics) -> tuple[str, ...]:
+def _by_topic(title: str, keps: KepIndex, groups: GroupIndex, topics: SigVocabulary) -> tuple[str, ...]:
     """The SIG of a feature with no KEP and no credit, if its title points at only one."""
     owners = {keps.by_number[number].sig for number in keps.with_gates(title.split())}
     sigs = groups.sigs.intersection(owners or topics.in_title(title))

@@ -9,7 +9,7 @@ from dataclasses import replace
 from bot.catalogue.attribution.groups import GroupIndex
 from bot.catalogue.attribution.index import KepIndex, title_stems
 from bot.model.facts import Kep, Milestone
-from bot.model.post import Claim, Mention
+from bot.model.post import Mention, RawMention
 from bot.model.version import Stage, Version
 
 _Numbered = set[tuple[int, Stage | None]]  # the KEPs that a post gives by number, with their stages
@@ -23,7 +23,7 @@ _ALIKE = 0.6  # the likeness that a retirement needs, as "Removal of the X gate"
 
 
 def resolve_claims(
-    claims: Sequence[Claim], release: Version, keps: KepIndex, groups: GroupIndex
+    claims: Sequence[RawMention], release: Version, keps: KepIndex, groups: GroupIndex
 ) -> tuple[Mention, ...]:
     """One mention for each KEP, in the post's order, and those that no KEP fits."""
     numbered = {(claim.keps[0], claim.stage) for claim in claims if claim.keps}
@@ -47,11 +47,11 @@ def resolve_claims(
     return tuple(mentions.values())
 
 
-def _credited(claim: Claim, groups: GroupIndex) -> list[str]:
+def _credited(claim: RawMention, groups: GroupIndex) -> list[str]:
     return [sig for name in claim.groups if name.startswith("sig") for sig in groups.named(name)]
 
 
-def _checked(claim: Claim, numbered: _Numbered, release: Version, keps: KepIndex) -> int:
+def _checked(claim: RawMention, numbered: _Numbered, release: Version, keps: KepIndex) -> int:
     """The claim's number, unless it is cut short or its link leads to the wrong KEP."""
     words = title_stems(claim.title)
 
@@ -71,7 +71,7 @@ def _checked(claim: Claim, numbered: _Numbered, release: Version, keps: KepIndex
 
 
 def _by_title(
-    claim: Claim, credited: Sequence[str], numbered: _Numbered, release: Version, keps: KepIndex
+    claim: RawMention, credited: Sequence[str], numbered: _Numbered, release: Version, keps: KepIndex
 ) -> int | None:
     words = title_stems(claim.title)
     gated = keps.with_gates([*claim.gates, *claim.title.split()])
@@ -101,7 +101,7 @@ def _support(kep: Kep, stage: Stage | None, release: Version) -> float:
     return 0.0 if min(versions).plus(-2) <= release <= max(versions).plus(2) else -0.5
 
 
-def _stage(claim: Claim, kep: Kep | None, release: Version) -> Stage | None:
+def _stage(claim: RawMention, kep: Kep | None, release: Version) -> Stage | None:
     if not kep or claim.stage not in _RETIRED:
         return claim.stage
     # A KEP that deprecates some old option along its way is not itself deprecated.

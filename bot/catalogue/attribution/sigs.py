@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from bot.catalogue.attribution.groups import GroupIndex
-from bot.catalogue.attribution.topics import Topics
+from bot.catalogue.attribution.topics import SigVocabulary
 from bot.model.facts import Kep
 from bot.model.post import Article
 
@@ -18,7 +18,7 @@ _SHARE_OF_BEST = 0.7
 
 
 def post_sigs(
-    article: Article, subjects: Sequence[Kep], groups: GroupIndex, topics: Topics
+    article: Article, subjects: Sequence[Kep], groups: GroupIndex, topics: SigVocabulary
 ) -> tuple[str, ...]:
     scores = _scores(article, subjects, groups, topics)
     ranked = sorted(scores, key=lambda sig: (-scores[sig], sig))
@@ -29,7 +29,7 @@ def post_sigs(
 
 
 def _scores(
-    article: Article, subjects: Sequence[Kep], groups: GroupIndex, topics: Topics
+    article: Article, subjects: Sequence[Kep], groups: GroupIndex, topics: SigVocabulary
 ) -> dict[str, float]:
     scores: dict[str, float] = defaultdict(float)
     for sig, weight in (
@@ -73,7 +73,7 @@ def _from_links(article: Article, groups: GroupIndex) -> Iterator[_Vote]:
         yield sig, min(total, 9) ** 0.5 * count / total
 
 
-def _from_words(article: Article, topics: Topics) -> Iterator[_Vote]:
+def _from_words(article: Article, topics: SigVocabulary) -> Iterator[_Vote]:
     for place, sig in enumerate(dict.fromkeys(topics.in_title(article.post.title))):
         yield sig, 1.5 if place else 3.0
     for sig, uses in topics.in_text(article.words).items():

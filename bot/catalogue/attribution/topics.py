@@ -76,7 +76,7 @@ _PLURAL = re.compile(r"(?<=\w\w)(?:(?<=ss)es|(?<![su])s)$")
 _LONGEST_PHRASE = 4
 
 
-class Topics:
+class SigVocabulary:
     def __init__(self, subprojects: Mapping[str, str]) -> None:
         """`subprojects` gives the SIG for each subproject's name."""
         listed = {phrase: sig for sig, phrases in _VOCABULARY.items() for phrase in phrases.split(",")}

@@ -7,7 +7,7 @@ from time import monotonic
 from bot.chat.matrix.encryption import Encryption
 from bot.chat.matrix.homeserver import Homeserver, Json, MatrixError
 from bot.chat.matrix.room import Room, person, place
-from bot.model.exchange import Desk, Outcome, Result
+from bot.model.exchange import Core, Outcome, Result
 from bot.model.subscription import Destination
 
 _CLOSED = "closed"  # in place of a room, from when a person leaves their DM until their next command
@@ -38,9 +38,9 @@ class Directs:
     """The plain methods use the database, so they belong off the event loop."""
 
     def __init__(
-        self, desk: Desk, server: Homeserver, encryption: Encryption, rooms: dict[str, Room]
+        self, desk: Core, server: Homeserver, encryption: Encryption, rooms: dict[str, Room]
     ) -> None:
-        self._desk = desk
+        self._core = desk
         self._server = server
         self._encryption = encryption
         self._rooms = rooms
@@ -49,35 +49,35 @@ class Directs:
 
     def note(self, room_id: str, user: str) -> None:
         """A room's state forgets that its invitation was to a DM."""
-        self._desk.remember(_declared(room_id), "yes")
-        self._desk.remember(_person_in(room_id), user)
+        self._core.remember(_declared(room_id), "yes")
+        self._core.remember(_person_in(room_id), user)
 
     def review(self, room: Room) -> None:
-        noted = self._desk.recall(_person_in(room.id))
-        declared = noted is not None and self._desk.recall(_declared(room.id)) is not None
+        noted = self._core.recall(_person_in(room.id))
+        declared = noted is not None and self._core.recall(_declared(room.id)) is not None
         room.direct = room.direct or declared
         if user := room.partner:
             if room.direct and not declared:
                 self.note(room.id, user)
             elif not noted:
-                self._desk.remember(_person_in(room.id), user)
+                self._core.remember(_person_in(room.id), user)
         elif noted and room.others:
             self._forget(room.id, noted, None)
 
     def heard_from(self, user: str, room: Room) -> None:
         """News goes to the DM that a person last wrote in, but never moves to what may be a team's room."""
-        current = self._desk.recall(_room_of(user))
+        current = self._core.recall(_room_of(user))
         if room.partner == user:
             in_use = self._rooms.get(current or "")
             if current != room.id and (room.direct or not (in_use and _serves(in_use, user))):
-                self._desk.remember(_room_of(user), room.id)
-            self._desk.resume(person(user))
+                self._core.remember(_room_of(user), room.id)
+            self._core.resume(person(user))
         elif current == _CLOSED:
-            self._desk.remember(_room_of(user), None)
+            self._core.remember(_room_of(user), None)
 
     def destination_of(self, room: Room) -> Destination:
         """What the outbox must be told, for a message to arrive in this room."""
-        if room.partner and self._desk.recall(_room_of(room.partner)) == room.id:
+        if room.partner and self._core.recall(_room_of(room.partner)) == room.id:
             return person(room.partner)
         return place(room.id)
 
@@ -90,24 +90,24 @@ class Directs:
 
     def ended(self, room_id: str) -> None:
         """Their news moves to another of their DMs, and stops only with the last."""
-        if not (user := self._desk.recall(_person_in(room_id))):
+        if not (user := self._core.recall(_person_in(room_id))):
             return
         instead = _CLOSED
-        if self._desk.recall(_room_of(user)) == room_id:
+        if self._core.recall(_room_of(user)) == room_id:
             for room in self._rooms.values():
                 if user in room.others:
                     self.review(room)  # At a start, the others may not have had their turn yet.
             if other := self._any_with(user):
                 instead = other.id
             else:
-                self._desk.stop(person(user))
+                self._core.stop(person(user))
         self._forget(room_id, user, instead)
 
     def _forget(self, room_id: str, user: str, instead: str | None) -> None:
-        if self._desk.recall(_room_of(user)) == room_id:
-            self._desk.remember(_room_of(user), instead)
-        self._desk.remember(_person_in(room_id), None)
-        self._desk.remember(_declared(room_id), None)
+        if self._core.recall(_room_of(user)) == room_id:
+            self._core.remember(_room_of(user), instead)
+        self._core.remember(_person_in(room_id), None)
+        self._core.remember(_declared(room_id), None)
 
     def rooms_with(self, user: str) -> list[Room]:
         """Their DMs, and rooms that may once have been."""
@@ -121,7 +121,7 @@ class Directs:
     async def find(self, user: str) -> Room:
         """Their DM, opened now if they have none."""
         async with self._finding[user]:
-            current = await asyncio.to_thread(self._desk.recall, _room_of(user))
+            current = await asyncio.to_thread(self._core.recall, _room_of(user))
             room = self._rooms.get(current or "")
             if room and _serves(room, user):
                 return room
@@ -129,7 +129,7 @@ class Directs:
             if current == _CLOSED or (not other and room and room.partner == user and room.deserted):
                 raise NoRoom(Result.UNREACHABLE, "they left the DM")
             room = other or await self._open(user)
-            await asyncio.to_thread(self._desk.remember, _room_of(user), room.id)
+            await asyncio.to_thread(self._core.remember, _room_of(user), room.id)
             return room
 
     async def _open(self, user: str) -> Room:
@@ -142,7 +142,7 @@ class Directs:
         try:
             room_id = (await self._server.call("POST", "createRoom", body=body, seconds=60))["room_id"]
             await asyncio.to_thread(self.note, room_id, user)
-            await asyncio.to_thread(self._desk.remember, _room_of(user), room_id)
+            await asyncio.to_thread(self._core.remember, _room_of(user), room_id)
             return await self._synced(room_id, user)
         except MatrixError as error:
             if error.status == 429:

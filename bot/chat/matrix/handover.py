@@ -10,7 +10,7 @@ from bot.chat.matrix.directs import Directs
 from bot.chat.matrix.room import Room
 from bot.message import Message
 from bot.message.plain import plain
-from bot.model.exchange import Delivery, Desk
+from bot.model.exchange import Core, Delivery
 from bot.model.subscription import Destination
 
 
@@ -31,8 +31,8 @@ def _attempt_at(destination: Destination, part: Message) -> str:
 class Handover:
     """Its methods use the database."""
 
-    def __init__(self, desk: Desk, directs: Directs, clock: Callable[[], datetime]) -> None:
-        self._desk = desk
+    def __init__(self, desk: Core, directs: Directs, clock: Callable[[], datetime]) -> None:
+        self._core = desk
         self._directs = directs
         self._clock = clock
 
@@ -45,12 +45,12 @@ class Handover:
         unsent = [*parts[:-1], replace(parts[-1], thread=tuple(followers))] if parts else followers
         destination = self._directs.destination_of(room)
         attempt = Attempt(room.id, transaction, self._clock().timestamp() * 1000)
-        self._desk.remember(_attempt_at(destination, unsent[0]), json.dumps(astuple(attempt)))
-        self._desk.queue(destination, unsent)
+        self._core.remember(_attempt_at(destination, unsent[0]), json.dumps(astuple(attempt)))
+        self._core.queue(destination, unsent)
 
     def attempt_at(self, delivery: Delivery) -> Attempt | None:
-        noted = self._desk.recall(_attempt_at(delivery.destination, delivery.message))
+        noted = self._core.recall(_attempt_at(delivery.destination, delivery.message))
         return Attempt(*json.loads(noted)) if noted else None
 
     def settle(self, delivery: Delivery) -> None:
-        self._desk.remember(_attempt_at(delivery.destination, delivery.message), None)
+        self._core.remember(_attempt_at(delivery.destination, delivery.message), None)

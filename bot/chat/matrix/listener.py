@@ -15,7 +15,7 @@ from bot.chat.matrix.homeserver import Homeserver, Json, MatrixError
 from bot.chat.matrix.lanes import Lanes
 from bot.chat.matrix.room import Room, person, place
 from bot.message import Message
-from bot.model.exchange import Desk, Outcome, Result
+from bot.model.exchange import Core, Outcome, Result
 from bot.model.subscription import Destination
 
 log = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ def since_invited(events: list[Json], me: str) -> list[Json]:
 class Listener:
     def __init__(
         self,
-        desk: Desk,
+        desk: Core,
         server: Homeserver,
         encryption: Encryption,
         directs: Directs,
@@ -63,7 +63,7 @@ class Listener:
         lanes: Lanes,
         clock: Callable[[], datetime],
     ) -> None:
-        self._desk = desk
+        self._core = desk
         self._server = server
         self._encryption = encryption
         self._directs = directs
@@ -114,14 +114,14 @@ class Listener:
                 log.warning("Could not reply in %s: %s", room.id, error)
 
     def _answer(self, room: Room, sender: str, text: str, key: str) -> Message | None:
-        if not self._desk.first_time(key):
+        if not self._core.first_time(key):
             return None
         self._directs.heard_from(sender, room)
         where = None if room.surely_direct else place(room.id)
         caller = MatrixCaller(person(sender), where, room.partner is None, room.is_moderator(sender))
-        return self._desk.answer(text, caller).message
+        return self._core.answer(text, caller).message
 
     def _explain(self, room: Room, key: str) -> Message | None:
-        if self._desk.first_time(key) and self._desk.first_time(f"matrix:undecryptable:{room.id}"):
-            return self._desk.notice("undecryptable")
+        if self._core.first_time(key) and self._core.first_time(f"matrix:undecryptable:{room.id}"):
+            return self._core.notice("undecryptable")
         return None

@@ -15,7 +15,7 @@ from bot.chat.matrix.directs import Directs
 from bot.chat.matrix.homeserver import Homeserver, Json, MatrixError
 from bot.chat.matrix.lanes import Lanes
 from bot.chat.matrix.room import Room, is_allowed, place, server_of
-from bot.model.exchange import Desk
+from bot.model.exchange import Core
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ def _greeting(room_id: str) -> str:
 class Membership:
     def __init__(
         self,
-        desk: Desk,
+        desk: Core,
         server: Homeserver,
         rooms: dict[str, Room],
         directs: Directs,
@@ -38,7 +38,7 @@ class Membership:
         lanes: Lanes,
         allowed: Sequence[str],
     ) -> None:
-        self._desk = desk
+        self._core = desk
         self._server = server
         self._rooms = rooms
         self._directs = directs
@@ -65,8 +65,8 @@ class Membership:
                 self._lanes.add(room.id, partial(self._follow, room))
         elif not room.deserted:
             # The change may have been the power to speak again.
-            await asyncio.to_thread(self._desk.resume, place(room.id))
-            if await asyncio.to_thread(self._desk.recall, _greeting(room.id)) == _OWED:
+            await asyncio.to_thread(self._core.resume, place(room.id))
+            if await asyncio.to_thread(self._core.recall, _greeting(room.id)) == _OWED:
                 self._lanes.add(room.id, partial(self._greet, room))
         elif room.others:
             await self.removed(room.id)
@@ -75,16 +75,16 @@ class Membership:
             self._lanes.add(f"{room.id} (empty)", partial(self._leave_if_unused, room))
 
     def _end(self, room_id: str) -> None:
-        self._desk.stop(place(room_id))
+        self._core.stop(place(room_id))
         self._directs.ended(room_id)
 
     async def _carry_over(self, old: Room, new: Room) -> None:
         def move() -> None:
             self._directs.review(old)
             self._directs.replaced(old, new)
-            self._desk.move(place(old.id), place(new.id))
-            self._desk.resume(place(new.id))
-            self._desk.remember(_greeting(new.id), _GIVEN)
+            self._core.move(place(old.id), place(new.id))
+            self._core.resume(place(new.id))
+            self._core.remember(_greeting(new.id), _GIVEN)
 
         await asyncio.to_thread(move)
         del self._rooms[old.id]
@@ -102,8 +102,8 @@ class Membership:
         def prepare() -> None:
             if invitation["content"].get("is_direct"):
                 self._directs.note(room_id, inviter)
-            if not self._desk.recall(_greeting(room_id)):
-                self._desk.remember(_greeting(room_id), _OWED)
+            if not self._core.recall(_greeting(room_id)):
+                self._core.remember(_greeting(room_id), _OWED)
 
         await asyncio.to_thread(prepare)
         await self._join(room_id, inviter)
@@ -118,9 +118,9 @@ class Membership:
             log.warning("%s was upgraded. Invite the bot to %s (%s)", room.id, room.successor, error)
 
     async def _greet(self, room: Room) -> None:
-        if await asyncio.to_thread(self._desk.recall, _greeting(room.id)) == _OWED:
-            await asyncio.to_thread(self._desk.remember, _greeting(room.id), _GIVEN)
-            greeting = await asyncio.to_thread(self._desk.notice, "greeting")
+        if await asyncio.to_thread(self._core.recall, _greeting(room.id)) == _OWED:
+            await asyncio.to_thread(self._core.remember, _greeting(room.id), _GIVEN)
+            greeting = await asyncio.to_thread(self._core.notice, "greeting")
             await self._courier.reply(room, greeting, _greeting(room.id))
 
     async def _join(self, room_id: str, member: str) -> None:

@@ -16,7 +16,7 @@ from bot.chat.matrix.folder import FolderBusy, KeyFolder
 from bot.chat.matrix.homeserver import MatrixError
 from bot.chat.matrix.login import Account
 from bot.chat.matrix.session import CLOSING_SECONDS, FIRST_SYNC_SECONDS, Session, first_start, open_session
-from bot.model.exchange import Delivery, Desk, Finding, Health, Outcome, Result, SetupError
+from bot.model.exchange import Core, Delivery, Finding, Health, Outcome, Result, SetupError
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ class MatrixPlatform:
 
     def __init__(
         self,
-        desk: Desk,
+        desk: Core,
         *,
         homeserver: str,
         user: str,
@@ -40,7 +40,7 @@ class MatrixPlatform:
         allowed: Sequence[str] = (),
         clock: Callable[[], datetime],
     ) -> None:
-        self._desk = desk
+        self._core = desk
         self._account = Account(homeserver, user, password, access_token)
         self._folder = KeyFolder(folder)
         self._allowed = allowed
@@ -127,7 +127,7 @@ class MatrixPlatform:
         while True:
             try:
                 async with open_session(
-                    self._desk, self._account, self._folder, self._allowed, self._clock
+                    self._core, self._account, self._folder, self._allowed, self._clock
                 ) as session:
                     await self._follow(session, started)
             except SetupError as error:
@@ -146,7 +146,7 @@ class MatrixPlatform:
                 if self._session:
                     await session.follow()
                 else:
-                    await session.catch_up(await first_start(self._desk, started))
+                    await session.catch_up(await first_start(self._core, started))
                     log.info(
                         "Connected to Matrix as %s, device %s", session.device.user_id, session.device.id
                     )

@@ -21,7 +21,7 @@ from bot.chat.matrix.listener import MESSAGE_TYPES, Listener
 from bot.chat.matrix.login import Account, Device, sign_in
 from bot.chat.matrix.membership import Membership
 from bot.chat.matrix.room import STATE_TYPES, Room
-from bot.model.exchange import Desk
+from bot.model.exchange import Core
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +62,7 @@ class Session:
 
     def __init__(
         self,
-        desk: Desk,
+        desk: Core,
         server: Homeserver,
         device: Device,
         encryption: Encryption,
@@ -157,7 +157,7 @@ class Session:
 
 @asynccontextmanager
 async def open_session(
-    desk: Desk, account: Account, folder: KeyFolder, allowed: Sequence[str], clock: Callable[[], datetime]
+    desk: Core, account: Account, folder: KeyFolder, allowed: Sequence[str], clock: Callable[[], datetime]
 ) -> AsyncIterator[Session]:
     async with AsyncExitStack() as stack:
         stack.enter_context(folder.held())
@@ -173,7 +173,7 @@ async def open_session(
         yield session
 
 
-async def first_start(desk: Desk, now: datetime) -> datetime:
+async def first_start(desk: Core, now: datetime) -> datetime:
     """When this database first served Matrix. It cannot know which earlier commands were answered."""
     if known := await asyncio.to_thread(desk.recall, "matrix:first-start"):
         return datetime.fromisoformat(known)

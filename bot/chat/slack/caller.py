@@ -10,7 +10,7 @@ from bot.chat.slack.send import post_message
 from bot.chat.slack.spans import Json
 from bot.chat.slack.typed import command_text, first_mention
 from bot.message import Message
-from bot.model.exchange import Desk, Outcome, Result
+from bot.model.exchange import Core, Outcome, Result
 from bot.model.subscription import Destination
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ PLATFORM = "slack"
 class Bot:
     """What every handler needs."""
 
-    desk: Desk
+    desk: Core
     api: Api
     connection: Connection
     command: str

@@ -12,7 +12,7 @@ from bot.chat.slack.checks import check
 from bot.chat.slack.connection import Connection
 from bot.chat.slack.send import Courier
 from bot.chat.slack.workers import Workers
-from bot.model.exchange import Delivery, Desk, Finding, Health, Outcome, Result, SetupError
+from bot.model.exchange import Core, Delivery, Finding, Health, Outcome, Result, SetupError
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class SlackPlatform:
 
     def __init__(
         self,
-        desk: Desk,
+        desk: Core,
         *,
         bot_token: str,
         app_token: str | None,

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.model.post import Claim
+from bot.model.post import RawMention
 from bot.model.version import Stage, Version
 from bot.sources.prose.document import Passage
 from bot.sources.prose.outline import Section
@@ -42,8 +42,8 @@ _LONGEST_TITLE = 120
 _LONGEST_LABEL = 20
 
 
-def read_claims(sections: Sequence[Section], release: Version) -> tuple[Claim, ...]:
-    claims: list[Claim] = []
+def read_claims(sections: Sequence[Section], release: Version) -> tuple[RawMention, ...]:
+    claims: list[RawMention] = []
     for section in sections:
         if section.is_group or _is_list_of_keps(section):
             claims += _listed(section, release)
@@ -57,7 +57,7 @@ def _is_list_of_keps(section: Section) -> bool:
     return len(items) > 1 and all(map(kep_references, items)) and not credit_sentences(section.body)
 
 
-def _listed(section: Section, release: Version) -> Iterator[Claim]:
+def _listed(section: Section, release: Version) -> Iterator[RawMention]:
     """The features right below a heading, such as the list of all the graduations to stable."""
     retiring = section.retirements
     for passage in section.body:
@@ -72,7 +72,9 @@ def _listed(section: Section, release: Version) -> Iterator[Claim]:
             yield from _claims("", section.maturity, keps, _credited(lines), [passage])
 
 
-def _item(item: Passage, maturity: Stage | None, retiring: list[Stage], release: Version) -> Iterator[Claim]:
+def _item(
+    item: Passage, maturity: Stage | None, retiring: list[Stage], release: Version
+) -> Iterator[RawMention]:
     title = _title(_item_title(item))
     if is_about_another_time(next(sentences(item.text)), release):
         stage = None
@@ -95,7 +97,7 @@ def _item_title(item: Passage) -> str:
     return opening if len(_title(opening)) > 10 else next(sentences(item.text))
 
 
-def _described(section: Section, release: Version) -> Iterator[Claim]:
+def _described(section: Section, release: Version) -> Iterator[RawMention]:
     """A section about one feature, or about a few that it credits together."""
     heading = section.heading
     prose = [passage for passage in section.body if passage.tag != "pre"]
@@ -159,9 +161,9 @@ def _claims(
     references: Sequence[KepReference],
     groups: tuple[str, ...],
     prose: Sequence[Passage],
-) -> Iterator[Claim]:
+) -> Iterator[RawMention]:
     final = stage is Stage.REMOVED and any(_FINAL.search(passage.text) for passage in prose)
-    claim = Claim(title, stage, groups=groups, final=final)
+    claim = RawMention(title, stage, groups=groups, final=final)
     if title and not references:
         gates = dict.fromkeys(name for passage in prose for name in gate_names(passage))
         yield replace(claim, gates=tuple(gates))

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, time
 
 import pytest
 
-from bot.commands.desk import CommandDesk
+from bot.commands.core import ChatCore
 from bot.delivery.sender import Sender
 from bot.message.templates import Templates
 from bot.model.subscription import Cadence, Destination, Schedule
@@ -24,7 +24,7 @@ def store(tmp_path):
 
 @pytest.fixture
 def desk(store):
-    return CommandDesk(store, Templates(), lambda: datetime(2026, 8, 21, tzinfo=UTC), rate_limit=False)
+    return ChatCore(store, Templates(), lambda: datetime(2026, 8, 21, tzinfo=UTC), rate_limit=False)
 
 
 def button(message, start):

@@ -18,7 +18,7 @@ _ERA = 0.02  # of seniority, which is some months: KEPs closer than that are sib
 _SCATTERED = 0.6  # the parts of one word, found anywhere in a text
 
 
-class Signs(NamedTuple):
+class Scores(NamedTuple):
     """Rare words of the query count for more than common ones. All but the counts run from 0 to 1."""
 
     present: float  # how much of the query is found at all
@@ -63,7 +63,7 @@ class _Crowd:
                 self.citing[kep] += strength
 
 
-def gather(corpus: Corpus, query: Query) -> dict[int, Signs]:
+def gather(corpus: Corpus, query: Query) -> dict[int, Scores]:
     """The signs for the entries that hold most of the query."""
     by_place = {place: _Word() for place in query.telling}
     said: dict[int, set[str]] = defaultdict(set)  # the stems of each name that the query holds
@@ -133,7 +133,7 @@ def _promising(corpus: Corpus, found: Sequence[_Word]) -> list[int]:
 
 def _signs(
     corpus: Corpus, place: int, found: Sequence[_Word], said: Mapping[int, set[str]], crowd: _Crowd
-) -> Signs:
+) -> Scores:
     entry = corpus.entries[place]
     likeness = exact = 0.0
     for name in corpus.names_of(place):
@@ -145,7 +145,7 @@ def _signs(
             exact = max(exact, weight * (of_query * of_name) ** 4)
     weakest = crowd.holders.get(place, 0)
     elders = sum([strength for age, strength in crowd.ages if age > entry.seniority + _ERA])
-    return Signs(
+    return Scores(
         present=sum([word.share for word in found if place in word.entries]),
         coverage=sum([word.share * word.entries.get(place, 0) for word in found]),
         weakest=weakest,

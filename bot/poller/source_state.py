@@ -17,7 +17,7 @@ _LONGEST_RETRY_AFTER = timedelta(hours=24)
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class SourceState:
     """One source's state."""
 
     version: int = 0  # of the parser that made its records; 0 if it was never read
@@ -26,7 +26,7 @@ class Mark:
     failures: int = 0  # in a row
     retry_at: datetime | None = None
 
-    def failed(self, error: SourceError, now: datetime) -> "Mark":
+    def failed(self, error: SourceError, now: datetime) -> "SourceState":
         doublings = self.failures - _FREE_FAILURES
         wait = min(_FIRST_WAIT * 2 ** min(doublings, 10), _LONGEST_WAIT) if doublings >= 0 else timedelta(0)
         asked = timedelta(seconds=min(error.retry_after, _LONGEST_RETRY_AFTER.total_seconds()))

@@ -49,7 +49,7 @@ class Text(NamedTuple):
     weight: float
 
 
-class Entry(NamedTuple):
+class IndexedFeature(NamedTuple):
     feature: Feature
     names: tuple[Name, ...]  # its own come first
     texts: tuple[Text, ...]
@@ -66,7 +66,7 @@ class _Elsewhere:
     replaces: list[Feature] = field(default_factory=list)
 
 
-def entries(catalogue: Catalogue) -> list[Entry]:
+def entries(catalogue: Catalogue) -> list[IndexedFeature]:
     elsewhere = _elsewhere(catalogue)
     citations = Counter(str(kep) for feature in catalogue.features for kep in feature.readme.keps)
     owners = {gate.name: gate.features[0] for gate in catalogue.gates if gate.features}
@@ -76,7 +76,7 @@ def entries(catalogue: Catalogue) -> list[Entry]:
         said = elsewhere[feature.id]
         references = citations[feature.id] + len(said.posts) + len(said.mentions)
         found.append(
-            Entry(
+            IndexedFeature(
                 feature,
                 _distinct(_names(feature, said, owners)),
                 tuple(_texts(feature, said)),

@@ -1,4 +1,4 @@
-"""The core's side of `model.exchange.Desk`."""
+"""The core's side of `model.exchange.Core`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
@@ -14,7 +14,7 @@ from bot.model.subscription import GENERAL, Destination, Subscription
 from bot.store.database import Store
 
 
-class CommandDesk:
+class ChatCore:
     def __init__(
         self,
         store: Store,
