@@ -14,7 +14,7 @@ from bot.model.post import Article, Post, PostKind
 from bot.model.version import Version
 
 # Raise this when the same facts would give another catalogue, so that the difference is not taken for news.
-RULES = 1
+RULES = 2
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
@@ -39,6 +39,7 @@ def build(facts: Facts, today: date) -> Catalogue:
         api_removals=facts.api_removals,
         cves=facts.cves,
         bundled_on=facts.bundled_on,
+        records=facts.records,
     )
 
 

@@ -59,6 +59,7 @@ def import_reply(settings: Settings, file: str) -> Reply:
 def snapshot_reply(mirror: Path) -> Reply:
     from bot.catalogue.build import build
     from bot.sources.load import read_mirror
+    from bot.sources.registry import SOURCES
 
     try:
         day = date.fromisoformat(mirror.resolve().name)
@@ -67,7 +68,7 @@ def snapshot_reply(mirror: Path) -> Reply:
     facts = read_mirror(mirror)
     if not (facts.keps and facts.releases):
         raise SetupError(f"{mirror} lacks the KEPs or the release schedule")
-    snapshot.write(snapshot.FOLDER, facts, build(facts, day), day)
+    snapshot.write(snapshot.FOLDER, facts, build(facts, day), day, [source.record for source in SOURCES])
     return _said(f"Wrote the snapshot of {day}, with {len(facts.keps)} KEPs.", date=day)
 
 

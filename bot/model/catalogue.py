@@ -7,6 +7,7 @@ from functools import cached_property
 from bot.model.facts import Group, Release
 from bot.model.feature import Feature, Gate
 from bot.model.post import Post
+from bot.model.record_sets import RecordSets
 from bot.model.subscription import GENERAL
 from bot.model.upgrade import ApiRemoval, Cve, ReleaseNotes
 from bot.model.version import Version
@@ -25,6 +26,7 @@ class Catalogue:
     api_removals: tuple[ApiRemoval, ...] = ()
     cves: tuple[Cve, ...] = ()
     bundled_on: date | None = None  # set when it rests on the bundled snapshot
+    records: RecordSets = RecordSets()  # those of every source that has no field above
 
     @property
     def latest(self) -> Release | None:

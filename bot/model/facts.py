@@ -5,6 +5,7 @@ from datetime import date
 
 from bot.model.post import Article, Post
 from bot.model.readme import Readme
+from bot.model.record_sets import RecordSets
 from bot.model.upgrade import ApiRemoval, Cve, ReleaseNotes
 from bot.model.version import Stage, Version
 
@@ -134,3 +135,4 @@ class Facts:
     cves: tuple[Cve, ...] = ()
     bundled_posts: tuple[Post, ...] = ()  # the snapshot's, until the archive has been read
     bundled_on: date | None = None  # set when the bundled snapshot stands in for unread sources
+    records: RecordSets = RecordSets()  # those of every source that has no field above

@@ -1,14 +1,17 @@
 """The bundled snapshot, which answers until the first poll. It holds facts only, and no upstream sentence."""
 
 import gzip
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from bot.model.catalogue import Catalogue
 from bot.model.codec import decode, encode
 from bot.model.facts import Facts
 from bot.model.post import Post, PostKind
+from bot.model.record_sets import RecordSets
 
 FOLDER = Path(__file__).parent
 
@@ -34,6 +37,7 @@ def fill(read: Facts) -> Facts:
     if read.keps and read.releases:
         return read if read.groups else replace(read, groups=facts().groups)
     bundled = facts()
+    read = replace(read, records=RecordSets(bundled.records.encoded | read.records.encoded))
     unread = [field.name for field in fields(read) if not getattr(read, field.name)]
     return replace(read, **{name: getattr(bundled, name) for name in unread})
 
@@ -46,7 +50,12 @@ def _posts_for(read: Facts) -> tuple[Post, ...]:
     return tuple(post for post in posts if post.kind is PostKind.POST and numbers.intersection(post.keps))
 
 
-def write(folder: Path, read: Facts, built: Catalogue, day: date) -> None:
+def write(folder: Path, read: Facts, built: Catalogue, day: date, kinds: Iterable[type[Any]] = ()) -> None:
+    """Of the `kinds` of record, those with a `bare` method are bundled. It drops upstream's sentences."""
+    bare = RecordSets()
+    for kind in (kind for kind in kinds if hasattr(kind, "bare")):
+        bare = bare.replacing(kind, (record.bare() for record in read.records.of(kind)))
+    read, built = replace(read, records=bare), replace(built, records=bare)
     for name, record in ((_FACTS, _bare_facts(read, day)), (_CATALOGUE, _bare_catalogue(built, day))):
         (folder / name).write_bytes(gzip.compress(encode(record, canonical=True), mtime=0))
 
@@ -59,6 +68,7 @@ def _bare_facts(read: Facts, day: date) -> Facts:
         releases=read.releases,
         groups=tuple(replace(group, mission="") for group in read.groups),
         api_removals=read.api_removals,
+        records=read.records,
         bundled_on=day,
     )
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from bot.model.codec import decode, encode
 from bot.model.facts import Facts
+from bot.model.record_sets import RecordSets
 from bot.model.version import Version
 from bot.sources.sharing import shared_map
 from bot.sources.source import File, Files, Folder, PerRelease, Source
@@ -105,9 +106,13 @@ def unpack(source: Source[Any], records: Records) -> tuple[Any, ...]:
 
 def gather(unpacked: Iterable[tuple[Source[Any], tuple[Any, ...]]]) -> Facts:
     fields: dict[str, Any] = {}
+    sets = RecordSets()
     for source, records in unpacked:
-        fields[source.facts] = fields.get(source.facts, ()) + records
-    return Facts(**fields)
+        if source.facts:
+            fields[source.facts] = fields.get(source.facts, ()) + records
+        else:
+            sets = sets.replacing(source.record, sets.of(source.record) + records)
+    return Facts(**fields, records=sets)
 
 
 def _read(source: Source[Any], old: Records, name: str, files: Readers) -> FileRecords:

@@ -61,6 +61,6 @@ class Source(Generic[R]):
     place: Place
     parse: Callable[[File[R]], Iterable[R | None]]  # raises ValueError for a bad file
     record: type[R]
-    facts: str  # the field of Facts that it fills
+    facts: str = ""  # the field of Facts that it fills; without one, see `RecordSets`
     version: int = 1  # raise it when the parser reads the same file differently
     combine: Callable[[Iterable[R]], Iterable[R]] = list  # applied to the records of all its files
