@@ -52,7 +52,9 @@ class ChatCore:
         sigs = {
             label: request.catalogue.sig_name(label) for label in (*sorted(request.catalogue.sigs), GENERAL)
         }
-        return Home(request.reply("home", subscription=subscription).message, sigs, subscription)
+        preferences = self._store.preferences.get(caller.user)
+        message = request.reply("home", subscription=subscription, preferences=preferences).message
+        return Home(message, sigs, subscription, preferences)
 
     def notice(self, name: str) -> Message:
         return self._templates.render(name)

@@ -20,6 +20,11 @@ class ChangeKind(StrEnum):
     PATCH = "patch"
     END_OF_LIFE = "end-of-life"
     CVE = "cve"
+    MERGED = "merged"
+    SUBPROJECT = "subproject"
+    PRERELEASE = "prerelease"
+    DEADLINE = "deadline"
+    PROVIDER = "provider"
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any, Protocol
 
 from bot.message import Message
+from bot.model.preferences import Preferences
 from bot.model.subscription import Destination, Subscription
 
 
@@ -69,6 +70,7 @@ class Home:
     message: Message
     sigs: Mapping[str, str]  # label -> name, for the picker
     subscription: Subscription  # with no SIGs and no watches when there is none
+    preferences: Preferences = Preferences()
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +103,11 @@ class Caller(Protocol):
         """Tell `place` at once. Where everyone there sees the reply anyway, just report it sent."""
 
 
+def thread_of(caller: Caller) -> str:
+    """The thread that a command was typed in. A platform with threads gives its caller a `thread`."""
+    return getattr(caller, "thread", "") or ""
+
+
 class Core(Protocol):
     """The core, as a platform sees it. All of it is synchronous and thread-safe."""
 
@@ -124,7 +131,7 @@ class Core(Protocol):
         """Keep a platform's own small state in the database. None forgets it."""
 
     def stop(self, destination: Destination) -> None:
-        """End a destination's subscription, and drop what is queued for it."""
+        """Forget a destination that is gone: its subscription, its queue and its own settings."""
 
     def stop_workspace(self, platform: str, workspace: str) -> None: ...
 
@@ -132,7 +139,7 @@ class Core(Protocol):
         """Try a paused destination again."""
 
     def move(self, old: Destination, new: Destination) -> None:
-        """Carry a subscription and its queue over to another destination."""
+        """Carry a subscription, its queue and its settings over to another destination."""
 
 
 class Platform(Protocol):

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import and_, bindparam, select
 
+from bot.model.preferences import Preferences
 from bot.model.progress import Progress, Topics
 from bot.model.subscription import Schedule
 from bot.store.connection import Database
 from bot.store.outbox import Part, new_rows
 from bot.store.rows import READY_FROM_NOW, Turn
-from bot.store.schema import destinations, outbox
+from bot.store.schema import destinations, outbox, preferences
 
 BATCH = 500
 
@@ -20,6 +21,10 @@ _d = destinations.c
 # it stays in the log, and makes one message later.
 _IDLE = (
     select(_d.id, _d.version, _d.direct, _d.topics, _d.schedule, _d.progress, _d.seen, _d.next_due)
+    .add_columns(preferences.c.preferences)
+    .outerjoin_from(
+        destinations, preferences, and_(*(_d[key.name] == key for key in preferences.primary_key))
+    )
     .where(_d.platform == bindparam("platform"), _d.turn == Turn.IDLE)
     .limit(BATCH)
 )
@@ -44,6 +49,7 @@ class Subscriber:
     progress: Progress
     seen: int
     next_due: datetime | None
+    preferences: Preferences = Preferences()
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +83,7 @@ class Cursors:
                 connection.execute(_DUE, {"platform": platform, "now": now}).all()
                 or connection.execute(_BEHIND, {"platform": platform, "head": head}).all()
             )
-        return [(Ticket(*row[:2]), Subscriber(*row[2:])) for row in found]
+        return [(Ticket(*row[:2]), Subscriber(*row[2:-1], row.preferences or Preferences())) for row in found]
 
     def advance(self, advances: Sequence[tuple[Ticket, Advance]], now: datetime) -> list[Advance]:
         """Make the advances, and return those made: none is for a subscription that changed meanwhile."""

@@ -13,6 +13,7 @@ from bot.store.locks import AdvisoryLock, FileLock, Lock
 from bot.store.memory import Memory
 from bot.store.migrate import migrate
 from bot.store.outbox import Outbox
+from bot.store.preferences import StoredPreferences
 from bot.store.schema import catalogue
 from bot.store.sources import Sources
 from bot.store.subscriptions import Subscriptions
@@ -29,6 +30,7 @@ class Store:
         self.sources = Sources(database)
         self.changes = Changes(database)
         self.subscriptions = Subscriptions(database)
+        self.preferences = StoredPreferences(database)
         self.cursors = Cursors(database)
         self.outbox = Outbox(database)
         self.claims = Claims(database)

@@ -1,8 +1,8 @@
-"""The small state of the chat platforms."""
+"""Small state: the chat platforms' own, and what each conversation was last about."""
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import false, select
 
 from bot.store.connection import Database, upsert
 from bot.store.schema import memory, seen_keys
@@ -20,21 +20,26 @@ class Memory:
             insert = upsert(connection, seen_keys).on_conflict_do_nothing().returning(seen_keys.c.key)
             return connection.scalar(insert, {"key": key, "seen": now}) is not None
 
-    def recall(self, key: str) -> str | None:
+    def recall(self, key: str, now: datetime | None = None) -> str | None:
+        """A value that expires is recalled only by someone who says what time it is."""
+        lasts = memory.c.expires.is_(None) | (memory.c.expires > now if now else false())
         with self._database.read() as connection:
-            value: str | None = connection.scalar(select(memory.c.value).where(memory.c.key == key))
+            value: str | None = connection.scalar(select(memory.c.value).where(memory.c.key == key, lasts))
         return value
 
-    def remember(self, key: str, value: str | None) -> None:
+    def remember(self, key: str, value: str | None, expires: datetime | None = None) -> None:
         with self._database.write() as connection:
             if value is None:
                 connection.execute(memory.delete().where(memory.c.key == key))
             else:
-                insert = upsert(connection, memory).values(key=key, value=value)
+                insert = upsert(connection, memory).values(key=key, value=value, expires=expires)
                 connection.execute(
-                    insert.on_conflict_do_update(index_elements=["key"], set_={"value": value})
+                    insert.on_conflict_do_update(
+                        index_elements=["key"], set_={"value": value, "expires": expires}
+                    )
                 )
 
     def prune(self, now: datetime) -> None:
         with self._database.write() as connection:
             connection.execute(seen_keys.delete().where(seen_keys.c.seen < now - _KEEP_KEYS))
+            connection.execute(memory.delete().where(memory.c.expires < now))

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from enum import IntEnum
 from typing import Any, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, case, select
+from sqlalchemy import ColumnElement, Connection, Row, Table, and_, bindparam, case, select
 
 from bot.model.subscription import Destination
 from bot.store.columns import Moment
@@ -30,8 +30,8 @@ _NOW = bindparam("now", type_=Moment)
 READY_FROM_NOW = case((destinations.c.ready_at > _NOW, destinations.c.ready_at), else_=_NOW)
 
 
-def matching(destination: Destination) -> ColumnElement[bool]:
-    return and_(*(destinations.c[name] == value for name, value in _identity(destination).items()))
+def matching(destination: Destination, table: Table = destinations) -> ColumnElement[bool]:
+    return and_(*(table.c[name] == value for name, value in identity(destination).items()))
 
 
 def destination_of(row: AnyRow) -> Destination:
@@ -48,7 +48,7 @@ def ensure_locked(connection: Connection, destination: Destination) -> AnyRow:
         connection.execute(upsert(connection, workspaces).on_conflict_do_nothing(), workspace)
         connection.execute(
             upsert(connection, destinations).on_conflict_do_nothing(),
-            {**_identity(destination), "ready_at": LONG_AGO},
+            {**identity(destination), "ready_at": LONG_AGO},
         )
     return row
 
@@ -60,7 +60,7 @@ def change(connection: Connection, row_id: int, **values: object) -> None:
 _CHANGE = destinations.update().where(destinations.c.id == bindparam("row_id"))
 
 
-def _identity(destination: Destination) -> dict[str, object]:
+def identity(destination: Destination) -> dict[str, object]:
     return {
         "platform": destination.platform,
         "workspace": destination.workspace,

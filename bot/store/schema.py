@@ -16,6 +16,7 @@ from sqlalchemy import (
 
 from bot.message import Message
 from bot.model.change import Change, SourceStatus
+from bot.model.preferences import Preferences
 from bot.model.progress import Progress, Topics
 from bot.model.subscription import Schedule
 from bot.store.columns import Fingerprint, Moment, Record, Serial
@@ -94,6 +95,16 @@ destinations = Table(
     sqlite_autoincrement=True,
 )
 
+preferences = Table(
+    "preferences",
+    metadata,
+    Column("platform", Text, primary_key=True),
+    Column("workspace", Text, primary_key=True),
+    Column("address", Text, primary_key=True),
+    Column("direct", Boolean, primary_key=True),
+    Column("preferences", Record(Preferences), nullable=False),
+)
+
 # Each distinct message is stored once, however many destinations it goes to.
 messages = Table(
     "messages",
@@ -137,4 +148,5 @@ memory = Table(
     metadata,
     Column("key", Fingerprint, primary_key=True),
     Column("value", Record(str), nullable=False),
+    Column("expires", Moment),
 )

@@ -11,8 +11,9 @@ from bot.model.subscription import ALL, Cadence, Destination, Subscription
 from bot.store import rows
 from bot.store.changes import head
 from bot.store.connection import Database
+from bot.store.preferences import move_preferences
 from bot.store.rows import AnyRow, Turn
-from bot.store.schema import destinations, outbox
+from bot.store.schema import destinations, outbox, preferences
 
 Edit = Callable[[Subscription], Subscription]
 
@@ -69,14 +70,15 @@ class Subscriptions:
                 _update(connection, destination, edit, now)
 
     def stop(self, destination: Destination) -> None:
-        """End a subscription, and drop what is queued for it."""
+        """Forget a destination that is gone: its subscription, its queue and its own settings."""
         with self._database.write() as connection:
-            connection.execute(destinations.delete().where(rows.matching(destination)))
+            for table in (destinations, preferences):
+                connection.execute(table.delete().where(rows.matching(destination, table)))
 
     def stop_workspace(self, platform: str, workspace: str) -> None:
-        within = (destinations.c.platform == platform, destinations.c.workspace == workspace)
         with self._database.write() as connection:
-            connection.execute(destinations.delete().where(*within))
+            for table in (destinations, preferences):
+                connection.execute(table.delete().filter_by(platform=platform, workspace=workspace))
 
     def resume(self, destination: Destination, now: datetime) -> None:
         with self._database.write() as connection:
@@ -84,9 +86,12 @@ class Subscriptions:
                 _resume(connection, row, now)
 
     def move(self, old: Destination, new: Destination) -> None:
-        """Carry a subscription and its queue over. If `new` has one too, it follows all that either did."""
+        """Carry a subscription, its queue and its settings over. `new` then follows all that either did."""
+        if old == new:
+            return
         with self._database.write() as connection:
-            if old == new or not (source := rows.find_locked(connection, old)):
+            move_preferences(connection, old, new)
+            if not (source := rows.find_locked(connection, old)):
                 return
             target = rows.ensure_locked(connection, new)
             if source.topics:
