@@ -1,3 +1,4 @@
+import logging
 import os
 
 import pytest
@@ -19,3 +20,20 @@ def own_settings(monkeypatch, tmp_path):
     monkeypatch.setenv("K8SBOT_MIRROR", str(tmp_path / "no-sources"))
     monkeypatch.setenv("K8SBOT_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def no_swallowed_exception():
+    """The dispatcher answers a crash with an apology, which a test could take for the right reply.
+
+    A test that provokes one asks for this fixture, and empties it.
+    """
+    swallowed = []
+    handler = logging.Handler()
+    handler.emit = lambda record: record.exc_info and swallowed.append(record.exc_info[1])
+    logger = logging.getLogger("bot.commands.dispatch")
+    logger.addHandler(handler)
+    yield swallowed
+    logger.removeHandler(handler)
+    if swallowed:
+        raise swallowed[0]

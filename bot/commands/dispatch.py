@@ -65,6 +65,8 @@ class Dispatcher:
         if len(text) > command.longest:
             raise Refusal(f"That is too long: `{command.name}` takes at most {command.longest:,} characters.")
         request = self.request(text, caller)
+        if not command.fits(request):
+            return self._run(BY_NAME["feature"], f"{command.name} {text}", caller, True)
         if not named and text.lower().strip(".!") in _WAYS_OUT:
             if caller.place and self.open_store().subscriptions.get(caller.place):
                 raise Refusal("Do you want the digests here to stop?", suggestion="unsubscribe all here")
@@ -73,7 +75,8 @@ class Dispatcher:
             suggestion = " ".join((meant.name, *request.words[1:]))
             raise Refusal(f"I don't know the command `{request.words[0]}`.", suggestion=suggestion)
         reply = command.run(request)
-        return replace(reply, shareable=reply.ok and not command.writes and not command.personal)
+        personal = command.writes or command.personal or reply.personal
+        return replace(reply, shareable=reply.ok and not personal)
 
     def request(self, text: str, caller: Caller) -> Request:
         self.library.refresh()

@@ -21,6 +21,8 @@ class Command:
     writes: bool = False
     personal: bool = False  # its reply is about the caller, so it is not offered for sharing
     longest: int = LONGEST  # characters
+    # Whether the words have this command's form. `list streaming` has not, and is a search.
+    fits: Callable[[Request], bool] = lambda _: True
 
     @property
     def usage(self) -> str:

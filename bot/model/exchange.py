@@ -61,6 +61,7 @@ class Reply:
     ok: bool = True
     data: Mapping[str, Any] = field(default_factory=dict)  # for --json
     shareable: bool = False  # it changed nothing, and holds nothing personal
+    personal: bool = False  # set by a command whose reply this once names something private
 
 
 @dataclass(frozen=True, slots=True)
