@@ -38,6 +38,7 @@ class FileRecords:
     # So reading it at last is no news.
     overdue: bool = False
     yaml: bytes = b""  # the file itself, if it is YAML, which still parses when it is cut short
+    bad_items: str = ""  # why some of its items were left out
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,8 @@ class Records:
     @property
     def passed_over(self) -> str:
         """The bad files, named for the source's status."""
-        errors = [f"{name}: {entry.error}" for name, entry in self.entries.items() if entry.error]
+        causes = {name: entry.error or entry.bad_items for name, entry in self.entries.items()}
+        errors = [f"{name}: {cause}" for name, cause in causes.items() if cause]
         more = f"; and {len(errors) - _NAMED_FILES} more" if len(errors) > _NAMED_FILES else ""
         return f"passed over {'; '.join(errors[:_NAMED_FILES])}{more}" if errors else ""
 
@@ -124,13 +126,15 @@ def _read(source: Source[Any], old: Records, name: str, files: Readers) -> FileR
         content = digest(data, companion)
         if content == entry.digest and not outdated:
             return entry
-        parsed = source.parse(File(name, data, companion, _decode(source, entry), outdated))
+        file = File(name, data, companion, _decode(source, entry), outdated)
+        parsed = source.parse(file)
         records = encode([record for record in parsed if record is not None])
         if records != entry.records and is_cut_short(entry.yaml, data):
             raise ValueError(
                 f"the file is cut short: it ends after {len(data)} of its {len(entry.yaml)} bytes"
             )
-        return FileRecords(content, records, yaml=data if name.endswith(".yaml") else b"")
+        yaml = data if name.endswith(".yaml") else b""
+        return FileRecords(content, records, yaml=yaml, bad_items=_one_line("; ".join(file.passed_over)))
     except PermissionError as error:  # Unlike other errors of the disk, it lasts until the file changes.
         cause = error.strerror or ""
     except OSError as error:
@@ -140,8 +144,12 @@ def _read(source: Source[Any], old: Records, name: str, files: Readers) -> FileR
     except Exception as error:
         log.exception("The %s parser broke on %s", source.name, name)
         cause = f"the parser broke ({type(error).__name__})"
-    cause = " ".join(cause.encode(errors="replace").decode().split())[:_LONGEST_ERROR] or "unreadable"
+    cause = _one_line(cause) or "unreadable"
     return replace(entry, digest=content, error=cause, overdue=entry.overdue or outdated)
+
+
+def _one_line(cause: str) -> str:
+    return " ".join(cause.encode(errors="replace").decode().split())[:_LONGEST_ERROR]
 
 
 def _companion(source: Source[Any], name: str, files: Readers) -> bytes:

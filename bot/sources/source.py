@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Generic, TypeVar
 from urllib.parse import urlsplit
 
@@ -53,6 +54,8 @@ class File(Generic[R]):
     companion: bytes = b""
     earlier: Sequence[R] = ()  # the records from the last time that it was read
     outdated: bool = False  # those came from another version of the parser
+    # The parser adds a cause for each item that it leaves out of a file that is otherwise good.
+    passed_over: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,3 +67,4 @@ class Source(Generic[R]):
     facts: str = ""  # the field of Facts that it fills; without one, see `RecordSets`
     version: int = 1  # raise it when the parser reads the same file differently
     combine: Callable[[Iterable[R]], Iterable[R]] = list  # applied to the records of all its files
+    every: timedelta = timedelta(0)  # a slow-moving source is asked for at most this often

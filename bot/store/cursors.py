@@ -15,6 +15,7 @@ from bot.store.rows import READY_FROM_NOW, Turn
 from bot.store.schema import destinations, outbox, preferences
 
 BATCH = 500
+_USUAL = Preferences()
 
 _d = destinations.c
 # Nothing is queued behind rows that still wait. So news cannot pile up at a destination that takes none:
@@ -83,7 +84,13 @@ class Cursors:
                 connection.execute(_DUE, {"platform": platform, "now": now}).all()
                 or connection.execute(_BEHIND, {"platform": platform, "head": head}).all()
             )
-        return [(Ticket(*row[:2]), Subscriber(*row[2:-1], row.preferences or Preferences())) for row in found]
+        return [
+            (
+                Ticket(row_id, version),
+                Subscriber(direct, topics, schedule, progress, seen, due, own or _USUAL),
+            )
+            for row_id, version, direct, topics, schedule, progress, seen, due, own in found
+        ]
 
     def advance(self, advances: Sequence[tuple[Ticket, Advance]], now: datetime) -> list[Advance]:
         """Make the advances, and return those made: none is for a subscription that changed meanwhile."""
