@@ -5,6 +5,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import total_ordering
 
+# A Kubernetes version in running text, such as "v1.35", "1.35.x" or "v1.31.4-eks-1". It has no groups, so it
+# can stand in other patterns. Only a build's suffix belongs to it: not that of "1.33-1.35" or "1.33-only".
+VERSION_PATTERN = (
+    r"(?<![0-9A-Za-z_.])[vV]?1\.[0-9]{1,3}(?![0-9])(?:\.(?:[0-9]{1,3}(?![0-9])|[xX]\b))?(?!\.[0-9])"
+    r"(?:(?<=[0-9])[-+](?i:alpha|beta|rc|eks|gke|aks|k3s|k0s|rke|okd|vmware|mirantis)(?:[.+-]?[0-9A-Za-z]+)*+)?"
+)
+_IN_TEXT = re.compile(VERSION_PATTERN)
 _VERSION = re.compile(r"v?([0-9]{1,2})\.([0-9]{1,3})(?:\.(?:([0-9]{1,3})|x))?(?:[-+][\w.+-]*)?", re.I)
 
 
@@ -25,6 +32,11 @@ class Version:
             return None
         major, minor, patch = match.groups()
         return Version(int(major), int(minor), int(patch) if patch else None)
+
+    @staticmethod
+    def find_all(text: str) -> "list[Version]":
+        """The versions that running text names, in its order."""
+        return list(filter(None, map(Version.parse, _IN_TEXT.findall(text))))
 
     @property
     def release(self) -> "Version":
