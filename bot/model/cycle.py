@@ -1,0 +1,35 @@
+"""The calendar of a release cycle. Every date in it is a plan."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from bot.model.version import Version
+
+
+class EventKind(StrEnum):
+    FREEZE = "freeze"
+    RELEASE = "release"
+    PRERELEASE = "prerelease"
+    OTHER = "other"  # the release team's own tasks
+
+
+@dataclass(frozen=True, slots=True)
+class CycleEvent:
+    version: Version
+    name: str  # such as "Code Freeze and Test Freeze"; with the version, it names the event when it moves
+    at: datetime  # in UTC
+    kind: EventKind = EventKind.OTHER
+    all_day: bool = False  # upstream gives only a day: show `at.date()`, and never convert it to a zone
+
+    @property
+    def ends(self) -> datetime:
+        return self.at + timedelta(days=1) if self.all_day else self.at
+
+    @property
+    def url(self) -> str:
+        return f"https://github.com/kubernetes/sig-release/tree/master/releases/release-{self.version}"
+
+    def bare(self) -> "CycleEvent":
+        """Names and dates are facts, so the bundled snapshot keeps all of it."""
+        return self

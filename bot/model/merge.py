@@ -1,0 +1,74 @@
+"""Work on a version before its release: merged pull requests, pre-releases and subprojects' releases."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+from bot.model.version import Stage, Version
+
+
+class MergeKind(StrEnum):
+    REMOVAL = "removal"
+    DEPRECATION = "deprecation"
+    PROMOTION = "promotion"
+    FEATURE = "feature"
+    FIX = "fix"
+    OTHER = "other"
+
+
+class Importance:
+    """Bands of `Merge.importance`, which runs from 0 to 100."""
+
+    MAJOR = 60  # someone must act, or a feature changes stage
+    NOTABLE = 30  # users can see the difference; below this are tests, refactorings and Go APIs
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    """One pull request of kubernetes/kubernetes, whichever sources report it. Merged is not shipped."""
+
+    pull: int
+    version: Version  # the minor release that it was merged for
+    text: str  # plain text, with `backticks` around code
+    kind: MergeKind = MergeKind.OTHER
+    sigs: tuple[str, ...] = ()  # whose news it is, best first; none means "General"
+    labels: tuple[str, ...] = ()  # all the SIGs that upstream's labels name, if the draft notes have it
+    stage: Stage | None = None  # the one that a promotion reaches
+    gates: tuple[str, ...] = ()  # those that it names
+    features: tuple[str, ...] = ()  # ids of the features whose gates or KEP it names
+    importance: int = 0
+    action_required: bool = False
+    day: date | None = None  # of the first LWKD issue that has it; the draft notes give no dates
+    lwkd_url: str = ""  # set when `text` is LWKD's words, which need credit and this link
+
+    @property
+    def url(self) -> str:
+        return f"https://github.com/kubernetes/kubernetes/pull/{self.pull}"
+
+
+@dataclass(frozen=True, slots=True)
+class SubprojectRelease:
+    name: str  # such as "cluster-api"
+    version: str  # such as "v1.14.0"
+    url: str  # of the release; no two records share one
+    repo: str  # such as "kubernetes-sigs/cluster-api"
+    day: date  # of the first LWKD issue that has it
+    lwkd_url: str
+    text: str = ""  # what LWKD says of it
+    sigs: tuple[str, ...] = ()  # its owner in sigs.yaml; none for an outside project, such as containerd
+    final: bool = True  # not an alpha, a beta or a release candidate
+    patch: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Prerelease:
+    """An alpha, beta or release candidate of Kubernetes that LWKD says is out."""
+
+    name: str  # such as "v1.37.0-beta.0"
+    version: Version  # the minor release that it leads to
+    day: date  # of the first LWKD issue that has it
+    lwkd_url: str
+
+    @property
+    def url(self) -> str:
+        return f"https://github.com/kubernetes/kubernetes/releases/tag/{self.name}"
