@@ -1,11 +1,12 @@
 """Features and gates, with their histories reconciled from all the sources."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bot.model.readme import Readme
 from bot.model.version import Stage, Version
+from bot.text.sentences import first_sentence
 
 
 class State(StrEnum):
@@ -76,6 +77,16 @@ class Dispute:
 
 
 @dataclass(frozen=True, slots=True)
+class Caution:
+    """A release post's sentence on what a feature may break, from a version on."""
+
+    version: Version
+    text: str
+    url: str  # of the post
+    planned: bool = False  # the version is not out
+
+
+@dataclass(frozen=True, slots=True)
 class Feature:
     """A KEP, or a gate that belongs to none."""
 
@@ -97,6 +108,28 @@ class Feature:
     retires: str = ""  # what the KEP deprecates or removes, when that is its point
     see_also: tuple[str, ...] = ()  # ids of the features that its kep.yaml names
     readme: Readme = Readme()
+    heading: str = ""  # a plainer name than `title`, from a release post or the manual
+    authors: tuple[str, ...] = ()  # GitHub handles, without the "@" that would ping someone
+    manual: str = ""  # the address of its page in the Kubernetes documentation
+    cautions: tuple[Caution, ...] = ()  # oldest first
+
+    @property
+    def best_title(self) -> str:
+        """The name to show to a reader. `title` is the KEP's own."""
+        return self.heading or self.title
+
+    @property
+    def purpose(self) -> str:
+        """The one sentence that says what it does. Empty in the bundled snapshot."""
+        return first_sentence(self.summary)
+
+    def caution_at(self, version: Version | None = None) -> Caution | None:
+        """The newest caution that holds in a version, or of all."""
+        return next((c for c in reversed(self.cautions) if not version or c.version <= version), None)
+
+    def bare(self) -> "Feature":
+        """Without upstream's sentences, for the bundled snapshot."""
+        return replace(self, summary="", cautions=())
 
     @property
     def current(self) -> Step | None:

@@ -1,6 +1,7 @@
 """Blog posts: as read from their text, and once tied to KEPs and SIGs."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 
@@ -21,6 +22,15 @@ class Mention:
     kep: int | None
     stage: Stage | None
     sigs: tuple[str, ...] = ()
+    summary: str = ""  # one sentence on what it does; empty where the post only lists it
+    caution: str = ""  # one sentence on what it may break
+    breaking: bool = False  # it has a caution, or something is deprecated or removed
+    highlight: bool = False  # the post puts it in its spotlight
+
+    @property
+    def line(self) -> str:
+        """The sentence to show after its title."""
+        return self.caution or self.summary
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +48,22 @@ class Post:
     keps: tuple[int, ...] = ()  # the KEPs that the post is about, best first
     terms: tuple[str, ...] = ()  # single search terms
 
+    @property
+    def highlights(self) -> tuple[Mention, ...]:
+        return tuple(mention for mention in self.mentions if mention.highlight)
+
+    def mentions_for(self, sigs: Collection[str] = ()) -> list[Mention]:
+        """Those of some SIGs, or of all: what breaks, then the highlights, and last the merely listed."""
+        own = (mention for mention in self.mentions if not sigs or any(sig in sigs for sig in mention.sigs))
+        return sorted(
+            own, key=lambda one: (not one.caution, not one.breaking, not one.highlight, not one.line)
+        )
+
+    def bare(self) -> "Post":
+        """Without upstream's sentences, for the bundled snapshot."""
+        mentions = tuple(replace(mention, summary="", caution="") for mention in self.mentions)
+        return replace(self, summary="", mentions=mentions)
+
 
 @dataclass(frozen=True, slots=True)
 class RawMention:
@@ -49,6 +75,10 @@ class RawMention:
     groups: tuple[str, ...] = ()  # as written, such as "sig api machinery"
     gates: tuple[str, ...] = ()
     final: bool = False  # a removal that the post says cannot be undone
+    summary: str = ""
+    caution: str = ""
+    breaking: bool = False
+    highlight: bool = False
 
 
 @dataclass(frozen=True, slots=True)
