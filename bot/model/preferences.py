@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bot.model.provider import label
 from bot.model.version import Version
 
 MOST_CLUSTERS = 20
@@ -12,6 +13,11 @@ class Cluster:
     name: str
     provider: str  # eks, gke, aks or openshift; empty when it runs upstream's own build
     version: Version  # of Kubernetes
+
+    @property
+    def runs(self) -> str:
+        """Such as "EKS 1.33.4"."""
+        return label(self.provider, self.version)
 
 
 @dataclass(frozen=True, slots=True)
