@@ -11,7 +11,7 @@ from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature
 from bot.model.post import Post, PostKind
 from bot.search.reference import folder_of
-from bot.text.words import STOP_WORDS, VAGUE_WORDS, split_words
+from bot.text.words import PROCESS_WORDS, STOP_WORDS, split_words
 
 # How surely each kind of name or text says what the feature is.
 _TITLE = 1.0
@@ -26,15 +26,6 @@ _POST_TEXT = 0.6
 _FAMOUS = 30  # references from other KEPs and from posts
 _FOREIGN_WORDS = 2  # in a post's title, that the README lacks
 
-# Words of process, which a title or a question may carry but which name no feature.
-PROCESS_WORDS = frozenset(
-    """
-    add adding allow allows alpha beta enable enhancement feature ga graduate graduated graduates graduation
-    goes implement introduce introducing move moves new promote promoted promoting proposal reaches
-    stable support supported supporting supports
-    """.split()  # noqa: SIM905
-)
-UNTELLING_WORDS = VAGUE_WORDS | PROCESS_WORDS
 _WITHOUT = re.compile(r"\b[Ww]ithout[- ](\w+)")
 _POST_LABEL = re.compile(r"\bv?1\.\d+\b|Kubernetes|[Gg]eneral(?:ly)? [Aa]vailab\w+")
 

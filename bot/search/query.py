@@ -8,9 +8,8 @@ from dataclasses import dataclass
 
 from bot.search.aliases import ALIASES
 from bot.search.corpus import Corpus
-from bot.search.indexed_feature import UNTELLING_WORDS
 from bot.search.spelling import nearest
-from bot.text.words import STOP_WORDS, split_words, stems
+from bot.text.words import FILLER_WORDS, STOP_WORDS, split_words, stems
 
 _MOST_WORDS = 16
 _LONGEST_RUN = 7  # words in one identifier
@@ -171,7 +170,7 @@ def unaccented(text: str) -> str:
 
 
 def _is_telling(word: str) -> bool:
-    return word not in UNTELLING_WORDS
+    return word not in FILLER_WORDS
 
 
 def _key(words: Sequence[str]) -> str:

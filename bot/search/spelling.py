@@ -9,8 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.search.corpus import Corpus
-from bot.search.indexed_feature import UNTELLING_WORDS
-from bot.text.words import split_words, stems
+from bot.text.words import FILLER_WORDS, split_words, stems
 
 _LONG_WORD = re.compile(r"[A-Za-z][A-Za-z\d]{4,}")
 
@@ -32,7 +31,7 @@ class Speller:
             # Two capitalised parts may be a brand, such as GitHub, which READMEs only mention.
             is_field = name[0].islower() or len(split_words(name)) > 2
             return name if is_field and len(split_words(typed)) == 1 else typed
-        if word in UNTELLING_WORDS or self._corpus.knows(stems([word])[0]):
+        if word in FILLER_WORDS or self._corpus.knows(stems([word])[0]):
             return typed
         near = nearest(word, self._known)
         if len(set(stems(near))) != 1:
@@ -48,7 +47,7 @@ class Speller:
 
     @cached_property
     def _known(self) -> list[str]:
-        return sorted(UNTELLING_WORDS.union(self._corpus.name_words, self._identifiers))
+        return sorted(FILLER_WORDS.union(self._corpus.name_words, self._identifiers))
 
 
 def nearest(word: str, known: Sequence[str]) -> list[str]:

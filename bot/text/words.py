@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import Stemmer
 
+# The one list of filler words, in three parts. First the small words of grammar.
 STOP_WORDS = frozenset(
     """
     a about above after again against all already also although always an and another any are as at be
@@ -20,19 +21,31 @@ STOP_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
-# Words that any proposal uses, whatever it proposes, and the usual placeholders.
-COMMONPLACE = frozenset(
+# Words of process, which a title or a question may carry but which name no feature.
+PROCESS_WORDS = frozenset(
     """
-    able add added adding additional additionally aims allow allowed allowing allows alpha based beta case
-    cases current currently described design details different document enhancement example examples
-    existing feature following future ga given goals implement implementation implemented make means
-    mitigations motivation need needed needs new note possible proposal propose proposed proposes provide
-    provided provides risks see specific specified stories story summary support supported two use used uses
-    using want way work works foo bar baz
+    add adding allow allows alpha beta enable enhancement feature ga graduate graduated graduates graduation
+    goes implement introduce introducing move moves new promote promoted promoting proposal reaches
+    stable support supported supporting supports
     """.split()  # noqa: SIM905
 )
 
-VAGUE_WORDS = STOP_WORDS | COMMONPLACE
+# Words that any proposal, post or question uses, whatever it is about, and the usual placeholders.
+_COMMONPLACE = frozenset(
+    """
+    able added additional additionally adds aims allowed allowing along am around bar based baz become better
+    blog called case cases come current currently described design details different document done example
+    examples existing features foo following future getting give given goals going good got great
+    implementation implemented important including introduced introduces know learn let lets look lot made
+    make makes making many means mitigations motivation need needed needs note please pls possible propose
+    proposed proposes provide provided provides really risks see several something specific specified stories
+    story summary sure take thank thanks thing things think two use used uses using want way ways work working
+    works
+    """.split()  # noqa: SIM905
+)
+
+FILLER_WORDS = STOP_WORDS | PROCESS_WORDS | _COMMONPLACE
+VAGUE_WORDS = FILLER_WORDS
 
 # "IPv6DualStack" gives IPv6, Dual and Stack; "externalIPs" gives external and IPs.
 _WORD = re.compile(r"[A-Z]+v\d+|[A-Z]{2,}s(?![a-z])|[A-Z][A-Z\d]*(?![a-z])|[A-Z]?[a-z][a-z\d]*|\d[a-z\d]*")
