@@ -15,6 +15,7 @@ from bot.delivery.queue import queue_due
 from bot.delivery.sender import Sender
 from bot.message.templates import Templates
 from bot.store.database import Store
+from bot.text.decoding import decode
 
 _GOODBYES = ("quit", "exit", "bye")
 
@@ -70,4 +71,4 @@ def _line() -> str:
         return input("k8s> ")
     if not (data := sys.stdin.buffer.readline()):
         raise EOFError
-    return data.decode("utf-8-sig", errors="replace")
+    return decode(data)

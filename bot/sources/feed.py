@@ -21,8 +21,7 @@ from bot.sources.prose.document import plain_text, read_html
 from bot.sources.prose.post_key import Departed, post_key, web_url
 from bot.text.decoding import decode
 
-_DECLARATION = re.compile(r"\s*<\?xml[^>]*\?>")
-_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")
 _ESCAPED_BODY = re.compile(r"<description>[^<]{1000,}+</description>")
 _CLOSED = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>", re.I)
 
@@ -86,22 +85,8 @@ def _with_bodies_unescaped(text: str) -> str:
 
 
 def _text(data: bytes) -> str:
-    """The feed without its XML declaration, which is often wrong about the encoding or out of place."""
-    text = decode(data)
-    if declared := _ENCODING.match(data):
-        try:
-            data.decode()
-        except UnicodeDecodeError:
-            text = _as_declared(data, declared[1].decode()) or text
-    declaration = _DECLARATION.match(text)
-    return text[declaration.end() :] if declaration else text
-
-
-def _as_declared(data: bytes, encoding: str) -> str:
-    try:
-        return data.decode(encoding)
-    except (LookupError, UnicodeError):
-        return ""
+    """The feed without its XML declaration, which no longer holds once it is text, and may be misplaced."""
+    return _DECLARATION.sub("", decode(data), count=1)
 
 
 def _item(entry: Any, site: str, title: str) -> _Item | None:

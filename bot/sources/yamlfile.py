@@ -27,7 +27,7 @@ def load_yaml(data: bytes | str) -> Any:
     """
     if len(data) > MAX_BYTES:
         raise ValueError(f"the YAML is larger than {MAX_BYTES // 1_000_000} MB")
-    text = decode(data) if isinstance(data, bytes) else data.lstrip("\ufeff")
+    text = decode(data) if isinstance(data, bytes) else data
     try:
         return _Builder(yaml.parse(text, Loader=_LOADER)).document()
     except yaml.MarkedYAMLError as error:
@@ -39,7 +39,7 @@ def load_yaml(data: bytes | str) -> Any:
 
 def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
     """A Markdown page's YAML header, empty if it has none, and its body. A bad header is a ValueError."""
-    first, _, rest = text.lstrip("\ufeff \t\r\n").partition("\n")
+    first, _, rest = text.lstrip().partition("\n")
     if first.rstrip() != "---":
         return {}, text
     lines = rest.split("\n")

@@ -13,5 +13,37 @@ def test_every_way_of_saving_reads_the_same(encoding, ending):
     assert decode(TEXT.replace("\n", ending).encode(encoding)) == TEXT
 
 
-def test_one_damaged_byte_does_not_garble_the_rest():
-    assert decode("调度 ".encode() + b"\xff") == "调度 \ufffd"
+def test_a_file_cut_inside_a_character_keeps_the_rest():
+    assert decode("调度器".encode()[:-1]) == "调度\ufffd"
+
+
+@pytest.mark.parametrize(
+    ("charset", "words"),
+    [
+        ("gbk", "调度"),
+        ("Shift_JIS", "新機能"),
+        ("euc-kr", "릴리스"),
+        ("iso-8859-2", "Łódź"),
+        ("koi8-r", "Да"),
+    ],
+)
+@pytest.mark.parametrize(
+    "form",
+    [
+        '<html><meta charset="{}"><h1>{}</h1>',
+        '<html><meta http-equiv="Content-Type" content="text/html; charset={}"><h1>{}</h1>',
+        '<?xml version="1.0" encoding="{}"?><title>{}</title>',
+    ],
+)
+def test_a_declared_charset_is_honoured(form, charset, words):
+    text = form.format(charset, words)
+    assert decode(text.encode(charset)) == text
+
+
+@pytest.mark.parametrize("text", ["", "a+AGEAYgBj- b", "\x1b[31mred é", "x" * 300_000 + "é"], ids=len)
+def test_utf_8_is_never_taken_for_anything_else(text):
+    assert decode(text.encode()) == text
+
+
+def test_files_joined_together_lose_every_mark():
+    assert decode("a\n".encode("utf-8-sig") * 2) == "a\na\n"
