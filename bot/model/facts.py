@@ -41,6 +41,7 @@ class Kep:
     superseded_by: tuple[int, ...] = ()
     summary: str = ""
     readme: Readme = Readme()
+    authors: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -78,10 +78,10 @@ def _bare_catalogue(built: Catalogue, day: date) -> Catalogue:
     posts = (post for post in built.posts if post.key in built.feed_keys or post.keps or post.release)
     return replace(
         built,
-        features=tuple(replace(feature, summary="") for feature in built.features),
+        features=tuple(feature.bare() for feature in built.features),
         gates=tuple(replace(gate, description="") for gate in built.gates),
         groups=tuple(replace(group, mission="") for group in built.groups),
-        posts=tuple(replace(post, summary="") for post in posts),
+        posts=tuple(post.bare() for post in posts),
         changelogs=(),
         cves=(),
         bundled_on=day,

@@ -1,9 +1,11 @@
 """Every source, with its address upstream."""
 
+from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
 from bot.model.facts import GateList, GatePage, Group, Kep, Release
+from bot.model.manual import ManualSection
 from bot.model.post import Article
 from bot.model.upgrade import ApiRemoval, Cve, ReleaseNotes
 from bot.model.version import Version
@@ -13,6 +15,7 @@ from bot.sources.gate_lists import FIRST_LISTED, gate_list_url, read_gate_list
 from bot.sources.gate_pages import parse_gate_page
 from bot.sources.history import read_api_removals, read_cves, read_feed
 from bot.sources.keps import read_kep
+from bot.sources.manual import read_manual
 from bot.sources.schedule import combine_releases, read_releases
 from bot.sources.sigs import read_groups
 from bot.sources.source import Files, Folder, PerRelease, Source
@@ -26,6 +29,7 @@ _FEED = Files(("https://kubernetes.io/feed.xml",))
 _ARCHIVE = Folder(_WEBSITE, "main", "content/en/blog/_posts", "*.md")
 _KEPS = Folder("https://github.com/kubernetes/enhancements", "master", "keps", "kep.yaml", "README.md")
 _GATE_PAGES = Folder(_WEBSITE, "main", f"{_REFERENCE}/command-line-tools-reference/feature-gates", "*.md")
+_MANUAL = Folder(_WEBSITE, "main", "content/en/docs", "*.md")
 _GATE_LISTS = PerRelease(gate_list_url, FIRST_LISTED)
 _SCHEDULE = Files(tuple(f"{_RAW}/website/main/data/releases/{name}.yaml" for name in ("schedule", "eol")))
 _SIGS = Files((f"{_RAW}/community/master/sigs.yaml",))
@@ -36,9 +40,9 @@ _API_REMOVALS = Files((f"{_RAW}/website/main/{_REFERENCE}/using-api/deprecation-
 _CVES = Files(("https://kubernetes.io/docs/reference/issues-security/official-cve-feed/index.json",))
 
 SOURCES: tuple[Source[Any], ...] = (
-    Source("feed", _FEED, read_feed, Article, "feed"),
-    Source("archive", _ARCHIVE, lambda f: [parse_archived(f.name, f.data)], Article, "archive"),
-    Source("keps", _KEPS, read_kep, Kep, "keps"),
+    Source("feed", _FEED, read_feed, Article, "feed", version=2),
+    Source("archive", _ARCHIVE, lambda f: [parse_archived(f.name, f.data)], Article, "archive", 2),
+    Source("keps", _KEPS, read_kep, Kep, "keps", version=2),
     Source("gate-pages", _GATE_PAGES, lambda f: [parse_gate_page(f.name, f.data)], GatePage, "gate_pages"),
     Source("gate-lists", _GATE_LISTS, read_gate_list, GateList, "gate_lists"),
     Source("schedule", _SCHEDULE, read_releases, Release, "releases", combine=combine_releases),
@@ -46,6 +50,7 @@ SOURCES: tuple[Source[Any], ...] = (
     Source("changelogs", _CHANGELOGS, lambda f: parse_changelog(f.data), ReleaseNotes, "changelogs"),
     Source("api-removals", _API_REMOVALS, read_api_removals, ApiRemoval, "api_removals"),
     Source("cves", _CVES, read_cves, Cve, "cves"),
+    Source("manual", _MANUAL, read_manual, ManualSection, every=timedelta(days=1)),
 )
 
 
