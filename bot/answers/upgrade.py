@@ -5,26 +5,15 @@ from dataclasses import astuple, dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
 
+from bot.answers.gate_changes import GateChange, gate_changes
 from bot.answers.notes import worst_first
 from bot.model.catalogue import Catalogue
-from bot.model.feature import Feature, Gate, Step, step_at
+from bot.model.feature import Feature, Step, step_at
 from bot.model.upgrade import ApiRemoval, Note
 from bot.model.version import Stage, Version
 from bot.text.words import STOP_WORDS, split_words
 
 _ENDINGS = (Stage.DEPRECATED, Stage.REMOVED)
-
-
-@dataclass(frozen=True, slots=True)
-class GateChange:
-    name: str
-    before: Step | None
-    after: Step
-    feature: Feature | None
-
-    @property
-    def sigs(self) -> tuple[str, ...]:
-        return (self.feature.sig,) if self.feature and self.feature.sig else ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,9 +112,8 @@ def _hop(catalogue: Catalogue, start: Version, end: Version, *, last: bool) -> H
         if arrives(published.version)
         for note in published.notes
     ]
-    gates = list(_gate_changes(catalogue, start, end))
+    gates = gate_changes(catalogue, start, end)
     features = sorted(_feature_changes(catalogue, start, end), key=lambda change: -change.step.stage.rank)
-    living = [change for change in gates if change.after.stage is not Stage.REMOVED]
     removals = tuple(removal for removal in catalogue.api_removals if arrives(removal.release))
     guided = [name for removal in removals for name in removal.api_versions]
     return Hop(
@@ -139,44 +127,18 @@ def _hop(catalogue: Catalogue, start: Version, end: Version, *, last: bool) -> H
             if note.kind == "api-removal" and not any(name in note.text for name in guided)
         ),
         removed_features=_reaching(features, Stage.REMOVED),
-        removed_gates=tuple(change for change in gates if change.before and change not in living),
-        locked_gates=tuple(filter(_becomes_locked, living)),
-        flipped_gates=tuple(sorted(filter(_flips, living), key=lambda change: change.before is None)),
+        removed_gates=tuple(change for change in gates if change.is_removed),
+        locked_gates=tuple(change for change in gates if change.becomes_locked),
+        flipped_gates=tuple(
+            sorted((change for change in gates if change.flips), key=lambda change: change.before is None)
+        ),
         deprecations=_once(note for _, note in notes if note.kind == "deprecation"),
-        deprecated_gates=tuple(filter(_becomes_deprecated, living)),
+        deprecated_gates=tuple(change for change in gates if change.becomes_deprecated),
         deprecated_features=_reaching(features, Stage.DEPRECATED),
         usable=tuple(change for change in features if change.step.stage not in _ENDINGS),
         # Nobody stays on the minors in between, so only the last one's patches matter.
         fixes=tuple(Fix(version, note) for version, note in notes if last and note.kind == "security"),
     )
-
-
-def _gate_changes(catalogue: Catalogue, start: Version, end: Version) -> Iterator[GateChange]:
-    for gate in catalogue.gates:
-        before, after = gate.at(start), gate.at(end)
-        if after and after != before:
-            living = before if before and before.stage is not Stage.REMOVED else None
-            yield GateChange(gate.name, living, after, _owner(gate, catalogue))
-
-
-def _owner(gate: Gate, catalogue: Catalogue) -> Feature | None:
-    return catalogue.feature_by_id.get(gate.features[0]) if gate.features else None
-
-
-def _becomes_locked(change: GateChange) -> bool:
-    """A gate that is born locked cannot be in anyone's configuration."""
-    return bool(change.before and change.after.is_fixed and not change.before.is_fixed)
-
-
-def _flips(change: GateChange) -> bool:
-    if change.before is None:
-        return bool(change.after.default) and change.after.stage is not Stage.DEPRECATED
-    return {change.before.default, change.after.default} == {True, False}
-
-
-def _becomes_deprecated(change: GateChange) -> bool:
-    was = change.before.stage if change.before else None
-    return change.after.stage is Stage.DEPRECATED and was is not Stage.DEPRECATED
 
 
 def _feature_changes(catalogue: Catalogue, start: Version, end: Version) -> Iterator[FeatureChange]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from bot.answers.gate_changes import GateChange
 from bot.answers.notes import gist
 from bot.answers.support import Support, support
-from bot.answers.upgrade import Brief, FeatureChange, GateChange, Hop, plan_upgrade
+from bot.answers.upgrade import Brief, FeatureChange, Hop, plan_upgrade
 from bot.commands.arguments import read_sigs, read_version, split_words
 from bot.commands.request import Refusal, Request
 from bot.commands.versions import support_data
@@ -28,12 +29,23 @@ def show(request: Request) -> Reply:
     if catalogue.latest:
         words = [str(catalogue.latest.version) if word == "latest" else word for word in words]
     versions = [read_version(word) for word in words if _is_version(word)]
-    start, end = _ends(versions, catalogue)
+    if len(versions) != 2:
+        reason = "Give two versions: the one that you run, and the one that you want." if versions else ""
+        raise Refusal(reason, usage=True)
     sigs = _sigs([word for word in words if not _is_version(word) and word not in _FULL], catalogue)
+    return answer(request, versions[0], versions[1], sigs, full=not _FULL.isdisjoint(words))
+
+
+def answer(
+    request: Request, running: Version, wanted: Version, sigs: Sequence[str] = (), *, full: bool = False
+) -> Reply:
+    catalogue = request.catalogue
+    versions = [running, wanted]
+    start, end = _ends(versions, catalogue)
     brief = plan_upgrade(catalogue, start, end, sigs)
     ends = [_support(version, request) for version in (start, end)]
     return request.reply(
-        "upgrade_full" if _FULL.intersection(words) else "upgrade",
+        "upgrade_full" if full else "upgrade",
         _brief_data(brief, sigs, ends),
         brief=brief,
         sigs=sigs,
@@ -59,9 +71,6 @@ def _sigs(words: Sequence[str], catalogue: Catalogue) -> tuple[str, ...]:
 def _ends(versions: Sequence[Version], catalogue: Catalogue) -> tuple[Version, Version]:
     if not catalogue.latest:
         raise Refusal("I have not read the release schedule yet.", suggestion="status")
-    if len(versions) != 2:
-        reason = "Give two versions: the one that you run, and the one that you want." if versions else ""
-        raise Refusal(reason, usage=True)
     start, end = sorted(versions)
     latest = catalogue.latest.version
     if start.release > latest or (start.release == latest < end.release):

@@ -12,6 +12,16 @@ class Note:
     kind: str  # urgent, security, api-removal, deprecation, api-change, feature, bug or other
     sigs: tuple[str, ...] = ()
     url: str = ""
+    # Only a security note has these, in upstream's words.
+    affected: tuple[str, ...] = ()  # such as "kubelet v1.31.0 - v1.31.5"
+    fixed: tuple[str, ...] = ()  # such as "kubelet 1.31.6"
+    rating: str = ""  # such as "Medium (6.2)"
+
+    @property
+    def pull(self) -> int | None:
+        """The number of its pull request."""
+        number = self.url.rpartition("/pull/")[2]
+        return int(number) if number.isdecimal() else None
 
 
 @dataclass(frozen=True, slots=True)

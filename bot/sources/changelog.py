@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -30,6 +31,7 @@ _CLIENT_ONLY = re.compile(r"kubectl|kubeadm|fixture|inactive", re.I)
 _REMOVED = re.compile(r"(?<!be )\b(?:removed|dropped|no longer served)\b", re.I)
 _DEPRECATED = re.compile(r"\b(?:is|are|was|now) deprecated\b|^deprecated\b", re.I)
 _CVE = re.compile(r"CVE-\d{4}-\d+")
+_RATING = re.compile(r"CVSS Rating:\s*(\w+ \([\d.]+\))")
 # Notes write placeholders such as <name> bare. This stands in for "<" while the Markdown is parsed.
 _LESS_THAN = "\ue000"
 
@@ -79,7 +81,7 @@ def _sections(text: str) -> tuple[list[str], dict[str, list[LexborNode]]]:
 
 def _notes(nodes: list[LexborNode], *, only_urgent: bool = False) -> Iterator[Note]:
     part = kind = ""
-    for node in nodes:
+    for index, node in enumerate(nodes):
         if node.tag == "h2":
             part, kind = node.text().strip().lower(), "other"
         elif part.startswith("urgent") and node.tag == "ul":
@@ -87,17 +89,36 @@ def _notes(nodes: list[LexborNode], *, only_urgent: bool = False) -> Iterator[No
         elif only_urgent:
             continue
         elif part.startswith("important security") and node.tag == "h3":
-            yield _vulnerability(node.text().strip())
+            yield _vulnerability(node.text().strip(), nodes[index + 1 :])
         elif part.startswith("changes by kind") and node.tag == "h3":
             kind = _KINDS.get(node.text().strip().lower(), "other")
         elif part.startswith("changes by kind") and node.tag == "ul":
             yield from _listed(node, kind)
 
 
-def _vulnerability(heading: str) -> Note:
+def _vulnerability(heading: str, following: list[LexborNode]) -> Note:
     name = _CVE.search(heading)
     url = f"https://www.cve.org/CVERecord?id={name[0]}" if name else ""
-    return Note(heading.replace(_LESS_THAN, "<"), "security", ("security",), url)
+    body = list(takewhile(lambda node: node.tag not in ("h2", "h3"), following))
+    rating = _RATING.search(" ".join(node.text() for node in body))
+    return Note(
+        heading.replace(_LESS_THAN, "<"),
+        "security",
+        ("security",),
+        url,
+        affected=_list_under("affected version", body),
+        fixed=_list_under("fixed version", body),
+        rating=rating[1] if rating else "",
+    )
+
+
+def _list_under(label: str, nodes: list[LexborNode]) -> tuple[str, ...]:
+    return tuple(
+        " ".join(item.text().replace(_LESS_THAN, "<").split())
+        for lead, items in pairwise(node for node in nodes if node.tag in ("p", "h4", "ul"))
+        if items.tag == "ul" and label in lead.text().lower()
+        for item in items.iter()
+    )
 
 
 def _listed(items: LexborNode, kind: str) -> Iterator[Note]:

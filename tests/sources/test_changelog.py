@@ -31,7 +31,14 @@ TEXT = f"""<!-- contents -->
 # v1.50.1
 ## Important Security Information
 ### CVE-2030-1: Pods escape
-- kubelet v1.50.0
+**Affected Versions**:
+  - kubelet <= v1.50.0
+  - kubelet v1.49.0 - v1.49.3
+
+**Fixed Versions**:
+  - kubelet 1.50.1
+
+**CVSS Rating:** Low (2.7) [CVSS:3.1/AV:N](https://example.org)
 ## Changes by Kind
 ### Bug or Regression
 - Fixed <title> in `get <name>`. {credit(6)} [SIG API Machinery, CLI and cluster-lifecycle]
@@ -72,6 +79,9 @@ def test_reads_each_note_once_without_boilerplate(data):
             "security",
             ("security",),
             "https://www.cve.org/CVERecord?id=CVE-2030-1",
+            affected=("kubelet <= v1.50.0", "kubelet v1.49.0 - v1.49.3"),
+            fixed=("kubelet 1.50.1",),
+            rating="Low (2.7)",
         ),
         Note("Fixed <title> in `get <name>`.", "bug", ("api-machinery", "cli", "cluster-lifecycle"), pull(6)),
     )

@@ -1,0 +1,36 @@
+"""Kubernetes' version skew policy: how far each component may be from kube-apiserver."""
+
+from dataclasses import dataclass
+
+from bot.model.version import Version
+
+POLICY_URL = "https://kubernetes.io/releases/version-skew-policy/"
+
+# The minors that each may lag, and lead. For kube-apiserver it is the other instances in its cluster.
+SKEW = {
+    "kube-apiserver": (1, 1),
+    "kubelet": (3, 0),
+    "kube-proxy": (3, 0),
+    "kube-controller-manager": (1, 0),
+    "kube-scheduler": (1, 0),
+    "cloud-controller-manager": (1, 0),
+    "kubectl": (1, 1),
+}
+_FIRST_TO_LAG_THREE = Version(1, 25)  # an older kubelet or kube-proxy may lag by two
+
+
+@dataclass(frozen=True, slots=True)
+class Allowed:
+    oldest: Version
+    newest: Version
+
+    def __contains__(self, version: Version) -> bool:
+        return self.oldest <= version.release <= self.newest
+
+
+def allowed(component: str, api_server: Version) -> Allowed:
+    """The minors of a component in `SKEW` that may run with this kube-apiserver."""
+    lag, lead = SKEW[component]
+    if api_server.plus(-lag) < _FIRST_TO_LAG_THREE:
+        lag = min(lag, 2)
+    return Allowed(api_server.plus(-lag), api_server.plus(lead))
