@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from bot.model.exchange import SetupError
 from bot.text.decoding import decode
 
-_PREFIXES = ("K8SBOT_", "SLACK_", "MATRIX_")
+_PREFIXES = ("K8SBOT_", "SLACK_", "MATRIX_", "GITHUB_TOKEN")
 _QUOTES = ('""', "''", "“”", "‘’")
 _LONGEST_INTERVAL = 7 * 86400
 
@@ -42,6 +42,7 @@ class Settings:
     matrix_access_token: str | None = field(default=None, repr=False)
     matrix_allow: tuple[str, ...] = ()
     unknown: tuple[str, ...] = ()  # names that look like ours and are not: perhaps misspelt
+    github_token: str | None = field(default=None, repr=False)
 
     @property
     def has_slack(self) -> bool:
@@ -113,7 +114,7 @@ def read_env_file(path: Path) -> dict[str, str]:
     from dotenv.parser import parse_stream
 
     values = {}
-    for binding in parse_stream(io.StringIO(decode(data).replace("\ufeff", ""))):
+    for binding in parse_stream(io.StringIO(decode(data))):
         text, name, value = binding.original.string, (binding.key or "").upper(), binding.value or ""
         runs_on = "\n" in value.strip() and name != "K8SBOT_EXTRA_FEEDS"
         # Other programs may share the file, so only a fault that hides one of our settings counts.
@@ -130,7 +131,7 @@ def read_env_file(path: Path) -> dict[str, str]:
 
 def _unwrapped(text: str) -> str:
     """`docker run --env-file` keeps quotes, and pasting brings curly ones and invisible spaces."""
-    text = text.strip().strip("\u200b\ufeff")
+    text = text.strip().strip("\u200b")
     return text[1:-1].strip() if len(text) > 1 and text[0] + text[-1] in _QUOTES else text
 
 
@@ -142,6 +143,17 @@ def _default_data_dir() -> Path:
 
 # Each reader raises ValueError with words that follow the setting's name. None of them repeats a value
 # other than a path, since a secret may have been pasted into the wrong line.
+
+
+def _secret(text: str) -> str:
+    """A Kubernetes Secret that was made from a file holds that file's bytes."""
+    return _unwrapped(decode(os.fsencode(text)))
+
+
+def _header_value(text: str) -> str:
+    if not re.fullmatch(r"[!-~]+", token := _secret(text)):
+        raise ValueError("holds a space or a character that no token has: copy it again")
+    return token
 
 
 def _path(text: str) -> Path:
@@ -240,22 +252,23 @@ def _command(text: str) -> str:
 
 
 READERS: Mapping[str, Callable[[str], object]] = {
-    "SLACK_BOT_TOKEN": str,
-    "SLACK_APP_TOKEN": str,
-    "SLACK_SIGNING_SECRET": str,
+    "SLACK_BOT_TOKEN": _secret,
+    "SLACK_APP_TOKEN": _secret,
+    "SLACK_SIGNING_SECRET": _secret,
     "K8SBOT_SLACK_API_URL": _api_url,
     "K8SBOT_SLACK_COMMAND": _command,
     "K8SBOT_SLACK_ADMINS_ONLY": _switch,
     "MATRIX_HOMESERVER": _homeserver,
     "MATRIX_USER": str,
     "MATRIX_PASSWORD": str,
-    "MATRIX_ACCESS_TOKEN": str,
+    "MATRIX_ACCESS_TOKEN": _secret,
     "K8SBOT_MATRIX_ALLOW": _allowed,
     "K8SBOT_DATA_DIR": _path,
     "K8SBOT_DATABASE_URL": str,
     "K8SBOT_MIRROR": _folder,
     "K8SBOT_POLL_INTERVAL": _seconds,
     "K8SBOT_EXTRA_FEEDS": _feeds,
+    "GITHUB_TOKEN": _header_value,
     "K8SBOT_TEMPLATES": _folder,
     "K8SBOT_HOST": _host,
     "K8SBOT_PORT": _port,

@@ -17,8 +17,9 @@ _SHORTEST_SECRET = 4  # Hiding every "a" would ruin the log, and give the secret
 _SHAPES = [
     r"()(?:xox[a-z](?:\.xox[a-z])?|xapp)-(?=[\w-]{4})[\w-]+",
     r"()\b(?:syt|syr|mct|mat|mar)_[\w-]{16,}",
+    r"()\b(?:gh[pousr]|github_pat)_\w{20,}",
     r"(hooks\.slack[\w.-]*+)[^\s\"'&]+",
-    r"(\bBearer\s+)[\w.~+/=-]+",
+    r"(\bBearer\s+|\bAuthorization\W+Basic\s+)[\w.~+/=-]+",
     r"(://[^\s:/@]*:)[^\s/\"']*(?=@)",
     r"""((?:token|secret|password|response_url|signature)\\?["']: *\\?["'])(?:\\.|[^"'\\])+""",
     r"((?:token|secret|password|response_url|ticket|[?&](?:api_?)?key)=)[^\s&\"']+",
@@ -37,6 +38,7 @@ class Redactor:
             settings.slack_signing_secret,
             settings.matrix_password,
             settings.matrix_access_token,
+            settings.github_token,
             *(url.partition("?")[2] for url in settings.extra_feeds),  # a private feed's key
         ]
         for url in (settings.database_url, settings.slack_api_url or "", *settings.extra_feeds):

@@ -77,6 +77,8 @@ def test_a_folder_named_env_is_no_settings_file():
     ("name", "text", "value"),
     [
         ("SLACK_BOT_TOKEN", '"xoxb-1"\n', "xoxb-1"),
+        ("SLACK_BOT_TOKEN", "xoxb-1\r\n".encode("utf-8-sig").decode(), "xoxb-1"),
+        ("GITHUB_TOKEN", "'ghp_1'\n", "ghp_1"),
         ("MATRIX_PASSWORD", ' "a b" \n', ' "a b" '),
         ("MATRIX_HOMESERVER", "matrix.example.org/", "https://matrix.example.org"),
         ("K8SBOT_PORT", "tcp://10.0.0.1:8080", 8080),
@@ -115,6 +117,7 @@ def test_values(name, text, value):
         ("K8SBOT_MATRIX_ALLOW", ","),
         ("K8SBOT_EXTRA_FEEDS", "http://a/ file:///secret"),
         ("K8SBOT_LOG_FORMAT", "xml"),
+        ("GITHUB_TOKEN", "Bearer secret"),
     ],
 )
 def test_a_bad_value_is_named_in_one_line(name, text):

@@ -14,6 +14,7 @@ ENV = {
     "MATRIX_PASSWORD": PASSWORD,
     "SLACK_SIGNING_SECRET": "8f742231b10e",
     "K8SBOT_DATABASE_URL": "postgresql://bot:st%40ple@db/bot",
+    "GITHUB_TOKEN": "0a1b2c3d4e",
 }
 
 
@@ -33,6 +34,9 @@ def line(message, *args, env=ENV, **extra):
         (repr([PASSWORD.encode()]), "c0rrect"),
         (urlencode({"p": PASSWORD}), "c0rrect"),
         ("signed with 8f742231b10e", "8f742231b10e"),
+        ("sent 0a1b2c3d4e", "0a1b2c3d4e"),
+        ("found ghp_abCDefGHijKLmnOPqrSTuv", "abCD"),
+        ("http.extraHeader=Authorization: Basic abCD==", "abCD"),
         ("the server refused st@ple", "ple"),
         ("postgresql://other:p@ssw0rd@db/bot", "ssw0rd"),
         ("host=db password=s3cret", "s3cret"),
