@@ -19,6 +19,7 @@ class Evidence(StrEnum):
     """Where a claim comes from, strongest first."""
 
     GATE_LIST = "gate-list"
+    CHANGELOG = "changelog"
     GATE_PAGE = "gate-page"
     API_GUIDE = "deprecation-guide"
     ANNOUNCEMENT = "announcement"
@@ -61,8 +62,13 @@ class Gate:
     aliases: tuple[str, ...] = ()  # its Go name, where a gate list uses that
     description: str = ""
     disputes: tuple["Dispute", ...] = ()
+    added_in: tuple[Version, ...] = ()  # the patches that brought it to minors which came out without it
 
     def at(self, version: Version) -> Step | None:
+        if any(
+            version.release < version < patch for patch in self.added_in if patch.release == version.release
+        ):
+            return None
         return step_at(self.steps, version)
 
 
