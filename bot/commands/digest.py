@@ -1,6 +1,6 @@
 """`digest`: the latest news, on demand."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -24,11 +24,17 @@ Dated = tuple[date, Change]
 
 
 def show(request: Request) -> Reply:
-    today = request.now.date()
     words = [word.lower() for word in request.words]
-    full = "full" in words
-    words, since = _read_since([word for word in words if word not in ("full", *_LATEST)], today)
-    sigs = frozenset(read_sigs(words, request.catalogue)) or _own_sigs(request)
+    rest, since = _read_since([word for word in words if word not in ("full", *_LATEST)], request.now.date())
+    return answer(request, read_sigs(rest, request.catalogue), since, full="full" in words)
+
+
+def answer(
+    request: Request, sigs: Collection[str] = (), since: date | None = None, *, full: bool = False
+) -> Reply:
+    """Without SIGs, those that are followed here; without a day, the last week."""
+    today = request.now.date()
+    sigs = frozenset(sigs) or _own_sigs(request)
     start, end = since or today - _WEEK, today
     news = _news(request, sigs, start, by_arrival=since is None)
     quiet = not news and since is None

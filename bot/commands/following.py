@@ -60,7 +60,7 @@ def confirm(request: Request, before: Subscription, after: Subscription, asked: 
     trouble = ""
     if changed and not destination.direct:
         notice = request.reply("subscription_changed", who=caller.user.id, trouble="", **values).message
-        trouble = _announce(request, after, notice, before.paused)
+        trouble = announce(request, after, notice, before.paused)
     who = caller.user.id if caller.overheard else ""
     reply = request.reply("subscription_changed", described(after), who=who, trouble=trouble, **values)
     began = not (before.sigs or before.watches) and changed
@@ -70,7 +70,7 @@ def confirm(request: Request, before: Subscription, after: Subscription, asked: 
     return reply
 
 
-def _announce(request: Request, subscription: Subscription, notice: Message, paused: str) -> str:
+def announce(request: Request, subscription: Subscription, notice: Message, paused: str) -> str:
     """Tell the channel, now or as soon as that works. Returns what stands in the way, if anything."""
     if not request.caller.overheard and request.store.outbox.has_waiting(subscription.destination):
         # Posted now, it would overtake an earlier notice.

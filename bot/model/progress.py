@@ -1,6 +1,7 @@
 """How far through the change log a subscription has come."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,8 @@ class Progress:
     cursor: int  # the last digest reached this far
     alerted: frozenset[int] = frozenset()  # later changes that went out at once
     earlier: tuple[tuple[int, Topics], ...] = ()  # what was followed up to each position, oldest first
+    held: frozenset[int] = frozenset()  # changes up to the cursor that wait for a later digest
+    merges_sent: datetime | None = None  # when an instant subscriber last got what comes only once a day
 
     def after_following(self, topics: Topics, until: int) -> "Progress":
         """Note that the topics changed when the log ended at `until`."""
@@ -28,7 +31,13 @@ class Progress:
     def after_digest(self, head: int) -> "Progress":
         """The log may have grown since `head` was read, so what is known of later positions stays."""
         alerted = frozenset(position for position in self.alerted if position > head)
-        return Progress(head, alerted, tuple(entry for entry in self.earlier if entry[0] > head))
+        earlier = tuple(entry for entry in self.earlier if entry[0] > head)
+        return Progress(head, alerted, earlier, merges_sent=self.merges_sent)
+
+    @property
+    def settled(self) -> int:
+        """No change up to this position is still owed."""
+        return min(self.held) - 1 if self.held else self.cursor
 
     def followed_at(self, position: int) -> Topics | None:
         """What was followed when that change was logged, unless it is what is followed now."""

@@ -15,6 +15,8 @@ class Finder:
 
     events: Callable[[Catalogue, date], Iterable[Change]]
     records: tuple[type, ...] = ()  # what it rests on; the first read of these is no news
+    # What only shows between the catalogue before a poll and the one after it, such as a date that moved.
+    differences: Callable[[Catalogue, Catalogue, date], Iterable[Change]] = lambda *_: ()
 
 
 class Place(Enum):
