@@ -4,6 +4,10 @@ with Slack() as slack:                    # slack.env() holds the settings that 
     answer = slack.command("feature sidecars")
     slack.fail(RateLimit(2), Status(502), DROP_AFTER)    # what the next three posts meet
     slack.wait_for(lambda: slack.messages("C1"))
+
+with Slack(latency=0.1) as slack:         # here the bot needs slack.env(oauth=True)
+    other = slack.add_workspace("T2")     # it has `command`, `messages` and the rest too
+    other.install(bot_url)
 """
 
 from tests.slack_standin.faults import DROP_AFTER, DROP_BEFORE, Error, RateLimit, Stall, Status

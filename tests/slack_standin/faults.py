@@ -19,10 +19,11 @@ class Status:
 
 @dataclass(frozen=True)
 class Error:
-    """HTTP 200 with `ok: false`."""
+    """HTTP 200 with `ok: false`. A response URL gives a bare code instead, unless there is a `status`."""
 
     code: str
     accepted: bool = False
+    status: int | None = None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,17 @@ class Refused(Exception):
     """Its arguments are Slack's error code and, for a fault in the bot's payload, what is wrong."""
 
 
+class TooSoon(Exception):
+    """Its argument is how many seconds the caller must wait."""
+
+
+def check_form(view):
+    _need(view["type"] == "modal", "not a modal")
+    for name in ("title", "submit"):
+        _text(view[name], 24, plain=True)
+    check_blocks(view["blocks"], most=100)
+
+
 def check_message(body):
     if not body.get("text") and not body.get("blocks"):
         raise Refused("no_text", "neither text nor blocks")
@@ -47,6 +58,10 @@ def check_blocks(blocks, most):
                 for element in block["elements"]:
                     _need(element["type"] != "multi_static_select", "a multi-select in an actions block")
                     _control(element)
+            case "input":
+                _text(block["label"], 2000, plain=True)
+                if block["element"]["type"] != "plain_text_input":
+                    _control(block["element"])
             case "rich_text":
                 _rich_text(block)
             case other:

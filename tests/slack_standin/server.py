@@ -1,4 +1,4 @@
-"""The workspace on the network: aiohttp on a thread of its own."""
+"""The workspaces on the network: aiohttp on a thread of its own."""
 
 import asyncio
 import json
@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from threading import Thread
 from uuid import uuid4
 
-from aiohttp import web
+from aiohttp import BasicAuth, web
 
 from tests.slack_standin.faults import Drop, Error, RateLimit, Stall, Status
-from tests.slack_standin.limits import Refused
+from tests.slack_standin.limits import Refused, TooSoon
+from tests.slack_standin.oauth import CLIENT_ID, CLIENT_SECRET, ENCRYPTION_KEY, Grants
 from tests.slack_standin.workspace import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET, Workspace
 
 
@@ -21,12 +22,20 @@ class Call:
     fields: dict
     at: float  # time.monotonic()
     fault: object
+    team: str | None  # whose token it came with
 
 
 class Server(Workspace):
-    def __init__(self, port=0, **state):
+    """It is the first workspace itself."""
+
+    def __init__(self, port=0, *, latency=0, **state):
         super().__init__(**state)
         self.port = port
+        self.latency = latency  # seconds before each answer, or a dict of them by method
+        self.workspaces = [self]
+        self.grants = Grants()
+        self.ghost_sockets = 0  # those that Slack still counts, though their other end is gone
+        self.answers_pings = True
         self.calls = []
         self.violations = []  # payloads that real Slack would have rejected
         self.chaos = None  # (method, fields) -> a fault or None; asked when no fault is scripted
@@ -53,14 +62,24 @@ class Server(Workspace):
     def api_url(self):
         return f"http://127.0.0.1:{self.port}/api/"
 
-    def env(self, transport="socket"):
-        """The bot's settings, for "socket" or "http"."""
+    def env(self, transport="socket", *, oauth=False):
+        """The bot's settings, for "socket" or "http". With `oauth`, other workspaces can install it."""
         way = (
             {"SLACK_APP_TOKEN": APP_TOKEN}
             if transport == "socket"
             else {"SLACK_SIGNING_SECRET": SIGNING_SECRET}
         )
-        return {"SLACK_BOT_TOKEN": BOT_TOKEN, "K8SBOT_SLACK_API_URL": self.api_url} | way
+        sharing = {
+            "SLACK_CLIENT_ID": CLIENT_ID,
+            "SLACK_CLIENT_SECRET": CLIENT_SECRET,
+            "K8SBOT_ENCRYPTION_KEYS": ENCRYPTION_KEY,
+            "K8SBOT_SLACK_ALLOW": "anyone",
+        }
+        return (
+            {"SLACK_BOT_TOKEN": BOT_TOKEN, "K8SBOT_SLACK_API_URL": self.api_url}
+            | way
+            | (sharing if oauth else {})
+        )
 
     def fail(self, *faults, method="chat.postMessage"):
         """Script the next calls of a method, or of "response_url". None lets one through."""
@@ -81,9 +100,9 @@ class Server(Workspace):
         for socket in list(self.sockets):
             self._run(socket.close())
 
-    def recycle_socket(self):
+    def recycle_socket(self, reason="refresh_requested"):
         """Ask the bot to reconnect, as Slack does every few hours."""
-        self._run(self.sockets[-1].send_json({"type": "disconnect", "reason": "refresh_requested"}))
+        self._run(self.sockets[-1].send_json({"type": "disconnect", "reason": reason}))
 
     def response_url(self, responder):
         self._responders[token := uuid4().hex] = deque([responder] * 5)
@@ -114,7 +133,7 @@ class Server(Workspace):
         app.router.add_route("*", "/api/{method}", self._api)
         app.router.add_post("/respond/{token}", self._respond)
         app.router.add_get("/socket", self._socket)
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self.port).start()
         self.port = self._runner.addresses[0][1]
@@ -124,17 +143,33 @@ class Server(Workspace):
         is_json = request.content_type == "application/json" and request.can_read_body
         fields = await request.json() if is_json else {**request.query, **await request.post()}
         token = request.headers.get("Authorization", "").removeprefix("Bearer ")
+        if token.startswith("Basic "):
+            client = BasicAuth.decode(token)
+            fields |= {"client_id": client.login, "client_secret": client.password}
+        workspace = next((one for one in self.workspaces if token in one.tokens), None)
 
         def act():
             try:
-                answer = {"ok": True} | self.call(method, token, fields)
+                answer = {"ok": True} | self._answer(method, token, workspace, fields)
             except Refused as refusal:
                 answer = {"ok": False, "error": self._note(refusal)}
-            if method == "apps.connections.open" and answer["ok"]:
-                answer["url"] = f"ws://127.0.0.1:{self.port}/socket"
-            return web.json_response(answer, headers={"x-oauth-scopes": ",".join(sorted(self.scopes))})
+            except TooSoon as limit:
+                return _rate_limited(*limit.args)
+            scopes = ",".join(sorted((workspace or self).scopes))
+            return web.json_response(answer, headers={"x-oauth-scopes": scopes})
 
-        return await self._with_faults(request, method, fields, act)
+        return await self._with_faults(request, method, fields, act, workspace and workspace.team)
+
+    def _answer(self, method, token, workspace, fields):
+        if method == "oauth.v2.access":
+            return self.grants.exchange(fields)
+        if not workspace and token != APP_TOKEN:
+            raise Refused("invalid_auth")
+        if (token == APP_TOKEN) != (method == "apps.connections.open"):
+            raise Refused("not_allowed_token_type")
+        if token == APP_TOKEN:
+            return {"url": f"ws://127.0.0.1:{self.port}/socket"}
+        return workspace.call(method, token, fields)
 
     async def _respond(self, request):
         body = await request.json()
@@ -155,23 +190,24 @@ class Server(Workspace):
             self.violations.append(refusal.args)
         return refusal.args[0]
 
-    async def _with_faults(self, request, method, fields, act):
+    async def _with_faults(self, request, method, fields, act, team=None):
         script = self._script[method]
         fault = script.popleft() if script else self.chaos and self.chaos(method, fields)
-        self.calls.append(Call(method, fields, time.monotonic(), fault))
+        self.calls.append(Call(method, fields, time.monotonic(), fault, team))
         response = act() if not fault or fault.accepted else None
+        if latency := self.latency.get(method) if isinstance(self.latency, dict) else self.latency:
+            await asyncio.sleep(latency)
         match fault:
             case RateLimit(seconds):
-                body = {"ok": False, "error": "ratelimited"}
-                return web.json_response(body, status=429, headers={"retry-after": str(seconds)})
+                return _rate_limited(seconds)
             case Status(code):
                 return web.Response(
                     status=code, text="<html>Something went wrong</html>", content_type="text/html"
                 )
-            case Error(code) if method == "response_url":
+            case Error(code, status=None) if method == "response_url":
                 return web.Response(status=400, text=code)
-            case Error(code):
-                return web.json_response({"ok": False, "error": code})
+            case Error(code, status=status):
+                return web.json_response({"ok": False, "error": code}, status=status or 200)
             case Drop():
                 if request.transport:
                     request.transport.abort()
@@ -181,15 +217,24 @@ class Server(Workspace):
         return response
 
     async def _socket(self, request):
-        socket = web.WebSocketResponse(timeout=0.2)
+        socket = web.WebSocketResponse(timeout=0.2, autoping=False)
         await socket.prepare(request)
-        await socket.send_json({"type": "hello", "num_connections": len(self.sockets) + 1})
+        await socket.send_json(
+            {"type": "hello", "num_connections": len(self.sockets) + self.ghost_sockets + 1}
+        )
         self.sockets.append(socket)
         try:
             async for frame in socket:
                 if frame.type is web.WSMsgType.TEXT:
                     ack = json.loads(frame.data)
                     self._acks.pop(ack["envelope_id"]).set_result(ack.get("payload"))
+                elif frame.type is web.WSMsgType.PING and self.answers_pings:
+                    await socket.pong(frame.data)
         finally:
             self.sockets.remove(socket)
         return socket
+
+
+def _rate_limited(seconds):
+    body = {"ok": False, "error": "ratelimited"}
+    return web.json_response(body, status=429, headers={"retry-after": str(seconds)})
