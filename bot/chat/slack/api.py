@@ -1,5 +1,6 @@
 """Calls to Slack: one bounded attempt each, with every failure sorted by what to do about it."""
 
+import json
 import logging
 import re
 import ssl
@@ -44,11 +45,15 @@ _RESULTS = {
         "user_not_visible",
         "cannot_dm_bot",
         "team_access_not_granted",
+        "no_permission",
+        "app_access_restricted",
+        "access_denied",
         NO_MESSAGES_TAB,  # the operator must act, but channels are not affected
     ),
-    Result.UNAUTHORISED: (*BAD_TOKEN, "missing_scope", "not_allowed_token_type"),
+    Result.UNAUTHORISED: (*BAD_TOKEN, "missing_scope", "not_allowed_token_type", "accesslimited"),
     Result.REJECTED: (
         "invalid_blocks",
+        "invalid_payload",
         "msg_blocks_too_long",
         "msg_too_long",
         "no_text",
@@ -61,6 +66,8 @@ _EXPLAINED = {
     "not_in_channel": "I am not in the channel; `/invite` me (not_in_channel)",
     "channel_not_found": "the channel is gone, or private without me (channel_not_found)",
     "is_archived": "the channel is archived (is_archived)",
+    "no_permission": "I have no permission to post there; `/invite` me, or ask an admin (no_permission)",
+    "app_access_restricted": "an admin has restricted who may use this app (app_access_restricted)",
 }
 _PASSING = (Result.RETRY, Result.THROTTLED, Result.UNCERTAIN)
 _CODE = re.compile(r"[a-z_]{1,60}")
@@ -114,8 +121,11 @@ class Api:
             response = hook.send_dict(body)
         except Exception as error:
             raise _broken(error) from None
-        if response.status_code != 200:
-            raise _refused(response.status_code, response.body, response.headers)
+        status, code = response.status_code, _response_url_error(response.body)
+        if status == 500:  # what it is reported to answer to blocks that it will not take
+            raise Failure("HTTP 500", Result.REJECTED)
+        if status != 200 or code:
+            raise _refused(status, code, response.headers)
 
     def _client(self, timeout: int) -> WebClient:
         # By default the SDK repeats a request whose connection dropped, which can post twice.
@@ -135,6 +145,16 @@ class Api:
 
 def _data(response: SlackResponse) -> Json:
     return response.data if isinstance(response.data, dict) else {}
+
+
+def _response_url_error(body: str) -> object:
+    """A response URL answers with a bare word, or with JSON as the Web API does."""
+    try:
+        answer = json.loads(body)
+    except ValueError:
+        return None if body.strip() == "ok" else body.strip()
+    refused = isinstance(answer, dict) and not answer.get("ok", True)
+    return answer.get("error") or "unknown_error" if refused else None
 
 
 def _header(headers: Mapping[str, Any], name: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from threading import Event
@@ -9,8 +10,8 @@ from threading import Event
 from bot.chat.slack.api import Failure
 from bot.chat.slack.buttons import Shelf, for_outbox, more_button, share_button
 from bot.chat.slack.caller import Bot, SlackCaller
-from bot.chat.slack.render import fits, render, render_bare
-from bot.chat.slack.send import NO_UNFURLS, post_message
+from bot.chat.slack.render import fits, render
+from bot.chat.slack.send import NO_UNFURLS, post_message, simpler_form
 from bot.chat.slack.spans import Json
 from bot.message import Block, Kind, Message, Span, Style
 from bot.message.split import split
@@ -78,6 +79,10 @@ class Replies:
     def share(self, parts: Sequence[Message], to: ResponseUrl, caller: SlackCaller) -> None:
         if unsent := self._to_url(parts, to, share=True):
             self._or_direct([remark(_NOT_SHARED if len(unsent) == len(parts) else _PARTLY_SHARED)], caller)
+        elif len(parts) < _POSTS_TO_A_URL:
+            # The private copy goes, so that it is not shared twice. Slack takes this field only on its own.
+            with suppress(Failure):
+                self._bot.api.respond(to.url, {"delete_original": True})
 
     def in_channel(
         self, parts: Sequence[Message], caller: SlackCaller, thread: str | None, *, private: bool
@@ -104,18 +109,14 @@ class Replies:
     def _to_url(self, parts: Sequence[Message], to: ResponseUrl, *, share: bool) -> Sequence[Message]:
         def send(part: Message) -> None:
             # Unless told otherwise, the answer to a click overwrites the message that was clicked.
-            fields: Json = NO_UNFURLS | {"replace_original": False, "delete_original": False}
+            fields: Json = NO_UNFURLS | {"replace_original": False}
             fields["response_type"] = "in_channel" if share else "ephemeral"
-            if share and part is parts[0]:
-                fields["delete_original"] = True  # the private copy, so that it is not shared twice
             if to.thread:
                 fields["thread_ts"] = to.thread
             try:
                 self._bot.api.respond(to.url, render(part, self._bot.prefix) | fields)
             except Failure as failure:
-                if failure.result is not Result.REJECTED:
-                    raise
-                self._bot.api.respond(to.url, render_bare(part, self._bot.prefix) | fields)
+                self._bot.api.respond(to.url, simpler_form(failure, part, self._bot.prefix, fields))
 
         return self._send(parts, send)
 

@@ -39,18 +39,24 @@ def post_message(
     try:
         sent = api.post(method, seconds, **render(message, prefix), **NO_UNFURLS, **fields)
     except Failure as failure:
-        if fields.get("thread_ts") and _ABOUT_THE_THREAD.search(failure.code):
-            # Waiting would not open the thread, and would hold up all later news for this channel.
-            simpler = render(message, prefix) | fields | {"thread_ts": None}
-        elif failure.result is not Result.REJECTED:
-            raise
-        elif "metadata" in failure.code:
-            simpler = render(message, prefix) | fields | {"metadata": None}
-        else:
-            simpler = render_bare(message, prefix) | fields
-        log.warning("Slack refused a message (%s); sending it in a simpler form", failure)
+        simpler = simpler_form(failure, message, prefix, fields)
         sent = api.post(method, max(1, round(deadline - monotonic())), **simpler, **NO_UNFURLS)
     return f"{sent.get('channel', fields['channel'])}/{sent.get('ts', '')}"
+
+
+def simpler_form(failure: Failure, message: Message, prefix: str, fields: Json) -> Json:
+    """What to send in place of a message that Slack refused. Raises the failure if no form would help."""
+    if fields.get("thread_ts") and _ABOUT_THE_THREAD.search(failure.code):
+        # Waiting would not open the thread, and would hold up all later news for this channel.
+        form, dropped = render, "thread_ts"
+    elif failure.result is not Result.REJECTED:
+        raise failure
+    elif "metadata" in failure.code:
+        form, dropped = render, "metadata"
+    else:
+        form, dropped = render_bare, None
+    log.warning("Slack refused a message (%s); sending it in a simpler form", failure)
+    return form(message, prefix) | {name: value for name, value in fields.items() if name != dropped}
 
 
 class Courier:

@@ -39,12 +39,13 @@ def test_a_click_in_a_thread_is_answered_there(connect, slack):
 
 
 @pytest.mark.parametrize("command", ["feature x", "gates 1.35 " + "AGate=true," * 400], ids=["short", "long"])
-def test_sharing_shows_the_reply_to_the_channel_and_says_who_did(connect, slack, desk, command):
+def test_sharing_shows_the_reply_to_the_channel_and_says_who_did(connect, slack, desk, idle, command):
     desk.script[command] = CARD
     slack.unjoined.add("C1")
-    connect()
+    platform = connect()
 
     slack.click(slack.command(command).replies[0], SHARE)
+    idle(platform)
 
     (shared,) = slack.posted
     assert (shared.text, shared.only_for, shared.buttons) == ("A card\nShared by @U1", None, {})
@@ -120,9 +121,22 @@ def test_a_reply_beyond_one_response_url_continues_on_a_click(connect, slack, de
     assert SHARE not in third[-1].buttons
 
 
-def test_when_the_response_url_fails_the_rest_comes_by_dm(connect, slack, desk, idle):
+@pytest.mark.parametrize(
+    "fault", [*(Error("invalid_blocks", status=status) for status in (None, 200, 404)), Status(500)]
+)
+def test_blocks_that_a_response_url_refuses_go_out_as_text(connect, slack, fault):
+    connect().send(Delivery("row", Destination("slack", TEAM, "C1"), DIGEST))
+    slack.fail(fault, method="response_url")
+
+    (reply,) = slack.click(slack.messages("C1")[0], "Watch").replies
+
+    assert reply.text.startswith("Done") and "blocks" not in reply.body
+
+
+@pytest.mark.parametrize("status", [None, 200, 404])
+def test_when_the_response_url_fails_the_rest_comes_by_dm(connect, slack, desk, idle, status):
     desk.script["long"] = long_reply(3)
-    slack.fail(None, Error("expired_url"), method="response_url")
+    slack.fail(None, Error("expired_url", status=status), method="response_url")
     platform = connect()
 
     exchange = slack.command("long")

@@ -79,7 +79,7 @@ CODES = {
     Result.UNCERTAIN: "internal_error fatal_error",
     Result.UNREACHABLE: "channel_not_found not_in_channel is_archived restricted_action ekm_access_denied "
     "restricted_action_read_only_channel user_not_found user_disabled user_not_visible "
-    "messages_tab_disabled",
+    "messages_tab_disabled no_permission app_access_restricted access_denied",
     Result.UNAUTHORISED: "invalid_auth not_authed account_inactive token_revoked token_expired missing_scope",
 }
 
