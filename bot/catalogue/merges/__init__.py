@@ -1,0 +1,33 @@
+"""Reconciles LWKD and the draft notes into merges, subproject releases and pre-releases."""
+
+from collections.abc import Sequence
+
+from bot.catalogue.merges.pulls import reconcile_merges
+from bot.catalogue.merges.releases import prereleases, subproject_releases
+from bot.catalogue.merges.routing import Router
+from bot.model.facts import Facts, Release
+from bot.model.feature import Feature, Gate
+from bot.model.merge import Merge, Prerelease, SubprojectRelease
+from bot.model.merge_reports import DraftNote, LwkdIssue
+from bot.model.record_sets import RecordSets
+
+
+def with_merges(
+    records: RecordSets,
+    facts: Facts,
+    releases: Sequence[Release],
+    features: Sequence[Feature],
+    gates: Sequence[Gate],
+) -> RecordSets:
+    """The reconciled records take the place of the two sources' own, which no answer needs."""
+    issues = sorted(facts.records.of(LwkdIssue), key=lambda issue: issue.week_ending)
+    if not releases or not (issues or facts.records.of(DraftNote)):
+        return records
+    router = Router(facts, features, gates)
+    return (
+        records.replacing(LwkdIssue, ())
+        .replacing(DraftNote, ())
+        .replacing(Merge, reconcile_merges(issues, facts, releases[-1], router))
+        .replacing(SubprojectRelease, subproject_releases(issues, router))
+        .replacing(Prerelease, prereleases(issues))
+    )

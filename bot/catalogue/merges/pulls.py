@@ -1,0 +1,111 @@
+"""One record for each pull request that is merged for a version that is not out."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+
+from bot.catalogue.merges.importance import importance
+from bot.catalogue.merges.kinds import METRIC, classify
+from bot.catalogue.merges.routing import Router
+from bot.model.cycle import CycleEvent, EventKind
+from bot.model.facts import Facts, Release
+from bot.model.merge import Merge
+from bot.model.merge_reports import DraftNote, LwkdIssue, LwkdMerge, LwkdSection
+
+_WEEK = timedelta(days=7)
+_DEMOTION = re.compile(r"\bdemot|\brevert.*\b(?:promot|graduat|to (?:alpha|beta))", re.I)
+_CHERRY_PICK = re.compile(r"\brelease-1\.\d+\b|\bcherry.?pick|\bbackport", re.I)
+
+
+def reconcile_merges(
+    issues: Sequence[LwkdIssue], facts: Facts, latest: Release, router: Router
+) -> list[Merge]:
+    """The most important first. `issues` run from the oldest."""
+    # A pull request in two drafts was merged for the older version.
+    drafts = sorted(facts.records.of(DraftNote), key=lambda note: note.version, reverse=True)
+    notes = {note.pull: note for note in drafts}
+    shipped = {note.url for changelog in facts.changelogs for note in changelog.notes}
+    weeks = _open_weeks(facts, latest)
+    first_issue: dict[int, LwkdIssue] = {}
+    items: dict[int, list[tuple[LwkdIssue, LwkdMerge]]] = defaultdict(list)
+    for issue in issues:
+        for item in issue.merges:
+            first_issue.setdefault(item.pull, issue)
+            items[item.pull].append((issue, item))
+
+    merges = []
+    for pull in notes.keys() | first_issue.keys():
+        note, first = notes.get(pull), first_issue.get(pull)
+        reports = [item for _, item in items[pull]]
+        if note and note.text and note.version > latest.version:
+            merge = Merge(
+                pull, note.version, note.text, labels=note.sigs, action_required=note.action_required
+            )
+        elif not note and first and weeks[0] <= first.week_ending < weeks[1]:
+            issue, item = min(items[pull], key=lambda pair: list(LwkdSection).index(pair[1].section))
+            merge = Merge(pull, latest.version.plus(1), _as_sentence(item.text), lwkd_url=issue.url)
+            if merge.url in shipped or any(_CHERRY_PICK.search(report.text) for report in reports):
+                continue
+        else:
+            continue
+        merges.append(describe(replace(merge, day=first.published if first else None), note, reports, router))
+    return sorted(_without_undone(merges), key=lambda merge: (-merge.importance, -merge.pull))
+
+
+def describe(merge: Merge, note: DraftNote | None, reports: Sequence[LwkdMerge], router: Router) -> Merge:
+    """The merge with its kind, features, SIGs and importance."""
+    text = " ".join(dict.fromkeys([merge.text, *(report.text for report in reports)]))
+    keps = [*(note.keps if note else ()), *(number for report in reports for number in report.keps)]
+    kind, stage, subject = classify(merge.text, note.kinds if note else (), reports)
+    # A promotion may mention other gates, which it does not promote.
+    gates = router.gates_in(subject if stage else text)
+    features = router.features_of(gates, () if stage and gates else keps)
+    sigs = router.merge_sigs(text, features, merge.labels)
+    if stage and not gates and METRIC.search(subject):
+        features = ()  # Its metrics have a stage of their own.
+    merge = replace(
+        merge,
+        kind=kind,
+        stage=stage,
+        gates=gates,
+        features=router.promoted(features, gates) if stage else features,
+        sigs=sigs,
+    )
+    featured = any(report.section is LwkdSection.FEATURED for report in reports)
+    return replace(merge, importance=importance(merge, featured=featured))
+
+
+def _without_undone(merges: Sequence[Merge]) -> list[Merge]:
+    """A promotion that a later pull request takes back must not stay on its feature's card."""
+    undoings = [merge for merge in merges if _DEMOTION.search(merge.text)]
+    return [
+        merge
+        for merge in merges
+        if not (
+            merge.stage and any(u.pull > merge.pull and set(u.gates) & set(merge.gates) for u in undoings)
+        )
+    ]
+
+
+def _open_weeks(facts: Facts, latest: Release) -> tuple[date, date]:
+    """When a week must end for LWKD's word alone to place its merges in the version after the latest.
+
+    The main branch opens for that version on the latest's release day. Once its code is frozen, LWKD also
+    reports pull requests that are held for a later one, so from then on the draft notes must confirm each.
+    """
+    ends = [
+        event.at.date() + (_WEEK if event.kind is EventKind.FREEZE else timedelta(0))
+        for event in facts.records.of(CycleEvent)
+        if event.version == latest.version.plus(1)
+        and (
+            event.kind is EventKind.RELEASE
+            or (event.kind is EventKind.FREEZE and "code" in event.name.lower())
+        )
+    ]
+    return latest.released or date.max, min(ends, default=date.max)
+
+
+def _as_sentence(text: str) -> str:
+    return text if text.endswith((".", "!", "?")) else f"{text}."

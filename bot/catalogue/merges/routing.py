@@ -1,0 +1,105 @@
+"""Whose news a merge or a subproject's release is. LWKD names no SIG, and upstream's labels name too many."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from bot.catalogue.attribution.groups import GroupIndex
+from bot.catalogue.attribution.topics import SigVocabulary
+from bot.catalogue.merges.kinds import PREFIX
+from bot.model.facts import Facts
+from bot.model.feature import Feature, Gate
+from bot.model.version import Stage
+from bot.text.words import split_words
+
+# These tools are one SIG's alone, whatever else their note mentions.
+_TOOLS = {"kubeadm": "cluster-lifecycle", "kubectl": "cli", "kube-proxy": "network"}
+_TOOL = re.compile(rf"\b({'|'.join(_TOOLS)})\b", re.I)
+# A pull request gets these labels for the tests, images and dependencies that it touches in passing.
+_INCIDENTAL = frozenset({"testing", "release", "architecture"})
+# These own no code in kubernetes/kubernetes, so their words mean something else in a note.
+_NO_CODE = frozenset({"contributor-experience", "docs", "k8s-infra", "security", "ui"})
+# What notes speak of and blog posts hardly do, beyond the vocabulary that routes posts.
+_CODE_WORDS = {
+    "api-machinery": "watch, watchlist, reflector, garbage collector, managedfields, leader election",
+    "cli": "describe output",
+    "network": "servicecidr, service spec, conntrack, externalips, endpoints api",
+    "node": "resourceslice, resourceclaim, pleg, sandbox, init container, pod resize, static pod",
+    "scheduling": "prebind, preenqueue, postfilter, extension point, noderesourcesfit, scoring, queue hint",
+    "storage": "selinux, mount",
+}
+_NARROW = 2  # a change with more labels than this is wide, and is news only for the SIGs that its words name
+_MOST_SIGS = 2
+
+_FEATURE_WEIGHT = 4
+_TOOL_WEIGHT = 5
+_NAME = re.compile(r"\b[A-Z][A-Za-z0-9]+\b")
+
+
+class Router:
+    def __init__(self, facts: Facts, features: Sequence[Feature], gates: Sequence[Gate]) -> None:
+        self._groups = GroupIndex(facts.groups, facts.keps)
+        code_words = {word: sig for sig, words in _CODE_WORDS.items() for word in words.split(", ")}
+        self._vocabulary = SigVocabulary({**self._groups.subprojects, **code_words})
+        self._features = {feature.id: feature for feature in features}
+        # Until a gate ships, only its KEP names it.
+        declared = {
+            gate.name: str(kep.number)
+            for kep in facts.keps
+            for gate in kep.gates
+            if str(kep.number) in self._features
+        }
+        owners = declared | {gate.name: gate.features[0] for gate in gates if gate.features}
+        # The name of a gate that is long gone, such as EndpointSlice, now means the thing itself.
+        gone = {gate.name for gate in gates if gate.steps and gate.steps[-1].stage is Stage.REMOVED}
+        self._gate_owners = {
+            name: owner for name, owner in owners.items() if name not in gone and len(split_words(name)) > 1
+        }
+
+    def gates_in(self, text: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for name in _NAME.findall(text) if name in self._gate_owners))
+
+    def features_of(self, gates: Iterable[str], keps: Iterable[int]) -> tuple[str, ...]:
+        named = (*(self._gate_owners[gate] for gate in gates), *map(str, keps))
+        return tuple(dict.fromkeys(name for name in named if name in self._features))
+
+    def promoted(self, features: Iterable[str], gates: Sequence[str]) -> tuple[str, ...]:
+        """Those whose stage is that of one of these gates. A feature's side gate can move without it."""
+        follows = {name: self._features[name].follows for name in features}
+        return tuple(name for name, own in follows.items() if not (gates and own) or set(own) & set(gates))
+
+    def merge_sigs(self, text: str, features: Sequence[str], labels: Sequence[str] = ()) -> tuple[str, ...]:
+        """Best first. With upstream's `labels`, only SIGs that they name."""
+        scores = self._scores(text, features)
+        labelled = [label for label in labels if label in self._groups.sigs]
+        ranked = [sig for sig, _ in scores.most_common() if sig not in _NO_CODE | _INCIDENTAL]
+        if not labelled:
+            return tuple(sig for sig in ranked[:_MOST_SIGS] if scores[sig] == scores[ranked[0]])
+        own = [label for label in labelled if label not in _INCIDENTAL]
+        named = [sig for sig in ranked if sig in own]
+        return tuple(named[:_MOST_SIGS] or (own if len(own) <= _NARROW else ()))
+
+    def project_sigs(self, repo: str, name: str) -> tuple[str, ...]:
+        """The owner in sigs.yaml. An outside project, such as containerd, goes to the SIG of its field."""
+        owner = self._groups.repo_owners.get(repo)
+        return (owner,) if owner else tuple(self._sigs_named(f"{name} {repo}")[:1])
+
+    def _scores(self, text: str, features: Sequence[str]) -> Counter[str]:
+        scores: Counter[str] = Counter()
+        if tool := _TOOL.search(text):
+            scores[_TOOLS[tool[1].lower()]] += _TOOL_WEIGHT
+        for sig in dict.fromkeys(self._features[name].sig for name in features):
+            if sig in self._groups.sigs:
+                scores[sig] += _FEATURE_WEIGHT
+        prefix = PREFIX.match(text)
+        scores.update(self._sigs_named(prefix[0] if prefix else ""))
+        # Names such as PodGroupStatus count by their words too.
+        scores.update(self._sigs_named(text))
+        scores.update(self._sigs_named(" ".join(split_words(text))))
+        # A metric is first of all news for the SIG whose component it measures.
+        if len(scores) > 1 and scores["instrumentation"] < _FEATURE_WEIGHT:
+            del scores["instrumentation"]
+        return scores
+
+    def _sigs_named(self, text: str) -> list[str]:
+        return [sig for sig in self._vocabulary.in_title(text) if sig in self._groups.sigs]

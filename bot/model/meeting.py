@@ -1,0 +1,15 @@
+"""A SIG's regular meeting."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Meeting:
+    """In sigs.yaml's own words: its zones and frequencies are free text, so they are not converted."""
+
+    name: str
+    day: str
+    time: str = ""
+    zone: str = ""
+    frequency: str = ""
+    agenda: str = ""  # the address of its notes, which say how to join

@@ -1,0 +1,55 @@
+"""What the draft notes and Last Week in Kubernetes Development (LWKD) say, before they are reconciled."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+from bot.model.version import Version
+
+
+@dataclass(frozen=True, slots=True)
+class DraftNote:
+    pull: int
+    version: Version
+    text: str  # plain text, with `backticks` around code; empty if upstream will not publish the note
+    sigs: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()  # upstream's labels, such as "bug" or "api-change"
+    action_required: bool = False
+    keps: tuple[int, ...] = ()
+
+
+class LwkdSection(StrEnum):
+    MERGES = "merges"
+    FEATURED = "featured"
+    PROMOTIONS = "promotions"
+    DEPRECATED = "deprecated"
+
+
+@dataclass(frozen=True, slots=True)
+class LwkdMerge:
+    pull: int
+    section: LwkdSection
+    text: str  # plain text, with `backticks` around code; a featured pull request's title
+    keps: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class LwkdRelease:
+    name: str
+    version: str
+    url: str
+    repo: str = ""  # empty if it links to a blog
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class LwkdIssue:
+    week_ending: date
+    published: date
+    merges: tuple[LwkdMerge, ...] = ()  # a pull request can be in several sections, and in several issues
+    releases: tuple[LwkdRelease, ...] = ()
+    prereleases: tuple[str, ...] = ()  # such as "v1.37.0-beta.0"
+
+    @property
+    def url(self) -> str:
+        return f"https://lwkd.info/{self.published:%Y/%Y%m%d}"

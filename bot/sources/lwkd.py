@@ -1,0 +1,123 @@
+"""One issue of Last Week in Kubernetes Development (LWKD), which people write by hand."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+
+from selectolax.lexbor import LexborNode
+
+from bot.model.merge_reports import LwkdIssue, LwkdMerge, LwkdSection
+from bot.sources.lwkd_releases import links_in, prereleases_in, subproject_release
+from bot.sources.note_text import note_blocks, note_text
+from bot.sources.prose.document import Link, Passage
+from bot.sources.prose.references import kep_references
+from bot.sources.source import File
+from bot.sources.yamlfile import scalar, split_front_matter
+from bot.text.decoding import decode
+
+# The folder goes back to 2018. Older issues have other forms, and are about versions that are long out.
+_FIRST_WEEK = date(2026, 1, 1)
+
+# Headings vary, so a section goes by the first of these words that its heading holds.
+_TOPICS = ("featured", "promotion", "deprecat", "subproject", "merge", "news", "schedule")
+_LISTS = {
+    "merge": LwkdSection.MERGES,
+    "promotion": LwkdSection.PROMOTIONS,
+    "deprecat": LwkdSection.DEPRECATED,
+}
+_PULL = re.compile(r"https?://github\.com/kubernetes/kubernetes/pull/(\d{1,9})\b")
+_UNCLOSED_LINK = re.compile(rf"(?<![\]\s])(?=\({_PULL.pattern})")  # as in "[words(https://…)"
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
+_NUMBERED = re.compile(r"(?:PR )?#?\d+:? *(?:\w+\([\w/ -]+\): *)?")
+
+
+def read_lwkd(file: File[LwkdIssue]) -> list[LwkdIssue]:
+    week_ending = _week_ending(file.name)
+    if week_ending < _FIRST_WEEK:
+        return []
+    front, body = split_front_matter(decode(file.data))
+    published = _published(scalar(front.get("date")))
+    sections = _sections(body)
+    if not sections:
+        raise ValueError("the issue has none of the usual sections, such as Other Merges")
+    merges = [
+        merge
+        for topic, section in _LISTS.items()
+        for merge in _listed(sections.get(topic, []), section, file.passed_over)
+    ]
+    news = _items([*sections.get("news", []), *sections.get("schedule", [])])
+    releases = (
+        *(subproject_release(item, anywhere=True) for item in _items(sections.get("subproject", []))),
+        *(subproject_release(item, anywhere=False) for item in news),
+    )
+    return [
+        LwkdIssue(
+            week_ending,
+            published,
+            merges=(*merges, *_featured(sections.get("featured", []))),
+            releases=tuple(filter(None, releases)),
+            prereleases=tuple(dict.fromkeys(name for item in news for name in prereleases_in(item))),
+        )
+    ]
+
+
+def _week_ending(name: str) -> date:
+    try:
+        return date.fromisoformat(name.rpartition("/")[2][:10])
+    except ValueError:
+        raise ValueError("the file's name does not begin with a date") from None
+
+
+def _published(stamp: str) -> date:
+    """The day in UTC, from which the site makes the issue's address."""
+    try:
+        moment = datetime.fromisoformat(re.sub(r" (?=[-+]\d)", "", stamp))
+    except ValueError:
+        raise ValueError(f"cannot read the issue's date '{stamp}'") from None
+    return (moment.astimezone(UTC) if moment.tzinfo else moment).date()
+
+
+def _sections(markdown: str) -> dict[str, list[LexborNode]]:
+    sections: dict[str, list[LexborNode]] = {}
+    blocks: list[LexborNode] = []
+    for block in note_blocks(_UNCLOSED_LINK.sub("]", _COMMENT.sub("", markdown))):
+        # Lower headings with a link are the titles of pull requests and KEPs.
+        if block.tag in ("h1", "h2") or (block.tag == "h3" and not block.css_first("a")):
+            topic = next((topic for topic in _TOPICS if topic in block.text().lower()), None)
+            blocks = sections.setdefault(topic, []) if topic else []
+        else:
+            blocks.append(block)
+    return sections
+
+
+def _items(blocks: list[LexborNode]) -> list[LexborNode]:
+    return [item for block in blocks for item in (block.iter() if block.tag in ("ul", "ol") else [block])]
+
+
+def _pulls(item: LexborNode) -> Iterator[tuple[int, str]]:
+    """The pull requests that an item links to, each with the link's words."""
+    return ((int(pull[1]), words) for words, url in links_in(item) if (pull := _PULL.match(url)))
+
+
+def _listed(blocks: list[LexborNode], section: LwkdSection, passed_over: list[str]) -> Iterator[LwkdMerge]:
+    for item in _items(blocks):
+        text = note_text(item)
+        # Later links lead to related work, or to the same change in another component.
+        if pull := next(_pulls(item), None):
+            yield LwkdMerge(pull[0], section, text, _keps(item))
+        elif item.tag == "li" and text and not links_in(item):
+            passed_over.append(f"an item links to no pull request: '{text[:40]}'")
+
+
+def _featured(blocks: list[LexborNode]) -> Iterator[LwkdMerge]:
+    """A title is a link that begins with the number. It may be a heading, an item or a paragraph."""
+    for item in _items(blocks):
+        for pull, words in _pulls(item):
+            if (number := _NUMBERED.match(words)) and str(pull) in number[0] and words[number.end() :]:
+                yield LwkdMerge(pull, LwkdSection.FEATURED, words[number.end() :], _keps(item))
+
+
+def _keps(item: LexborNode) -> tuple[int, ...]:
+    # A link to a pull request may have the KEP's number as its words.
+    links = tuple(Link(*link) for link in links_in(item) if not _PULL.match(link[1]))
+    return tuple(found.number for found in kep_references(Passage("li", item.text(), links)))

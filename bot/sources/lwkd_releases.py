@@ -1,0 +1,62 @@
+"""The releases that an item of LWKD reports: a subproject's, or a pre-release of Kubernetes."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from selectolax.lexbor import LexborNode
+
+from bot.model.merge_reports import LwkdRelease
+from bot.sources.note_text import note_text
+from bot.text.sentences import first_sentence, sentences
+
+# A subproject has version numbers of its own.
+_NUMBER = r"v?(\d+\.\d+(?:\.\d+)?(?:-(?:alpha|beta|rc|pre)\.?\d*)?)"
+_TAG = re.compile(rf"https://github\.com/([\w.-]+/[\w.-]+)/releases/tag/(?:(.*?)[-/])??{_NUMBER}/?")
+_NAMED = re.compile(rf"(?:SIG.)?([\w-]+) (?:(?:has|released|updates?) )*{_NUMBER}", re.I)
+_PRERELEASE = re.compile(r"(?<![\d.])1\.\d+\.0-(?:alpha|beta|rc)\.\d+")
+_IS_OUT = re.compile(r"\b(?:(?:been|was|were) (?:released|cut)|is (?:now )?(?:live|out|available))\b")
+
+
+def links_in(item: LexborNode) -> list[tuple[str, str]]:
+    """The words and the address of each link."""
+    return [(note_text(link), link.attributes["href"] or "") for link in item.css("a[href]")]
+
+
+def subproject_release(item: LexborNode, *, anywhere: bool) -> LwkdRelease | None:
+    """The first that the item names; the others are patches of older lines.
+
+    Only a link to a tag shows a release, unless the item is known to be about one that is `anywhere`.
+    """
+    text, links = note_text(item), links_in(item)
+    for words, url in links:
+        if (tag := _TAG.fullmatch(unquote(url))) and tag[1] != "kubernetes/kubernetes":
+            said = _description(text.partition(words)[2] if words else "")
+            return LwkdRelease(_name(tag[1], tag[2]), f"v{tag[3]}", url, tag[1].lower(), said)
+    if anywhere and (named := _NAMED.match(text)):
+        for words, url in links:
+            if named[2] in words and url.startswith("https://"):
+                return LwkdRelease(named[1], f"v{named[2]}", url, text=_description(text.partition(words)[2]))
+    return None
+
+
+def prereleases_in(item: LexborNode) -> Iterator[str]:
+    """Those that it links to and says are out. The schedule also names those that are only due."""
+    linked = {name for words, _ in links_in(item) for name in _PRERELEASE.findall(words)}
+    for sentence in sentences(note_text(item)) if linked else ():
+        if _IS_OUT.search(sentence) and re.search(r"Kubernetes v?1\.|^v?1\.", sentence):
+            yield from (f"v{name}" for name in _PRERELEASE.findall(sentence) if name in linked)
+
+
+def _name(repo: str, part: str | None) -> str:
+    """A repository with several products begins each tag with the product, or with a part such as "api"."""
+    name = repo.rpartition("/")[2]
+    if not part:
+        return name
+    return part if set(part.split("-")) & set(name.split("-")) else f"{name} {part}"
+
+
+def _description(rest: str) -> str:
+    """What follows the link, if it says what the release brings: ": fix…", " adds…" or ", including…"."""
+    brings = re.match(r"(?:: +| (?=(?!has|was)\w\w+s )|, (?=\w+ing ))(.*)", rest)
+    return first_sentence(brings[1]).partition("; also ")[0] if brings else ""

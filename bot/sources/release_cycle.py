@@ -1,0 +1,87 @@
+"""The timeline in a release cycle's README, whose dates are English prose."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+from bot.model.cycle import CycleEvent, EventKind
+from bot.model.version import VERSION_PATTERN, Version
+from bot.sources.history import refuse_cut
+from bot.sources.note_text import note_blocks
+from bot.sources.source import File
+from bot.text.decoding import decode
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = re.compile(rf"\b({'|'.join(_MONTHS)})[a-z]*\b", re.I)
+_DAY = re.compile(r"(?<![\d:])(\d\d?)(?:st|nd|rd|th)?\b(?!:)")
+_YEAR = re.compile(r"\b20\d\d\b")
+_UTC_TIME = re.compile(r"(\d\d?):(\d\d) ?UTC")
+_UNDECIDED = re.compile(r"\W*(?:TB[ADC])?\W*", re.I)
+# A day ends Anywhere on Earth (UTC-12) at noon UTC of the next.
+_END_OF_AOE_DAY = timedelta(hours=36)
+_RELEASED = re.compile(rf"({VERSION_PATTERN}) released", re.I)
+_ANNOUNCES_FREEZE = re.compile(r"call for|brace|prepar", re.I)
+
+
+def read_cycle(file: File[CycleEvent]) -> list[CycleEvent]:
+    """The file is named by its version."""
+    version = Version.parse(file.name)
+    assert version is not None
+    rows = list(_timeline(decode(file.data)))
+    if not rows:
+        raise ValueError("the README has no table with the columns What and When")
+    events: dict[str, CycleEvent] = {}
+    for what, when in rows:
+        if not what or _UNDECIDED.fullmatch(when):
+            continue
+        name, kind = _named(what)
+        try:
+            at, all_day = _moment(when)
+        except ValueError as error:
+            file.passed_over.append(f"{name}: cannot read the date '{when}' ({error})")
+        else:
+            events.setdefault(name, CycleEvent(version, name, at, kind, all_day))
+    if len(file.passed_over) > len(events):
+        raise ValueError(f"most dates are unreadable, such as {file.passed_over[0]}")
+    refuse_cut([event.name for event in file.earlier], list(events))
+    return list(events.values())
+
+
+def _timeline(markdown: str) -> Iterator[tuple[str, str]]:
+    for table in (block for block in note_blocks(markdown) if block.tag == "table"):
+        head, *rows = ([" ".join(cell.text().split()) for cell in row.iter()] for row in table.css("tr"))
+        columns = [name.lower() for name in head]
+        if "what" in columns and "when" in columns:
+            yield from ((row[columns.index("what")], row[columns.index("when")]) for row in rows)
+
+
+def _named(what: str) -> tuple[str, EventKind]:
+    """A name without the remarks that editors add, which would make it another event."""
+    name = re.sub(r"[\[\]]| \(.*\)", "", what)
+    if released := _RELEASED.match(name):
+        tag = "v" + released[1].lstrip("vV")
+        return f"{tag} released", EventKind.PRERELEASE if "-" in tag else EventKind.RELEASE
+    freeze = re.fullmatch(r"(?:Begin )?(.* freeze)(?: [-–—] .*)?", name, re.I)
+    if freeze and not _ANNOUNCES_FREEZE.match(name):
+        return freeze[1], EventKind.FREEZE
+    return name, EventKind.OTHER
+
+
+def _moment(when: str) -> tuple[datetime, bool]:
+    """The instant, and whether only its day is given. A cell can give one instant in two zones."""
+    forms = when.split("/")
+    for form in forms:
+        if time := _UTC_TIME.search(form):
+            return _day(form).replace(hour=int(time[1]), minute=int(time[2])), False
+    for form in forms:
+        if "aoe" in form.lower():
+            return _day(form) + _END_OF_AOE_DAY, False
+    return _day(forms[0]), True
+
+
+def _day(text: str) -> datetime:
+    """Of a span of days, the first."""
+    day, month, year = _DAY.search(text), _MONTH.search(text), _YEAR.search(text)
+    if not (day and month and year):
+        raise ValueError("it needs a day, a month and a year")
+    return datetime(int(year[0]), _MONTHS.index(month[1].lower()) + 1, int(day[1]), tzinfo=UTC)
