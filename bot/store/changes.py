@@ -28,6 +28,12 @@ class Changes:
         with self._database.read() as connection:
             return [(row.position, row.change) for row in connection.execute(query.order_by("position"))]
 
+    def logged_at(self, position: int) -> datetime:
+        query = select(changes.c.logged).where(changes.c.position == position)
+        with self._database.read() as connection:
+            logged: datetime = connection.execute(query).scalar_one()
+        return logged
+
     def since(self, moment: datetime) -> list[tuple[datetime, Change]]:
         """What was logged at or after a moment, oldest first."""
         query = select(changes.c.logged, changes.c.change).where(

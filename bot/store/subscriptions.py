@@ -131,7 +131,7 @@ def _update(
         progress = progress.after_following(row.topics, until=newest)
     due = row.next_due if schedule == row.schedule else next_due(schedule, now)
     if schedule.cadence is Cadence.INSTANT:
-        seen = progress.cursor  # What waited for the next digest goes out now.
+        seen = progress.settled  # What waited for the next digest goes out now.
     rows.change(
         connection,
         row.id,
@@ -162,6 +162,10 @@ def _merged(source: AnyRow, target: AnyRow) -> dict[str, object]:
         "topics": Topics(
             frozenset({ALL}) if ALL in sigs else sigs, source.topics.watches | target.topics.watches
         ),
-        "progress": Progress(cursor, source.progress.alerted | target.progress.alerted),
+        "progress": Progress(
+            cursor,
+            source.progress.alerted | target.progress.alerted,
+            held=source.progress.held | target.progress.held,
+        ),
         "seen": min(source.seen, target.seen),
     }
