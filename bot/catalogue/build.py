@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime
 
 from bot.catalogue.attribution import attribute
 from bot.catalogue.features import reconcile_features
+from bot.catalogue.gate_patches import date_patches
 from bot.catalogue.gates import reconcile_gates
 from bot.catalogue.releases import reconcile_releases
 from bot.model.catalogue import Catalogue
@@ -14,7 +15,7 @@ from bot.model.post import Article, Post, PostKind
 from bot.model.version import Version
 
 # Raise this when the same facts would give another catalogue, so that the difference is not taken for news.
-RULES = 2
+RULES = 3
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
@@ -24,7 +25,7 @@ def build(facts: Facts, today: date) -> Catalogue:
     posts = _newest_first([*{post.key: post for post in (*facts.bundled_posts, *read)}.values()])
     releases = reconcile_releases(facts.releases, posts, facts.changelogs)
     latest = releases[-1].version if releases else Version(0, 0)
-    gates = reconcile_gates(facts.gate_pages, facts.gate_lists, releases)
+    gates = date_patches(reconcile_gates(facts.gate_pages, facts.gate_lists, releases), facts.changelogs)
     features, tied_gates = reconcile_features(facts, gates, posts, latest)
     others = _other_posts(facts, {post.key for post in posts})
     return Catalogue(
