@@ -127,7 +127,12 @@ def _sources(settings: Settings, store: Store) -> Iterator[Finding]:
         yield Finding("mirror", False, f"{settings.mirror} holds no sources", remedy)
         return
     poller = Poller(
-        store, _now, cache=settings.cache_dir, mirror=settings.mirror, extra_feeds=settings.extra_feeds
+        store,
+        _now,
+        cache=settings.cache_dir,
+        mirror=settings.mirror,
+        extra_feeds=settings.extra_feeds,
+        github_token=settings.github_token,
     )
     with closing(poller):
         yield from poller.check()

@@ -14,7 +14,7 @@ settings.load_profile("seeded")
 def own_settings(monkeypatch, tmp_path):
     """Keep the developer's tokens, data and .env out of every test, and the bot off the network."""
     for name in list(os.environ):
-        if name.startswith(("SLACK_", "MATRIX_", "K8SBOT_")):
+        if name.startswith(("SLACK_", "MATRIX_", "K8SBOT_", "GITHUB_TOKEN")):
             monkeypatch.delenv(name)
     (tmp_path / "no-sources").mkdir()
     monkeypatch.setenv("K8SBOT_MIRROR", str(tmp_path / "no-sources"))

@@ -76,6 +76,7 @@ def _poll(settings: Settings) -> dict[str, str]:
             cache=settings.cache_dir,
             mirror=settings.mirror,
             extra_feeds=settings.extra_feeds,
+            github_token=settings.github_token,
             progress=partial(log.log, logging.INFO if first else logging.DEBUG, "%s"),
         )
         threading.Thread(target=_end_with_parent, args=(poller.close,), daemon=True).start()

@@ -20,6 +20,7 @@ from bot.news.events import (
 # When a recent item is deleted, an old one slides into the feed's window.
 _STALE = timedelta(days=30)
 _MISDATED = timedelta(days=120)
+_SAME_SPELL = timedelta(days=3)
 # Patches still come for the three minors before the newest.
 _PATCHED_MINORS = 3
 
@@ -33,6 +34,7 @@ def diff(before: Catalogue, after: Catalogue, occasion: str = "") -> list[Change
         *versions,
         *_amended_gates(before, after, {change.gate for change in versions}, occasion),
         *_kep_news(before, after, occasion),
+        *_missed_posts(before, after),
         *_new_posts(before, after),
     ]
 
@@ -47,6 +49,20 @@ def _new_posts(before: Catalogue, after: Catalogue) -> Iterator[Change]:
             newest = _newest(known[_site(post.url)])
             if not (newest and post.published and newest - post.published > _STALE):
                 yield post_change(post)
+
+
+def _missed_posts(before: Catalogue, after: Catalogue) -> Iterator[Change]:
+    """The archive's posts that came and left the feed while it was not being read."""
+    carried = [post.published for post in after.posts if post.published and post.key in after.feed_keys]
+    known = {name for post in before.posts for name in (post.key, post.url)}
+    dates = [post.published for post in before.posts if post.published]
+    for post in reversed(after.posts):
+        if not post.published or post.key in after.feed_keys or post.key in known or post.url in known:
+            continue
+        # Among posts that were known already, it is no missed post but a retitled or backdated one.
+        in_gap = not any(timedelta(0) <= day - post.published <= _SAME_SPELL for day in dates)
+        if in_gap and before.feed_keys and carried and min(carried) < post.published < max(carried):
+            yield post_change(post)
 
 
 def _newest(dates: Sequence[datetime]) -> datetime | None:
@@ -73,6 +89,8 @@ def _version_news(before: Catalogue, after: Catalogue) -> Iterator[Change]:
             continue
         if change.kind is ChangeKind.SHIPPED and _had_reached(before, change):
             continue
+        if change.kind is ChangeKind.GATE_DEFAULT and _is_only_dated(before, after, change):
+            continue
         if change.version >= current or change.version.patch:
             yield change
 
@@ -92,6 +110,15 @@ def _amended_gates(before: Catalogue, after: Catalogue, told: set[str], occasion
                 change = gate_change(ChangeKind.GATE_DEFAULT, gate, owner, replace(now, version=release))
                 yield replace(change, key=f"{change.key}:{now.default}{occasion}")
                 break
+
+
+def _is_only_dated(before: Catalogue, after: Catalogue, change: Change) -> bool:
+    """A changelog now tells which patch flipped a default, but its minor stands as it was known to."""
+    old, new = before.gate_by_name.get(change.gate), after.gate_by_name[change.gate]
+    if not old or not change.version or change.version.release not in before.release_by_version:
+        return False
+    was, now = old.at(change.version.release), new.at(change.version.release)
+    return bool(was and now and was.default == now.default and Evidence.CHANGELOG in now.sources)
 
 
 def _had_reached(before: Catalogue, change: Change) -> bool:

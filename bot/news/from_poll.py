@@ -12,6 +12,7 @@ from bot.model.facts import Facts
 from bot.model.version import Version
 from bot.news.diff import diff
 from bot.news.events import end_of_life, version_events
+from bot.news.kinds import FINDERS
 from bot.snapshot import fill
 from bot.sources.records import Records, baseline, gather, unpack
 from bot.sources.source import Source
@@ -35,12 +36,28 @@ class News:
     quiet: list[Change]
 
 
-def work_out(updates: Sequence[Update], stored: Catalogue | None, today: date) -> News:
-    """`stored` is the catalogue of the old records, unless today's code would build another from them."""
+def work_out(
+    updates: Sequence[Update], stored: Catalogue | None, today: date, built_on: date | None = None
+) -> News:
+    """`stored` is the catalogue of the old records, unless today's code would build another from them.
+
+    `built_on` is the day of the last poll that made one.
+    """
     facts = gather((update.source, unpack(update.source, update.new)) for update in updates)
     after = build(fill(facts), today)
     before = _before(updates, facts, stored, today)
     changes, quiet = (diff(before, after, f"@{today}"), _dropped(before, after)) if before else ([], [])
+    for finder in FINDERS:
+        own = [update for update in updates if update.source.record in finder.records]
+        if own and not any(update.new.version for update in own):
+            continue  # The bundled snapshot gives no news.
+        is_first = any(update.new.version and not update.old.version for update in own)
+        known = list(finder.events(before or after, today if is_first else built_on or today))
+        keys = {change.key for change in known}
+        changes += (change for change in finder.events(after, today) if change.key not in keys)
+        changes += finder.differences(before, after, today) if before else ()
+        # What was never news is not in the log, so it would be news if its source dropped it for a while.
+        quiet += known if before is not stored or not stored else ()
     # The bundled schedule gives no warnings: it may be out of date.
     warnings = end_of_life(after, today) if facts.releases else []
     if _is_baseline(updates, "releases"):
@@ -71,7 +88,7 @@ def _dropped(before: Catalogue, after: Catalogue) -> list[Change]:
 
 def _is_baseline(updates: Sequence[Update], facts: str) -> bool:
     return any(
-        update.source.facts == facts and update.old.version != update.new.version for update in updates
+        update.source.facts == facts and update.new.version and not update.old.version for update in updates
     )
 
 

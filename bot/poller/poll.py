@@ -21,6 +21,7 @@ from bot.news.from_poll import Update, work_out
 from bot.poller.reader import RecordsLost, SourceReader
 from bot.poller.reading import Reading, Status, next_status
 from bot.poller.source_state import Built, SourceState, decode_or
+from bot.poller.stale import without_older_copies
 from bot.sources.records import restore
 from bot.sources.registry import SOURCES, extra_feed
 from bot.sources.source import Folder, Source
@@ -63,6 +64,7 @@ class Poller:
         progress: Callable[[str], None] | None = None,
         sources: Sequence[Source[Any]] = SOURCES,
         deadline: float = 60,
+        github_token: str | None = None,
     ) -> None:
         """`deadline` is the seconds that one source's HTTP requests may take in all."""
         self._store = store
@@ -72,6 +74,7 @@ class Poller:
         self._progress = progress or (lambda _: None)
         self._sources = list({each.name: each for each in (*sources, *map(extra_feed, extra_feeds))}.values())
         self._deadline = deadline
+        self._github_token = github_token
         self._closing = threading.Event()
         self._network: Network | None = None
 
@@ -118,7 +121,9 @@ class Poller:
             marks |= {source.name: SourceState() for source in lost}
             built = Built()
         reader = SourceReader(transport, stored.payload, marks, statuses, now, self._closing, self._progress)
+        mirrored, day = (True, transport.day) if isinstance(transport, Mirror) else (False, None)
         readings = reader.read_all(self._sources, built.newest)
+        readings = without_older_copies(readings, marks, now, mirrored=mirrored, day=day)
 
         news = None
         recipe = " ".join([__version__, str(RULES), *sorted(marks)])
@@ -126,16 +131,18 @@ class Poller:
         if any(each.new or (outdated and each.mark.version) for each in readings):
             updates = [_update(reader, reading) for reading in readings]
             self._progress("Building the catalogue")
-            news = work_out(updates, self._catalogue() if built.recipe == recipe else None, now.date())
+            known = self._catalogue() if built.recipe == recipe else None
+            news = work_out(updates, known, now.date(), built.day)
             latest = news.catalogue.latest
             built = Built(recipe, now.date(), latest.version if latest else None)
         if self._closing.is_set():
             raise Closed
 
-        day = (transport.day if isinstance(transport, Mirror) else None) or now.date()
         changes = stored.commit(
             now,
-            statuses=[next_status(statuses[each.source.name], each, now, day) for each in readings],
+            statuses=[
+                next_status(statuses[each.source.name], each, now, day or now.date()) for each in readings
+            ],
             marks={each.source.name: encode(each.mark) for each in readings} | {_BUILT: encode(built)},
             payloads={each.source.name: encode(each.new) for each in readings if each.new},
             catalogue=encode(news.catalogue) if news else None,
@@ -154,7 +161,9 @@ class Poller:
             return Mirror(self._mirror)
         from bot.sources.transports.network import Network  # httpx is slow to import
 
-        self._network = self._network or Network(self._cache, self._clock, self._closing, self._deadline)
+        self._network = self._network or Network(
+            self._cache, self._clock, self._closing, self._deadline, self._github_token
+        )
         return self._network
 
     def _catalogue(self) -> Catalogue | None:
@@ -178,6 +187,8 @@ def _log(before: SourceState, reading: Reading) -> None:
         log.warning("Cannot read %s: %s", name, reading.error, extra={"source": name})
     elif before.failures and reading.status in ("ok", "unchanged"):
         log.info("%s can be read again", name, extra={"source": name})
+    if after.older_since and not before.older_since:
+        log.warning("In %s, %s", name, reading.error, extra={"source": name})
     if after.passed_over and after.passed_over != before.passed_over:
         log.warning("In %s, %s", name, after.passed_over, extra={"source": name})
 

@@ -14,6 +14,7 @@ from bot.model.facts import Facts, Release
 from bot.model.version import Version
 from bot.poller.reading import Reading
 from bot.poller.source_state import SourceState
+from bot.poller.turns import in_turn
 from bot.snapshot import fill
 from bot.sources.gate_lists import FIRST_LISTED
 from bot.sources.records import Records, restore, unpack, update
@@ -49,9 +50,12 @@ class SourceReader:
         # The schedule says which releases have files, so those sources go second.
         first = [source for source in sources if not isinstance(source.place, PerRelease)]
         second = [source for source in sources if isinstance(source.place, PerRelease)]
-        readings = self._read_together(first, FIRST_LISTED)
+        wanted = in_turn(sources, self.marks, self.now, newest)
+        readings = self._read_together(first, FIRST_LISTED, wanted)
         if second:
-            readings += self._read_together(second, _newest(readings, newest))
+            if (latest := _newest(readings, newest)) != newest:
+                wanted |= {source.name for source in second}
+            readings += self._read_together(second, latest, wanted)
         by_name = {reading.source.name: reading for reading in readings}
         return [by_name[source.name] for source in sources]
 
@@ -61,16 +65,20 @@ class SourceReader:
             raise RecordsLost
         return records
 
-    def _read_together(self, sources: Sequence[Source[Any]], newest: Version) -> list[Reading]:
+    def _read_together(
+        self, sources: Sequence[Source[Any]], newest: Version, wanted: set[str]
+    ) -> list[Reading]:
         """Downloads overlap, so that a stalled server costs one deadline however many sources it has."""
-        due = [source for source in sources if not self.marks[source.name].holds_off(self.now)]
+        due = [
+            each for each in sources if each.name in wanted and not self.marks[each.name].holds_off(self.now)
+        ]
         if unread := [source.name for source in due if not self.marks[source.name].version]:
             self.progress(f"Downloading {', '.join(unread)}")
         pool = ThreadPoolExecutor(_DOWNLOADS, thread_name_prefix="download")
         try:
             futures = {source.name: pool.submit(self._fetch, source, newest) for source in due}
             return [
-                self._parse(source, partial(self._await, futures.pop(source.name)))
+                self._parse(source, partial(self._await, futures.pop(source.name)), newest)
                 if source.name in futures
                 else self._held_off(source)
                 for source in sources
@@ -90,14 +98,16 @@ class SourceReader:
             self._stop_if_closing()
         return future.result()
 
-    def _parse(self, source: Source[Any], fetch: Callable[[], Fetched]) -> Reading:
+    def _parse(
+        self, source: Source[Any], fetch: Callable[[], Fetched], newest: Version | None = None
+    ) -> Reading:
         mark = self.marks[source.name]
         self._stop_if_closing()
         try:
             fetched = fetch()
             seen = dict(fetched.seen)
             if not fetched.files:
-                mark = SourceState(mark.version, seen, mark.passed_over)
+                mark = SourceState(mark.version, seen, mark.passed_over, asked=self.now, newest=newest)
                 return Reading(source, "unchanged", mark, mark.passed_over)
             old = self.stored(source)
             new = update(source, old, fetched.files, partial(self._step, source, old))
@@ -110,7 +120,7 @@ class SourceReader:
         except Exception as error:
             log.exception("Reading %s broke", source.name)
             return self._failed(source, mark, SourceError(f"reading it broke ({type(error).__name__})"))
-        mark = SourceState(new.version, seen, new.passed_over)
+        mark = SourceState(new.version, seen, new.passed_over, asked=self.now, newest=newest)
         if new == old:
             return Reading(source, "unchanged", mark, mark.passed_over)
         return Reading(source, "ok", mark, mark.passed_over, old, new)
@@ -123,6 +133,8 @@ class SourceReader:
 
     def _held_off(self, source: Source[Any]) -> Reading:
         mark, cause = self.marks[source.name], self.statuses[source.name].error
+        if not mark.holds_off(self.now):  # It only waits for its turn.
+            return Reading(source, "failed" if mark.failures else "unchanged", mark, cause, tried=False)
         error = f"{cause}; waiting until {mark.retry_at:%Y-%m-%d %H:%M} UTC to try again"
         return Reading(source, "failed", mark, error, tried=False)
 

@@ -21,7 +21,8 @@ class Reading:
     error: str = ""  # why it failed, or else the files that were passed over
     old: Records | None = None  # these two are set only when its records changed
     new: Records | None = None
-    tried: bool = True  # false while it is backing off
+    tried: bool = True  # false while it is backing off, or waits for its turn
+    is_older: bool = False  # than what was read before, which was kept
 
 
 def next_status(status: SourceStatus, reading: Reading, now: datetime, day: date) -> SourceStatus:
@@ -31,6 +32,8 @@ def next_status(status: SourceStatus, reading: Reading, now: datetime, day: date
     status = replace(status, checked=now, error=reading.error, skipped=reading.status == "skipped")
     if reading.status in ("skipped", "failed"):
         return status
+    if reading.is_older:
+        return replace(status, succeeded=now)
     source = reading.source
     if reading.new and source.record is Article and isinstance(source.place, Files):
         dates = [item.post.published for item in unpack(source, reading.new) if item.post.published]

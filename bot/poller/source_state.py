@@ -25,6 +25,10 @@ class SourceState:
     passed_over: str = ""
     failures: int = 0  # in a row
     retry_at: datetime | None = None
+    asked: datetime | None = None  # when it last answered
+    newest: Version | None = None  # the newest release that was out then
+    mirror_day: date | None = None  # of the dated mirror that its records came from
+    older_since: datetime | None = None  # since when it has been handing back an older copy
 
     def failed(self, error: SourceError, now: datetime) -> "SourceState":
         doublings = self.failures - _FREE_FAILURES

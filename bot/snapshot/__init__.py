@@ -54,7 +54,7 @@ def write(folder: Path, read: Facts, built: Catalogue, day: date, kinds: Iterabl
     """Of the `kinds` of record, those with a `bare` method are bundled. It drops upstream's sentences."""
     bare = RecordSets()
     for kind in (kind for kind in kinds if hasattr(kind, "bare")):
-        bare = bare.replacing(kind, (record.bare() for record in read.records.of(kind)))
+        bare = bare.replacing(kind, (record.bare() for record in built.records.of(kind)))
     read, built = replace(read, records=bare), replace(built, records=bare)
     for name, record in ((_FACTS, _bare_facts(read, day)), (_CATALOGUE, _bare_catalogue(built, day))):
         (folder / name).write_bytes(gzip.compress(encode(record, canonical=True), mtime=0))

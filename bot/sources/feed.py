@@ -46,7 +46,9 @@ def parse_feed(data: bytes, known: Mapping[str, Article] = MappingProxyType({}))
     for entry in parsed.entries:
         if item := _item(entry, site, _title(entry, is_atom, source)):
             items.setdefault(item.post.key, item)
-    departed = Departed(article for key, article in known.items() if key not in items)
+    departed = Departed(
+        (old for key, old in known.items() if key not in items), (item.post for item in items.values())
+    )
     uses = Counter(item.guid for item in items.values())
     articles = []
     for key, (post, body, guid) in items.items():

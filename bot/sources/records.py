@@ -1,6 +1,7 @@
 """A source's parsed records, kept file by file so that only changed files are parsed again."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -12,6 +13,8 @@ from bot.model.codec import decode, encode
 from bot.model.facts import Facts
 from bot.model.record_sets import RecordSets
 from bot.model.version import Version
+from bot.sources.going_back import Direction, Recencies, direction
+from bot.sources.lost_fields import lost_field
 from bot.sources.sharing import shared_map
 from bot.sources.source import File, Files, Folder, PerRelease, Source
 from bot.sources.transports.transport import SourceError, digest
@@ -25,6 +28,7 @@ _NAMED_FILES = 3
 _LONGEST_ERROR = 160
 
 _LARGE_FOLDER = 100  # files; one of these never shrinks much at once, unless a part of it is missing
+_LARGE_PART = 5  # files in one of its subfolders, such as a SIG's KEPs
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +81,7 @@ def update(
     entries = dict(old.entries)
     if isinstance(place, Folder):
         names = [name for name in names if fnmatchcase(name.rpartition("/")[2], place.pattern)]
-        _refuse_loss(source, old, len(names))
+        _refuse_loss(source, old, names)
         entries |= dict.fromkeys(old.entries.keys() - names, FileRecords(overdue=True))
     with closing(shared_map(partial(_read, source, old, files=files), names)) as read:
         for done, name in enumerate(names):
@@ -85,20 +89,43 @@ def update(
                 step(done, len(names))
             entries[name] = next(read)
     _refuse_errors(source, {name: entry for name, entry in entries.items() if entry.digest})
-    return Records(source.version, dict(sorted(entries.items())))
+    new = Records(source.version, dict(sorted(entries.items())))
+    _refuse_lost_field(source, old, new)
+    return new
 
 
 def baseline(source: Source[Any], old: Records, new: Records) -> Records:
     """What to compare `new` with: `old`, as if all that is only late to be read had been known."""
-    if old.version != new.version or old is new:
+    if not old.version or old is new:
         return new
     late = {name for name, entry in old.entries.items() if entry.overdue and not new.entries[name].overdue}
+    if old.version != new.version:
+        # What a new parser makes of the same file is no news. What changed upstream meanwhile still is.
+        late |= {name for name, entry in old.entries.items() if entry.digest == new.entries[name].digest}
+    if (moved := direction_of(source, old, new)).is_clear:
+        late |= moved.back
     if isinstance(source.place, PerRelease):
-        newest = max(filter(None, map(Version.parse, old.entries)))
-        added = new.entries.keys() - old.entries.keys()
-        late |= {name for name in added if (Version.parse(name) or newest) < newest}
+        releases = {name: Version.parse(name.partition("/")[0]) for name in new.entries}
+        newest = max(filter(None, map(releases.get, old.entries)), default=Version(0, 0))
+        late |= {
+            name for name in new.entries.keys() - old.entries.keys() if (releases[name] or newest) < newest
+        }
     entries = old.entries | {name: new.entries[name] for name in late}
-    return Records(old.version, dict(sorted(entries.items())))
+    return Records(new.version, dict(sorted(entries.items())))
+
+
+def direction_of(source: Source[Any], old: Records, new: Records) -> Direction:
+    if not (recency := source.recency) or old.version != new.version:
+        return Direction()
+
+    def recencies(records: Records) -> Recencies:
+        return {
+            name: sorted(filter(None, map(recency, _decode(source, entry))), reverse=True)
+            for name, entry in records.entries.items()
+            if entry.digest
+        }
+
+    return direction(recencies(old), recencies(new), in_folder=isinstance(source.place, Folder))
 
 
 def unpack(source: Source[Any], records: Records) -> tuple[Any, ...]:
@@ -165,13 +192,36 @@ def _decode(source: Source[Any], entry: FileRecords) -> list[Any]:
     return records
 
 
-def _refuse_loss(source: Source[Any], old: Records, count: int) -> None:
-    if not count:
+def _refuse_loss(source: Source[Any], old: Records, names: list[str]) -> None:
+    if not names:
         raise SourceError("the folder holds none of the source's files")
-    had = sum(1 for entry in old.entries.values() if entry.digest)
     # A new parser version is how the project accepts a folder that upstream really did cut down.
-    if count < had * (0.8 if had >= _LARGE_FOLDER else 0.5) and old.version == source.version:
+    held = [name for name, entry in old.entries.items() if entry.digest and old.version == source.version]
+    count, had = len(names), len(held)
+    if count < had * (0.8 if had >= _LARGE_FOLDER else 0.5):
         raise SourceError(f"the folder is cut short: it holds {count} files, and held {had}")
+    parts = {name.partition("/")[0] for name in names}
+    for part, size in Counter(name.partition("/")[0] for name in held).items():
+        # A part that was only renamed leaves the count as it was.
+        if part not in parts and size >= _LARGE_PART and had - count > size / 2:
+            raise SourceError(f"the folder is cut short: {part} is gone, with its {size} files")
+
+
+def _refuse_lost_field(source: Source[Any], old: Records, new: Records) -> None:
+    if old.version != new.version:
+        return
+    changed = [name for name, entry in old.entries.items() if entry.records != new.entries[name].records]
+
+    def among(records: Records, names: Iterable[str]) -> list[Any]:
+        return [record for name in names for record in _decode(source, records.entries[name])]
+
+    if isinstance(source.place, Folder):
+        unchanged = partial(among, new, old.entries.keys() - changed)
+        losses = [lost_field(among(old, changed), among(new, changed), unchanged)]
+    else:
+        losses = [lost_field(among(old, [name]), among(new, [name])) for name in changed]
+    if loss := next(filter(None, losses), None):
+        raise SourceError(loss)
 
 
 def _refuse_errors(source: Source[Any], entries: Mapping[str, FileRecords]) -> None:

@@ -32,25 +32,66 @@ _GATE_PAGES = Folder(_WEBSITE, "main", f"{_REFERENCE}/command-line-tools-referen
 _MANUAL = Folder(_WEBSITE, "main", "content/en/docs", "*.md")
 _GATE_LISTS = PerRelease(gate_list_url, FIRST_LISTED)
 _SCHEDULE = Files(tuple(f"{_RAW}/website/main/data/releases/{name}.yaml" for name in ("schedule", "eol")))
-_SIGS = Files((f"{_RAW}/community/master/sigs.yaml",))
+_SIGS = Files((f"{_RAW}/community/main/sigs.yaml",))
 _CHANGELOGS = PerRelease(
     f"{_RAW}/kubernetes/master/CHANGELOG/CHANGELOG-{{}}.md".format, Version(1, 18), most=8
 )
 _API_REMOVALS = Files((f"{_RAW}/website/main/{_REFERENCE}/using-api/deprecation-guide.md",))
 _CVES = Files(("https://kubernetes.io/docs/reference/issues-security/official-cve-feed/index.json",))
 
+_HOURLY, _DAILY = timedelta(hours=1), timedelta(days=1)
+
+
+def _last_target(kep: Kep) -> Version | None:
+    return max(filter(None, (kep.latest_milestone, *(each.version for each in kep.milestones))), default=None)
+
+
 SOURCES: tuple[Source[Any], ...] = (
     Source("feed", _FEED, read_feed, Article, "feed", version=2),
-    Source("archive", _ARCHIVE, lambda f: [parse_archived(f.name, f.data)], Article, "archive", 2),
-    Source("keps", _KEPS, read_kep, Kep, "keps", version=2),
-    Source("gate-pages", _GATE_PAGES, lambda f: [parse_gate_page(f.name, f.data)], GatePage, "gate_pages"),
-    Source("gate-lists", _GATE_LISTS, read_gate_list, GateList, "gate_lists"),
-    Source("schedule", _SCHEDULE, read_releases, Release, "releases", combine=combine_releases),
-    Source("sigs", _SIGS, read_groups, Group, "groups"),
-    Source("changelogs", _CHANGELOGS, lambda f: parse_changelog(f.data), ReleaseNotes, "changelogs"),
-    Source("api-removals", _API_REMOVALS, read_api_removals, ApiRemoval, "api_removals"),
+    Source(
+        "archive",
+        _ARCHIVE,
+        lambda f: [parse_archived(f.name, f.data)],
+        Article,
+        "archive",
+        2,
+        every=_HOURLY,
+        recency=lambda each: each.post.published,
+    ),
+    Source("keps", _KEPS, read_kep, Kep, "keps", version=2, recency=_last_target),
+    Source(
+        "gate-pages",
+        _GATE_PAGES,
+        lambda f: [parse_gate_page(f.name, f.data)],
+        GatePage,
+        "gate_pages",
+        every=_HOURLY,
+        recency=lambda page: max((spec.since for spec in page.specs), default=None),
+    ),
+    Source("gate-lists", _GATE_LISTS, read_gate_list, GateList, "gate_lists", every=_HOURLY),
+    Source(
+        "schedule",
+        _SCHEDULE,
+        read_releases,
+        Release,
+        "releases",
+        combine=combine_releases,
+        recency=lambda release: release.patches[-1].version if release.patches else release.version,
+    ),
+    Source("sigs", _SIGS, read_groups, Group, "groups", every=_DAILY),
+    Source(
+        "changelogs",
+        _CHANGELOGS,
+        lambda f: parse_changelog(f.data),
+        ReleaseNotes,
+        "changelogs",
+        2,
+        every=_HOURLY,
+        recency=lambda notes: notes.version,
+    ),
+    Source("api-removals", _API_REMOVALS, read_api_removals, ApiRemoval, "api_removals", every=_DAILY),
     Source("cves", _CVES, read_cves, Cve, "cves"),
-    Source("manual", _MANUAL, read_manual, ManualSection, every=timedelta(days=1)),
+    Source("manual", _MANUAL, read_manual, ManualSection, every=_DAILY),
 )
 
 

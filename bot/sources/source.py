@@ -3,12 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 from urllib.parse import urlsplit
 
 from bot.model.version import Version
 
 R = TypeVar("R")
+
+MINORS_AHEAD = 2  # the schedule lags behind the release branches
+MINORS_PATCHED = 4
+FILES_IN_TURN = 8  # of a place with many, these are asked for again in one poll
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,14 +25,31 @@ class Files:
     def by_name(self) -> dict[str, str]:
         return {urlsplit(url).path.rpartition("/")[2] or "index": url for url in self.urls}
 
+    @property
+    def idle_requests(self) -> int:
+        return len(self.urls)
+
 
 @dataclass(frozen=True, slots=True)
 class PerRelease:
-    """One file for each minor release, named here by its version."""
+    """One file for each minor release, named here by its version; or several, named as "1.35/file"."""
 
     url: Callable[[Version], str]
     oldest: Version
     most: int = 100  # how many of the newest releases to download; a mirror gives all that it has
+    files: tuple[str, ...] = ()  # if `url` gives a folder. A release may lack any but the first
+    trunk: str = ""  # a folder with the same files for the release that has no branch yet, named "main/file"
+
+    def urls(self, release: Version | None) -> dict[str, str]:
+        """The addresses of a release's files, or of the trunk's, by name."""
+        if not release:
+            return {f"main/{file}": f"{self.trunk}/{file}" for file in self.files if self.trunk}
+        folder = self.url(release)
+        return {f"{release}/{file}": f"{folder}/{file}" for file in self.files} or {str(release): folder}
+
+    @property
+    def idle_requests(self) -> int:
+        return MINORS_AHEAD + 1 + (FILES_IN_TURN if self.files else min(self.most, MINORS_PATCHED))
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +60,11 @@ class Folder:
     branch: str
     path: str
     pattern: str  # a glob for file names
-    companion: str = ""  # the name of a file beside each one, which is read with it
+    companion: str = ""  # the name of a file beside each one, which is read with it; in any letter case
+
+    @property
+    def idle_requests(self) -> int:
+        return 2  # git asks what the server can do, and then for the branch's commit
 
 
 Place = Files | PerRelease | Folder
@@ -68,3 +93,5 @@ class Source(Generic[R]):
     version: int = 1  # raise it when the parser reads the same file differently
     combine: Callable[[Iterable[R]], Iterable[R]] = list  # applied to the records of all its files
     every: timedelta = timedelta(0)  # a slow-moving source is asked for at most this often
+    # A date or a version that upstream hardly ever lowers, by which an older copy of the source is known.
+    recency: Callable[[R], Any] | None = None

@@ -34,7 +34,8 @@ def post_key(url: str, title: str) -> str:
 class Departed:
     """The posts that have left a feed, of which some come back under another title or link."""
 
-    def __init__(self, articles: Iterable[Article]) -> None:
+    def __init__(self, articles: Iterable[Article], present: Iterable[Post] = ()) -> None:
+        """`present` are the posts in the feed now."""
         in_order = sorted(articles, key=lambda article: _moment(article.post))
         self._by_address = {_address(old.post.url): old.post for old in in_order if old.post.url}
         self._by_name = {
@@ -43,6 +44,13 @@ class Departed:
             for name in (old.post.title, old.guid)
             if name and old.post.published
         }
+        # A site that moves to another host or port may date its posts anew, or give them no dates.
+        by_title = {old.post.title: old.post for old in in_order}
+        pairs = ((post, by_title[post.title]) for post in present if post.title in by_title)
+        moved = {
+            post.key: old for post, old in pairs if urlsplit(post.url).netloc != urlsplit(old.url).netloc
+        }
+        self._moved = moved if len(moved) > 1 else {}
         self._claimed: set[str] = set()
 
     def claim_key(self, post: Post, guid: str) -> str | None:
@@ -53,7 +61,7 @@ class Departed:
             named = (
                 self._by_name.get((name, post.published)) for name in (guid, post.title) if post.published
             )
-            old = next(filter(None, named), None)
+            old = next(filter(None, named), None) or self._moved.get(post.key)
         if not old or old.key in self._claimed:
             return None
         self._claimed.add(old.key)

@@ -34,8 +34,10 @@ def list_folder(root: Path, place: Folder) -> dict[str, str]:
                     if entry.is_dir():
                         if not _leads_back(entry, followed):
                             pending.append((entry.path, f"{prefix}{entry.name}/"))
-                    elif (wanted.match(entry.name) or entry.name == place.companion) and entry.is_file():
+                    elif wanted.match(entry.name) and entry.is_file():
                         paths[prefix + entry.name] = entry.path
+                    elif entry.name.lower() == place.companion.lower() and entry.is_file():
+                        paths[prefix + place.companion] = entry.path
         except OSError as error:
             raise SourceError(f"cannot list {place.path}/{prefix}: {error.strerror}") from error
         if len(paths) > MAX_FILES:

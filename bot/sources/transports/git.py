@@ -8,14 +8,24 @@ import signal
 import subprocess
 import threading
 import time
+from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from bot.sources.source import Folder
 from bot.sources.transports.disk import list_folder, preloaded
-from bot.sources.transports.transport import USER_AGENT, Closed, Fetched, Seen, SourceError, digest
+from bot.sources.transports.transport import (
+    GITHUB_HOSTS,
+    USER_AGENT,
+    Closed,
+    Fetched,
+    Seen,
+    SourceError,
+    digest,
+)
 
 _SETTINGS = {
     "core.autocrlf": "false",
@@ -46,7 +56,10 @@ class _Failed(SourceError):
 
 
 class Git:
-    def __init__(self, cache: Path, closing: threading.Event, deadline: float) -> None:
+    def __init__(
+        self, cache: Path, closing: threading.Event, deadline: float, github_token: str | None = None
+    ) -> None:
+        self._github_token = github_token
         self._cache = cache.absolute()
         self._closing = closing
         self._deadline = deadline
@@ -54,14 +67,15 @@ class Git:
 
     def fetch(self, place: Folder, seen: Mapping[str, Seen]) -> Fetched:
         end = time.monotonic() + self._deadline
-        now = {"commit": Seen(self.probe(place))}
+        commit, ref = self._tip(place)
+        now = {"commit": Seen(commit)}
         if now == seen:
             return Fetched(seen)
         name = digest(place.repository.encode(), place.branch.encode(), place.path.encode())[:8]
         checkout = self._cache / f"{place.path.rpartition('/')[2].strip('_')}-{name}"
         try:
             with self._locked(checkout, end):
-                self._sync(place, checkout, end)
+                self._sync(replace(place, branch=ref), checkout, end)
                 if not (checkout / place.path).is_dir():
                     raise SourceError(f"the repository has no files in {place.path}")
                 # Read under the lock, since another process's poll could move the checkout on.
@@ -72,13 +86,19 @@ class Git:
 
     def probe(self, place: Folder) -> str:
         """The branch's commit."""
+        return self._tip(place)[0]
+
+    def _tip(self, place: Folder) -> tuple[str, str]:
+        """The commit and the name of the branch, or of the default one if that has been renamed."""
         end = time.monotonic() + min(self._deadline, _ASKING_SECONDS)
         branch = f"refs/heads/{place.branch}"
         # --heads makes the server leave out its pull requests, which number in the tens of thousands.
         listed = self._git(None, end, "ls-remote", "--heads", "--", place.repository, branch).split()
+        if not listed and place.branch in ("main", "master"):
+            listed = self._git(None, end, "ls-remote", "--", place.repository, "HEAD").split()
         if not listed:
             raise SourceError(f"the repository has no branch {place.branch}")
-        return listed[0]
+        return listed[0], listed[1]
 
     def kill(self) -> None:
         """End every running git at once, for a process that is about to exit."""
@@ -104,12 +124,16 @@ class Git:
         checkout.mkdir()
         self._git(checkout, end, "init", "--quiet", "--template=")
         self._git(checkout, end, "remote", "add", "origin", place.repository)
-        patterns = (f"/{place.path}/**/{name}\n" for name in (place.pattern, place.companion) if name)
+        # Before 2.28, git does not make a repository a partial clone by itself.
+        self._git(checkout, end, "config", "core.repositoryFormatVersion", "1")
+        self._git(checkout, end, "config", "extensions.partialClone", "origin")
         (checkout / ".git/info").mkdir(exist_ok=True)
-        (checkout / ".git/info/sparse-checkout").write_text("".join(patterns))
 
     def _update(self, place: Folder, checkout: Path, end: float) -> None:
         git = partial(self._git, checkout, end)
+        any_case = "".join(f"[{letter.lower()}{letter.upper()}]" for letter in place.companion)
+        patterns = (f"/{place.path}/**/{name}\n" for name in (place.pattern, any_case) if name)
+        (checkout / ".git/info/sparse-checkout").write_text("".join(patterns))
         git("fetch", "--quiet", "--no-tags", "--depth=1", "--filter=blob:none", "origin", place.branch)
         git("reset", "--quiet", "--hard", "FETCH_HEAD")
         # Some versions of git report success although they could not download every file.
@@ -136,7 +160,7 @@ class Git:
             process = subprocess.Popen(
                 ["git", *settings, *arguments],
                 cwd=checkout or os.sep,
-                env=_environment(checkout),
+                env=_environment(checkout) | _credentials(self._github_token),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -190,6 +214,21 @@ def _environment(checkout: Path | None) -> dict[str, str]:
     # Named outright, or git would take a damaged cache for part of whatever repository surrounds it.
     repository = {"GIT_DIR": str(checkout / ".git"), "GIT_WORK_TREE": str(checkout)} if checkout else {}
     return kept | repository | {"GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": "", "LC_ALL": "C"}
+
+
+def _credentials(token: str | None) -> dict[str, str]:
+    """As settings in the environment, which other users cannot see. git reads them from 2.31 on."""
+    if not token:
+        return {}
+    header = f"Authorization: Basic {b64encode(f'x-access-token:{token}'.encode()).decode()}"
+    # git would send the header wherever a redirect leads.
+    own = {"extraHeader": header, "followRedirects": "false"}
+    settings = [(f"http.{host}/.{name}", value) for host in GITHUB_HOSTS for name, value in own.items()]
+    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
+    for number, (name, value) in enumerate(settings, first):
+        variables |= {f"GIT_CONFIG_KEY_{number}": name, f"GIT_CONFIG_VALUE_{number}": value}
+    return variables
 
 
 def _reason(errors: str) -> str:

@@ -9,6 +9,7 @@ import threading
 import time
 import zlib
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -19,8 +20,9 @@ from typing import TypeVar
 import httpx
 
 from bot.model.version import Version
-from bot.sources.source import Files, PerRelease
+from bot.sources.source import FILES_IN_TURN, MINORS_AHEAD, MINORS_PATCHED, Files, PerRelease
 from bot.sources.transports.transport import (
+    GITHUB_HOSTS,
     MAX_FILE_BYTES,
     TOO_LARGE,
     USER_AGENT,
@@ -29,6 +31,7 @@ from bot.sources.transports.transport import (
     Seen,
     SourceError,
     digest,
+    on_branch,
 )
 
 T = TypeVar("T")
@@ -37,8 +40,6 @@ T = TypeVar("T")
 _TRUSTED = timedelta(hours=6)
 _CONNECT_SECONDS = 10
 _MAX_REDIRECTS = 10
-_MINORS_AHEAD = 2  # the schedule lags behind the release branches
-_MINORS_PATCHED = 4  # the files of older releases hardly ever change
 
 _FETCHING = ContextVar("fetching", default=False)
 
@@ -50,7 +51,14 @@ class _NotFound(SourceError):
 class Http:
     """Blocks its caller. Inside it uses asyncio, whose cancellation also ends a response that trickles."""
 
-    def __init__(self, clock: Callable[[], datetime], closing: threading.Event, deadline: float) -> None:
+    def __init__(
+        self,
+        clock: Callable[[], datetime],
+        closing: threading.Event,
+        deadline: float,
+        github_token: str | None = None,
+    ) -> None:
+        self._github_token = github_token
         self._clock = clock
         self._closing = closing
         self._deadline = deadline
@@ -60,20 +68,21 @@ class Http:
         if isinstance(place, Files):
             return self._run(partial(self._download, urls=place.by_name, seen=seen, optional=False))
         first = max(place.oldest.minor, newest.minor - place.most + 1)
-        urls, resting = {}, {}
-        for minor in range(first, newest.minor + _MINORS_AHEAD + 1):
-            release = Version(newest.major, minor)
-            name = str(release)
-            if minor <= newest.minor - _MINORS_PATCHED and name in seen and self._trusts(seen[name]):
-                resting[name] = seen[name]
-            else:
-                urls[name] = place.url(release)
+        releases = [Version(newest.major, minor) for minor in range(first, newest.minor + MINORS_AHEAD + 1)]
+        if place.files:
+            return self._run(partial(self._in_turn, place=place, releases=releases, seen=seen))
+        # The files of older releases hardly ever change, so one of them is asked for at a time.
+        unpatched = (str(release) for release in releases if release <= newest.plus(-MINORS_PATCHED))
+        resting = {name: seen[name] for name in unpatched if name in seen}
+        if doubted := [name for name in resting if not self._trusts(resting[name])]:
+            del resting[min(doubted, key=lambda name: str(seen[name].downloaded))]
+        urls = {str(release): place.url(release) for release in releases if str(release) not in resting}
         fetched = self._run(partial(self._download, urls=urls, seen=seen, optional=True))
         return replace(fetched, seen={**resting, **fetched.seen})
 
     def probe(self, place: Files | PerRelease) -> None:
-        url = place.urls[0] if isinstance(place, Files) else place.url(place.oldest)
-        self._run(partial(self._get, url=url, seen=Seen()))
+        url = place.urls[0] if isinstance(place, Files) else next(iter(place.urls(place.oldest).values()))
+        self._run(partial(self._download, urls={"probe": url}, seen={}, optional=False))
 
     def _run(self, work: Callable[[httpx.AsyncClient], Awaitable[T]]) -> T:
         try:
@@ -104,7 +113,42 @@ class Http:
     def _tls(self) -> ssl.SSLContext:
         return httpx.create_ssl_context()
 
+    async def _in_turn(
+        self, client: httpx.AsyncClient, place: PerRelease, releases: list[Version], seen: Mapping[str, Seen]
+    ) -> Fetched:
+        """The files that have waited longest, or all of them once a release has a new branch."""
+        urls = place.urls(None)
+        for release in releases:
+            name, url = next(iter(place.urls(release).items()))
+            with suppress(_NotFound):
+                if name not in seen:
+                    await self._get(client, url, Seen())
+                urls |= place.urls(release)
+        names = list(urls)
+        if urls.keys() <= seen.keys():
+            names = sorted(urls, key=lambda name: str(seen[name].downloaded))[:FILES_IN_TURN]
+        try:
+            fetched = await self._download(client, {name: urls[name] for name in names}, seen, optional=True)
+        except _NotFound:
+            if not seen:
+                raise
+            fetched = Fetched({})
+        # A file that is missing or unchanged has had its turn too.
+        asked = {name: replace(fetched.seen.get(name, Seen()), downloaded=self._clock()) for name in names}
+        return Fetched({**seen, **asked}, fetched.files)
+
     async def _download(
+        self, client: httpx.AsyncClient, urls: Mapping[str, str], seen: Mapping[str, Seen], optional: bool
+    ) -> Fetched:
+        try:
+            return await self._get_all(client, urls, seen, optional)
+        except _NotFound:
+            # GitHub does not redirect the raw files of a renamed branch, but HEAD is always the default.
+            if (renamed := {name: on_branch(url, "HEAD") for name, url in urls.items()}) == urls:
+                raise
+            return await self._get_all(client, renamed, seen, optional)
+
+    async def _get_all(
         self, client: httpx.AsyncClient, urls: Mapping[str, str], seen: Mapping[str, Seen], optional: bool
     ) -> Fetched:
         now: dict[str, Seen] = {}
@@ -120,13 +164,16 @@ class Http:
             if now[name].digest != before.digest:
                 files[name] = partial(bytes, body)
         if not now:
-            raise SourceError("HTTP 404 Not Found, for every release")
+            raise _NotFound("HTTP 404 Not Found, for every release")
         return Fetched(now, files)
 
     async def _get(self, client: httpx.AsyncClient, url: str, seen: Seen) -> tuple[Seen, bytes]:
         validators = {"If-None-Match": seen.tag, "If-Modified-Since": seen.modified}
         headers = {name: value for name, value in validators.items() if value and self._trusts(seen)}
-        response = await _follow(client, client.build_request("GET", url, headers=headers))
+        request = client.build_request("GET", url, headers=headers)
+        if self._github_token and f"{request.url.scheme}://{request.url.netloc.decode()}" in GITHUB_HOSTS:
+            request.headers["Authorization"] = f"Bearer {self._github_token}"
+        response = await _follow(client, request)
         try:
             if response.status_code == 304 and headers:
                 return seen, b""
@@ -169,6 +216,8 @@ async def _follow(client: httpx.AsyncClient, request: httpx.Request) -> httpx.Re
         await response.aclose()
         if response.next_request.url.scheme not in ("https", request.url.scheme):
             raise SourceError("redirected to an address that is not HTTPS")
+        if request.headers.get("Authorization", "").startswith("Bearer "):
+            response.next_request.headers.pop("Authorization", None)  # httpx would keep it on the same host
         request = response.next_request
     raise SourceError(f"redirected more than {_MAX_REDIRECTS} times")
 

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -11,8 +12,9 @@ from bot.model.exchange import SetupError
 from bot.model.version import Version
 from bot.sources.source import Files, Folder, PerRelease, Place
 from bot.sources.transports.disk import list_folder, readers
-from bot.sources.transports.transport import Fetched, NotMirrored, Seen, SourceError, digest
+from bot.sources.transports.transport import Fetched, NotMirrored, Seen, SourceError, digest, on_branch
 
+DAY_FILE = "mirrored-on"
 _LAST_MINOR = 99
 
 
@@ -27,11 +29,12 @@ class Mirror:
 
     @property
     def day(self) -> date | None:
-        """The day that the mirror stands for, if it is named after one."""
-        try:
+        """The day that the mirror stands for, if `k8sbot mirror` noted it or it is named after one."""
+        with suppress(OSError, ValueError):
+            return date.fromisoformat((self._root / DAY_FILE).read_text().strip())
+        with suppress(ValueError):
             return date.fromisoformat(self._root.name)
-        except ValueError:
-            return None
+        return None
 
     def fetch(self, place: Place, seen: Mapping[str, Seen], newest: Version | None = None) -> Fetched:
         try:
@@ -53,8 +56,7 @@ class Mirror:
     def _paths(self, place: Place) -> dict[str, str]:
         match place:
             case Folder():
-                raw = place.repository.replace("//github.com/", "//raw.githubusercontent.com/")
-                folder = self._locate(f"{raw}/{place.branch}/{place.path}")
+                folder = self._locate(folder_url(place))
                 if not folder.exists():
                     raise NotMirrored
                 return list_folder(folder, place)
@@ -63,19 +65,36 @@ class Mirror:
                 if not self._locate(place.urls[0]).is_file():
                     raise NotMirrored
             case PerRelease():
-                releases = (Version(1, minor) for minor in range(_LAST_MINOR + 1))
-                paths = {str(release): self._locate(place.url(release)) for release in releases}
+                every = (Version(1, minor) for minor in range(_LAST_MINOR + 1))
+                releases = (each for each in every if self._locate(place.url(each)).exists())
+                paths = {
+                    name: self._locate(url)
+                    for each in (*releases, None)
+                    for name, url in place.urls(each).items()
+                }
         present = {name: str(path) for name, path in paths.items() if path.is_file()}
         if not present:
             raise NotMirrored
         return present
 
     def _locate(self, url: str) -> Path:
-        parts = urlsplit(url)
-        place = f"{parts.netloc.rpartition('@')[2]}{unquote(parts.path)}"
-        if ".." in place.split("/") or place.startswith("/"):
-            raise NotMirrored
-        return self._root / place
+        """A mirror may have been made before or after a default branch was renamed."""
+        urls = dict.fromkeys((url, on_branch(url, "main"), on_branch(url, "master")))
+        paths = [self._root / place_in_mirror(each) for each in urls]
+        return next((path for path in paths if path.exists()), paths[0])
+
+
+def folder_url(place: Folder) -> str:
+    raw = place.repository.replace("//github.com/", "//raw.githubusercontent.com/")
+    return f"{raw}/{place.branch}/{place.path}"
+
+
+def place_in_mirror(url: str) -> str:
+    parts = urlsplit(url)
+    place = f"{parts.netloc.rpartition('@')[2]}{unquote(parts.path)}"
+    if ".." in place.split("/") or place.startswith("/"):
+        raise NotMirrored
+    return place
 
 
 def _let_settle(stats: Iterable[os.stat_result]) -> None:

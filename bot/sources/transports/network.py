@@ -17,10 +17,15 @@ _GIT_FACTOR = 5
 
 class Network:
     def __init__(
-        self, cache: Path, clock: Callable[[], datetime], closing: threading.Event, deadline: float
+        self,
+        cache: Path,
+        clock: Callable[[], datetime],
+        closing: threading.Event,
+        deadline: float,
+        github_token: str | None = None,
     ) -> None:
-        self._http = Http(clock, closing, deadline)
-        self._git = Git(cache, closing, deadline * _GIT_FACTOR)
+        self._http = Http(clock, closing, deadline, github_token)
+        self._git = Git(cache, closing, deadline * _GIT_FACTOR, github_token)
 
     def fetch(self, place: Place, seen: Mapping[str, Seen], newest: Version) -> Fetched:
         if isinstance(place, Folder):

@@ -1,6 +1,7 @@
 """What the mirror, HTTP and git transports have in common."""
 
 import hashlib
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,9 +12,11 @@ from bot.model.version import Version
 from bot.sources.source import Place
 
 USER_AGENT = f"k8s-release-bot/{__version__}"
+GITHUB_HOSTS = ["https://github.com", "https://raw.githubusercontent.com"]  # all that get GITHUB_TOKEN
 MAX_FILE_BYTES = 20_000_000
 MAX_FOLDER_BYTES = 200_000_000
 MAX_FILES = 20_000
+_DEFAULT_BRANCH = re.compile(r"(raw\.githubusercontent\.com/[^/]+/[^/]+/)(?:main|master)(?=/)")
 TOO_LARGE = f"the file is larger than {MAX_FILE_BYTES // 1_000_000} MB"
 
 
@@ -57,6 +60,11 @@ class Transport(Protocol):
 
     def probe(self, place: Place) -> None:
         """Raise what `fetch` would if the place is out of reach, and keep nothing."""
+
+
+def on_branch(url: str, branch: str) -> str:
+    """The address of a file on a repository's default branch, were that branch to have another name."""
+    return _DEFAULT_BRANCH.sub(lambda found: found[1] + branch, url)
 
 
 def digest(*parts: bytes) -> str:
