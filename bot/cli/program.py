@@ -117,9 +117,20 @@ def import_(
     finish(import_reply(settings(), file), as_json)
 
 
+@app.command(rich_help_panel=_RUN)
+def mirror(
+    folder: Annotated[Path, typer.Argument(help="It is created, or brought up to date.")],
+    as_json: Json = False,
+) -> None:
+    """Copy every source into a folder that K8SBOT_MIRROR can name. Exits 1 if a source failed."""
+    from bot.cli.mirror import mirror_reply
+
+    finish(mirror_reply(settings(), folder), as_json)
+
+
 @app.command(hidden=True)
 def snapshot(mirror: Path, as_json: Json = False) -> None:
-    """Rebuild the bundled snapshot from a mirror whose folder is named for its date."""
+    """Rebuild the bundled snapshot from a mirror."""
     from bot.cli.upkeep import snapshot_reply
 
     finish(snapshot_reply(mirror), as_json)

@@ -1,7 +1,6 @@
 """The commands that look after an installation."""
 
 from dataclasses import asdict
-from datetime import date
 from pathlib import Path
 
 from bot import snapshot
@@ -60,11 +59,12 @@ def snapshot_reply(mirror: Path) -> Reply:
     from bot.catalogue.build import build
     from bot.sources.load import read_mirror
     from bot.sources.registry import SOURCES
+    from bot.sources.transports.mirror import Mirror
 
-    try:
-        day = date.fromisoformat(mirror.resolve().name)
-    except ValueError:
-        raise SetupError(f"{mirror} must be named for its date, such as 2026-08-21") from None
+    if not (day := Mirror(mirror).day):
+        raise SetupError(
+            f"{mirror} must come from `k8sbot mirror`, or be named for its date, such as 2026-08-21"
+        )
     facts = read_mirror(mirror)
     if not (facts.keps and facts.releases):
         raise SetupError(f"{mirror} lacks the KEPs or the release schedule")
