@@ -15,7 +15,11 @@ LONGEST_NAME = 63
 _NAME = re.compile(r"[^\W_](?:[\w.-]*[^\W_])?")
 # Words that the commands which take a cluster's name already give a meaning.
 _KEYWORDS = frozenset(
-    ["add", "remove", "list", "here", "channel", "room", "dm", "this", "me", "all", "every", "everything", "essentials", "general", "full", "next", "latest", "in", "on", "at", "to", "from", "for", "and", "of", "the", "sig", "sigs", "alpha", "beta", "stable", "deprecated", "upstream", "kubernetes", "k8s", "version", "versions", "cluster", "clusters", "feature", "upgrade", "check", "gates", "cve", "cves", "help"]
+    {"add", "remove", "list", "here", "channel", "room", "dm", "this", "me", "all", "every", "everything"}
+    | {"essentials", "general", "full", "next", "latest", "alpha", "beta", "stable", "deprecated"}
+    | {"in", "on", "at", "to", "from", "for", "and", "of", "the", "sig", "sigs", "upstream", "kubernetes"}
+    | {"k8s", "version", "versions", "cluster", "clusters", "feature", "upgrade", "check", "gates", "cves"}
+    | {"help", "subscribe", "unsubscribe", "watch", "digest", "release", "status"}
 )
 
 

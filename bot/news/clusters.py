@@ -1,0 +1,208 @@
+"""Which changes concern a subscriber's saved clusters, and what a digest says of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import StrEnum
+
+from bot.answers.calendars import cover_of, next_offered, support_name
+from bot.answers.exposure import Exposure, Ground, exposure, gravity, vulnerabilities
+from bot.answers.regressions import regressions
+from bot.model.catalogue import Catalogue
+from bot.model.change import Change, ChangeKind
+from bot.model.preferences import Cluster
+from bot.model.provider import PROVIDERS, label
+from bot.model.upgrade import Note
+from bot.model.version import Version
+from bot.model.vulnerability import CVE_ID
+from bot.news.cves import RANGES
+from bot.news.providers import Happening, ProviderEvent
+
+_ALARMING = (Ground.IN_RANGE, Ground.DEPENDS_ON_PATCH)
+_WORTH_A_LINE = (*_ALARMING, Ground.NOT_EXAMINED)
+
+
+class Topic(StrEnum):
+    """Most urgent first."""
+
+    CVE = "cve"
+    SUPPORT_ENDED = "support_ended"
+    SUPPORT_ENDS = "support_ends"
+    REGRESSION = "regression"
+    SUPPORT_POSTPONED = "support_postponed"
+    OFFERED = "offered"
+
+
+@dataclass(frozen=True, slots=True)
+class Touched:
+    """One cluster in a line about a CVE."""
+
+    cluster: Cluster
+    ground: Ground
+    fixed_in: Version | None
+
+
+@dataclass(frozen=True, slots=True)
+class ClusterNews:
+    """One line of a digest."""
+
+    topic: Topic
+    keys: tuple[str, ...]  # of the changes that it tells
+    clusters: tuple[Cluster, ...]
+    headline: str  # a few words, for a digest's title
+    title: str  # one plain sentence
+    url: str
+    subject: str = ""  # the CVE, the kind of support, the patch, or the release on offer
+    detail: str = ""  # the CVE's title, the regression's note, or the support that follows
+    severity: str = ""
+    touched: tuple[Touched, ...] = ()
+    day: date | None = None
+    days_left: int = 0
+    then_until: date | None = None  # the end of the support that follows
+    next_release: str = ""  # the one to move to, if there is one
+    more: int = 0  # further regressions that the patch fixes
+
+    @property
+    def is_managed(self) -> bool:
+        return any(cluster.provider for cluster in self.clusters)
+
+
+def for_clusters_only(change: Change) -> bool:
+    """Nobody gets these on account of their SIGs."""
+    return change.kind is ChangeKind.PROVIDER or change.key.endswith(f":{RANGES}")
+
+
+def concerned(change: Change, clusters: Sequence[Cluster], catalogue: Catalogue) -> tuple[Cluster, ...]:
+    if change.kind not in (ChangeKind.CVE, ChangeKind.PATCH, ChangeKind.PROVIDER):
+        return ()
+    return tuple(cluster for cluster in clusters if _concerns(change, cluster, catalogue))
+
+
+def at_once(change: Change, clusters: Sequence[Cluster], catalogue: Catalogue) -> bool:
+    return change.kind is ChangeKind.CVE and any(
+        found.ground in _ALARMING for cluster in clusters for found in _exposures(change, cluster, catalogue)
+    )
+
+
+def other_minor(change: Change, clusters: Sequence[Cluster]) -> bool:
+    """Whether it is a patch or an end-of-life warning for a minor that none of the clusters runs."""
+    if not clusters or not change.version or change.kind not in (ChangeKind.PATCH, ChangeKind.END_OF_LIFE):
+        return False
+    return all(cluster.version.release != change.version.release for cluster in clusters)
+
+
+def attention(
+    changes: Sequence[Change], clusters: Sequence[Cluster], catalogue: Catalogue, today: date
+) -> list[ClusterNews]:
+    """Most urgent first. Several changes about one thing, such as two warnings of one day, make one line."""
+    lines: dict[tuple[object, ...], ClusterNews] = {}
+    for change in changes:
+        for news in _news(change, concerned(change, clusters, catalogue), catalogue, today):
+            about = (news.subject, news.clusters)
+            lines[about] = replace(news, keys=(*lines[about].keys, *news.keys)) if about in lines else news
+    return sorted(lines.values(), key=lambda news: (list(Topic).index(news.topic), news.days_left))
+
+
+def _concerns(change: Change, cluster: Cluster, catalogue: Catalogue) -> bool:
+    if change.kind is ChangeKind.CVE:
+        return bool(_exposures(change, cluster, catalogue))
+    if change.version is None:
+        return False
+    minor = cluster.version.release
+    if change.kind is ChangeKind.PATCH:
+        is_behind = minor == change.version.release and cluster.version < change.version
+        return is_behind and bool(_regressions(change.version, catalogue))
+    event = ProviderEvent.of(change)
+    is_hit = minor < change.version if event.happening is Happening.OFFERED else minor == change.version
+    return is_hit and event.provider == cluster.provider
+
+
+def _exposures(change: Change, cluster: Cluster, catalogue: Catalogue) -> list[Exposure]:
+    def work_out() -> list[Exposure]:
+        names = CVE_ID.findall(change.key)
+        found = (exposure(cve, cluster.version) for cve in vulnerabilities(catalogue) if cve.id in names)
+        return sorted(
+            (one for one in found if one.ground in _WORTH_A_LINE), key=lambda one: -gravity(one.cve)
+        )
+
+    return catalogue.derived((_exposures, change.key, cluster.version), work_out)
+
+
+def _regressions(patch: Version, catalogue: Catalogue) -> list[Note]:
+    """Only those that the notes call so: an inferred one is too weak to open a digest."""
+    previous = replace(patch, patch=(patch.patch or 1) - 1)
+    return catalogue.derived(
+        (_regressions, patch),
+        lambda: [found.note for found in regressions(catalogue, previous, until=patch) if found.stated],
+    )
+
+
+def _news(
+    change: Change, clusters: tuple[Cluster, ...], catalogue: Catalogue, today: date
+) -> Iterator[ClusterNews]:
+    if not clusters:
+        return
+    if change.kind is ChangeKind.CVE:
+        yield from _cves(change, clusters, catalogue)
+    elif change.kind is ChangeKind.PATCH and change.version:
+        first, *others = _regressions(change.version, catalogue)
+        said = f"v{change.version} fixes a regression in {_names(clusters)}"
+        line = ClusterNews(Topic.REGRESSION, (change.key,), clusters, said, said, first.url or change.url)
+        yield replace(line, subject=str(change.version), detail=first.text, more=len(others))
+    elif (event := ProviderEvent.of(change)).happening is Happening.OFFERED and change.version:
+        release = label(event.provider, change.version)
+        said = f"{release} is available"
+        title = f"{said}, which is newer than {_names(clusters)}"
+        yield ClusterNews(Topic.OFFERED, (change.key,), clusters, said, title, change.url, release)
+    else:
+        yield _support(change, event, clusters, catalogue, today)
+
+
+def _cves(change: Change, clusters: tuple[Cluster, ...], catalogue: Catalogue) -> Iterator[ClusterNews]:
+    pairs = [(cluster, found) for cluster in clusters for found in _exposures(change, cluster, catalogue)]
+    for cve in {found.cve.id: found.cve for _, found in pairs}.values():
+        touched = [
+            Touched(cluster, found.ground, found.fixed_in) for cluster, found in pairs if found.cve is cve
+        ]
+        touched.sort(key=lambda one: _WORTH_A_LINE.index(one.ground))
+        sure = tuple(one.cluster for one in touched if one.ground is Ground.IN_RANGE)
+        named = tuple(one.cluster for one in touched)
+        said = f"{cve.id} affects {_names(sure)}" if sure else f"{cve.id} may affect {_names(named)}"
+        line = ClusterNews(Topic.CVE, (change.key,), named, said, f"{said}: {cve.title}", cve.url, cve.id)
+        yield replace(line, detail=cve.title, severity=cve.severity, touched=tuple(touched))
+
+
+def _support(
+    change: Change, event: ProviderEvent, clusters: tuple[Cluster, ...], catalogue: Catalogue, today: date
+) -> ClusterNews:
+    """The day is the calendar's as it is now: it may have moved since the change was logged."""
+    minor, is_last = clusters[0].version.release, event.happening is Happening.EXTENDED_ENDS
+    release = cover_of(catalogue, event.provider, minor, today).release
+    day = (release.extended_ends if is_last else release.support_ends) or change.day or today
+    support, left = support_name(event.provider, extended=is_last), (day - today).days
+    topic = Topic.SUPPORT_POSTPONED if event.postponed else Topic.SUPPORT_ENDS
+    verb = "left" if left < 0 else "leaves" if len(clusters) == 1 else "leave"
+    said = f"{_names(clusters)} {verb} {support}"
+    following = next_offered(catalogue, event.provider, minor, today)
+    then_until = release.extended_ends if release.extended_ends and release.extended_ends > day else None
+    return ClusterNews(
+        Topic.SUPPORT_ENDED if left < 0 else topic,
+        (change.key,),
+        clusters,
+        headline=f"{said} on {day.day} {day:%b}",
+        title=f"{said} on {day}",
+        url=change.url,
+        subject=support,
+        detail=PROVIDERS[event.provider].extended if then_until else "",
+        day=day,
+        days_left=left,
+        then_until=then_until,
+        next_release=label(event.provider, following) if following else "",
+    )
+
+
+def _names(clusters: Sequence[Cluster]) -> str:
+    first, *others = (cluster.name for cluster in clusters)
+    if len(others) > 1:
+        return f"{first} and {len(others)} more clusters"
+    return " and ".join((first, *others))
