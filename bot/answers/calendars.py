@@ -51,7 +51,7 @@ def calendar(catalogue: Catalogue, provider: str) -> list[ProviderRelease]:
         return [release for release in catalogue.records.of(ProviderRelease) if release.provider == provider]
     return [
         ProviderRelease(
-            "", r.version, r.released, r.end_of_life, latest=r.patches[-1].version if r.patches else None
+            r.version, "", r.released, r.end_of_life, latest=r.patches[-1].version if r.patches else None
         )
         for r in catalogue.releases
     ]
@@ -72,7 +72,7 @@ def next_offered(
 
 def cover_of(catalogue: Catalogue, provider: str, version: Version, today: date) -> Cover:
     listed = (release for release in calendar(catalogue, provider) if release.version == version.release)
-    return cover(next(listed, ProviderRelease(provider, version.release)), today)
+    return cover(next(listed, ProviderRelease(version.release, provider)), today)
 
 
 def cover(release: ProviderRelease, today: date) -> Cover:

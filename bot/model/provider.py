@@ -42,8 +42,8 @@ _SPELLINGS = {word: name for name, provider in PROVIDERS.items() for word in (na
 class ProviderRelease:
     """One minor release as a provider offers it."""
 
-    provider: str
     version: Version  # of Kubernetes
+    provider: str
     released: date | None = None
     support_ends: date | None = None  # standard support
     extended_ends: date | None = None

@@ -32,8 +32,6 @@ def read_provider(file: File[ProviderRelease]) -> list[ProviderRelease]:
         raise ValueError("the page lists no releases")
     if not any(release.support_ends for release in releases.values()):
         raise ValueError("no release has an `eol` date")
-    if any(old.extended_ends for old in file.earlier) and not any(r.extended_ends for r in releases.values()):
-        raise ValueError("no release has an `eoes` date any more")
     return [release for _, release in sorted(releases.items())]
 
 
@@ -44,8 +42,8 @@ def _release(provider: str, row: dict[str, Any]) -> ProviderRelease | None:
         return None
     latest = Version.parse(scalar(row.get("latest")))
     return ProviderRelease(
-        provider,
         version,
+        provider,
         released=_day(row, "releaseDate"),
         support_ends=_day(row, "eol"),
         extended_ends=_day(row, "eoes"),
