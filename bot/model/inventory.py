@@ -1,0 +1,64 @@
+"""The flags, kubelet fields, APIs and metrics that each release has."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+from bot.model.facts import ListedGate
+from bot.model.version import Version
+
+COMPONENTS = ("kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kube-proxy")
+
+# What an inventory can list, besides a component's flags.
+KUBELET_FIELDS = "kubelet-fields"  # as paths, such as "logging.format"
+APIS = "apis"  # such as "batch/v1 CronJob"
+CORE_APIS = "core-apis"
+METRICS = "metrics"
+STABLE_METRICS = "stable-metrics"  # and beta ones
+FLAG_GATES = "flag-gates"  # those that the help of --feature-gates offers, which leaves out the stable ones
+
+
+@dataclass(frozen=True, slots=True)
+class Deprecated:
+    name: str
+    since: Version | None = None
+    replacement: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Inventory:
+    """The names of one sort that one upstream file lists."""
+
+    subject: str  # one of the above
+    release: Version | None  # None: the website's main branch, until `date_main` has placed it
+    names: tuple[str, ...]
+    deprecated: tuple[Deprecated, ...] = ()
+
+    def bare(self) -> Self:
+        return self
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A release note's word that a flag, a kubelet field, an API or a metric came or went."""
+
+    subject: str  # a component, "" for a flag of none that the note names, or KUBELET_FIELDS, APIS or METRICS
+    name: str
+    change: str  # added, deprecated or removed
+    release: Version
+    url: str = ""
+    replacement: str = ""
+
+    def bare(self) -> Self:
+        return self
+
+
+@dataclass(frozen=True, slots=True)
+class GateTable:
+    """What a release's table of gates adds to its gate list: client-go's gates, and the dependencies."""
+
+    release: Version
+    gates: tuple[ListedGate, ...]
+    needs: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def bare(self) -> Self:
+        return self
