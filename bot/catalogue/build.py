@@ -8,6 +8,7 @@ from bot.catalogue.attribution import attribute
 from bot.catalogue.features import reconcile_features
 from bot.catalogue.gate_patches import date_patches
 from bot.catalogue.gates import reconcile_gates
+from bot.catalogue.merges import with_merges
 from bot.catalogue.releases import reconcile_releases
 from bot.model.catalogue import Catalogue
 from bot.model.facts import Facts
@@ -40,7 +41,7 @@ def build(facts: Facts, today: date) -> Catalogue:
         api_removals=facts.api_removals,
         cves=facts.cves,
         bundled_on=facts.bundled_on,
-        records=facts.records,
+        records=with_merges(facts.records, facts, releases, features, tied_gates),
     )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
+from bot.model.meeting import Meeting
 from bot.model.post import Article, Post
 from bot.model.readme import Readme
 from bot.model.record_sets import RecordSets
@@ -117,6 +118,8 @@ class Group:
     url: str = ""
     subprojects: tuple[Subproject, ...] = ()
     stakeholders: tuple[str, ...] = ()  # the SIGs behind a working group
+    chairs: tuple[str, ...] = ()
+    meetings: tuple[Meeting, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

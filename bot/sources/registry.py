@@ -4,18 +4,23 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
+from bot.model.cycle import CycleEvent
 from bot.model.facts import GateList, GatePage, Group, Kep, Release
 from bot.model.manual import ManualSection
+from bot.model.merge_reports import DraftNote, LwkdIssue
 from bot.model.post import Article
 from bot.model.upgrade import ApiRemoval, Cve, ReleaseNotes
 from bot.model.version import Version
 from bot.sources.archive import parse_archived
 from bot.sources.changelog import parse_changelog
+from bot.sources.draft_notes import read_draft_notes
 from bot.sources.gate_lists import FIRST_LISTED, gate_list_url, read_gate_list
 from bot.sources.gate_pages import parse_gate_page
 from bot.sources.history import read_api_removals, read_cves, read_feed
 from bot.sources.keps import read_kep
+from bot.sources.lwkd import read_lwkd
 from bot.sources.manual import read_manual
+from bot.sources.release_cycle import read_cycle
 from bot.sources.schedule import combine_releases, read_releases
 from bot.sources.sigs import read_groups
 from bot.sources.source import Files, Folder, PerRelease, Source
@@ -38,6 +43,10 @@ _CHANGELOGS = PerRelease(
 )
 _API_REMOVALS = Files((f"{_RAW}/website/main/{_REFERENCE}/using-api/deprecation-guide.md",))
 _CVES = Files(("https://kubernetes.io/docs/reference/issues-security/official-cve-feed/index.json",))
+_LWKD = Folder("https://github.com/kubernetes-sigs/lwkd", "main", "_posts", "*.md")
+_CYCLE = f"{_RAW}/sig-release/master/releases/release-{{}}"
+_CYCLES = PerRelease(f"{_CYCLE}/README.md".format, Version(1, 33), most=1)
+_DRAFT_NOTES = PerRelease(f"{_CYCLE}/release-notes/release-notes-draft.json".format, Version(1, 33), most=1)
 
 _HOURLY, _DAILY = timedelta(hours=1), timedelta(days=1)
 
@@ -78,7 +87,7 @@ SOURCES: tuple[Source[Any], ...] = (
         combine=combine_releases,
         recency=lambda release: release.patches[-1].version if release.patches else release.version,
     ),
-    Source("sigs", _SIGS, read_groups, Group, "groups", every=_DAILY),
+    Source("sigs", _SIGS, read_groups, Group, "groups", version=2, every=_DAILY),
     Source(
         "changelogs",
         _CHANGELOGS,
@@ -92,6 +101,9 @@ SOURCES: tuple[Source[Any], ...] = (
     Source("api-removals", _API_REMOVALS, read_api_removals, ApiRemoval, "api_removals", every=_DAILY),
     Source("cves", _CVES, read_cves, Cve, "cves"),
     Source("manual", _MANUAL, read_manual, ManualSection, every=_DAILY),
+    Source("lwkd", _LWKD, read_lwkd, LwkdIssue, every=timedelta(hours=3)),
+    Source("draft-notes", _DRAFT_NOTES, read_draft_notes, DraftNote, every=timedelta(hours=6)),
+    Source("release-cycle", _CYCLES, read_cycle, CycleEvent, every=timedelta(hours=6)),
 )
 
 
