@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from bot.model.catalogue import Catalogue
-from bot.model.feature import Feature, Step
+from bot.model.feature import Caution, Feature, Step
 from bot.model.version import Stage, Version
 
 T = TypeVar("T")
@@ -18,6 +18,11 @@ READING_ORDER = (Stage.REMOVED, Stage.DEPRECATED, Stage.STABLE, Stage.BETA, Stag
 class Move:
     feature: Feature
     step: Step
+
+    @property
+    def cautions(self) -> list[Caution]:
+        """What a release post says that this very step may break."""
+        return [found for found in self.feature.cautions if found.version == self.step.version.release]
 
 
 def stage_changes(feature: Feature) -> list[Step]:

@@ -1,5 +1,7 @@
 """`sigs` and `sig`: who there is to follow."""
 
+from dataclasses import asdict
+
 from bot.answers.moves import moves_in, tally
 from bot.commands.arguments import read_sigs
 from bot.commands.request import Refusal, Request
@@ -19,22 +21,32 @@ def show_all(request: Request) -> Reply:
 
 
 def show(request: Request) -> Reply:
-    catalogue = request.catalogue
-    labels = read_sigs(request.words, catalogue)
+    labels = read_sigs(request.words, request.catalogue)
     if labels == (ALL,):
         return show_all(request)
-    if len(labels) != 1 or labels[0] not in catalogue.sigs:
+    return answer(request, labels[0] if len(labels) == 1 else "")
+
+
+def answer(request: Request, sig: str) -> Reply:
+    catalogue = request.catalogue
+    if not (group := catalogue.sigs.get(sig)):
         raise Refusal("Name one SIG.", usage=True)
-    sig = catalogue.sigs[labels[0]]
     releases = []
     if latest := catalogue.latest:
         for version, state in ((latest.version, State.SHIPPED), (latest.version.plus(1), State.PLANNED)):
             moves = moves_in(catalogue, version)
             stages = [
-                move.step.stage for move in moves if (move.feature.sig, move.step.state) == (sig.label, state)
+                move.step.stage for move in moves if (move.feature.sig, move.step.state) == (sig, state)
             ]
             if stages:
                 releases.append((version, state, tally(stages)))
-    posts = [post for post in catalogue.posts if post.kind is PostKind.POST and sig.label in post.sigs]
-    data = {"sig": sig.label, "name": sig.name, "mission": sig.mission, "slack": sig.slack}
-    return request.reply("sig", data, sig=sig, releases=releases, posts=posts[:_POSTS])
+    posts = [post for post in catalogue.posts if post.kind is PostKind.POST and sig in post.sigs]
+    data = {
+        "sig": sig,
+        "name": group.name,
+        "mission": group.mission,
+        "slack": group.slack,
+        "chairs": group.chairs,
+        "meetings": [asdict(meeting) for meeting in group.meetings],
+    }
+    return request.reply("sig", data, sig=group, releases=releases, posts=posts[:_POSTS])

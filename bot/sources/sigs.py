@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from bot.model.facts import Group, Subproject
+from bot.model.meeting import Meeting
 from bot.sources.history import refuse_cut
 from bot.sources.prose.document import read_markdown
 from bot.sources.source import File
@@ -50,7 +51,25 @@ def _group(kind: str, entry: dict[str, Any]) -> Group | None:
         url=_COMMUNITY + (folder or f"{kind}-{label}"),
         subprojects=tuple(_subproject(item) for item in sequence(entry.get("subprojects")) if mapping(item)),
         stakeholders=tuple(_label(scalar(sig)) for sig in sequence(entry.get("stakeholder_sigs"))),
+        chairs=_chairs(mapping(entry.get("leadership"))),
+        meetings=tuple(filter(None, (_meeting(mapping(item)) for item in sequence(entry.get("meetings"))))),
     )
+
+
+def _chairs(leadership: dict[str, Any]) -> tuple[str, ...]:
+    people = map(mapping, sequence(leadership.get("chairs")))
+    return tuple(
+        filter(None, (scalar(person.get("name")) or scalar(person.get("github")) for person in people))
+    )
+
+
+def _meeting(entry: dict[str, Any]) -> Meeting | None:
+    name, day, time, zone, frequency, agenda = (
+        scalar(entry.get(key)) for key in ("description", "day", "time", "tz", "frequency", "archive_url")
+    )
+    # The rest is a remark, or the day in some past year on which the series began.
+    day, frequency = (re.split(r" \(| starting | \d{4} start", text)[0] for text in (day, frequency))
+    return Meeting(name or "Meeting", day, time, zone.partition(" (")[0], frequency, agenda) if day else None
 
 
 def _subproject(entry: dict[str, Any]) -> Subproject:

@@ -1,0 +1,96 @@
+"""`notes`: a version's release notes, or what has been merged for the next."""
+
+from collections.abc import Sequence
+
+from bot.answers.merges import unreleased_merges
+from bot.answers.note_lists import ListedNote, grouped, matching, merged_notes, published_notes
+from bot.commands.arguments import UnknownSig, read_sigs
+from bot.commands.release_words import latest_version, named_version, names_version
+from bot.commands.request import Refusal, Request
+from bot.model.catalogue import Catalogue
+from bot.model.exchange import Reply
+from bot.model.version import Version
+
+_SHOWN = 25
+_CHANGELOG = "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-{}.md"
+
+
+def fits(request: Request) -> bool:
+    return any(map(names_version, request.words)) or not _split(request.words, request.catalogue)[1]
+
+
+def show(request: Request) -> Reply:
+    version, rest = None, []
+    for word in request.words:
+        # A second version is a word to look for, as in "notes next 1.35 regression".
+        if version is None and names_version(word):
+            version = named_version(request, word)
+        elif word.lower() not in ("full", "in", "kubernetes"):
+            rest.append(word)
+    sigs, words = _split(rest, request.catalogue)
+    return answer(request, version, sigs, words, full="full" in map(str.lower, request.words))
+
+
+def answer(
+    request: Request,
+    version: Version | None = None,
+    sigs: Sequence[str] = (),
+    words: Sequence[str] = (),
+    full: bool = False,
+) -> Reply:
+    """Without a version, the next. A minor release means its first version, such as 1.34.0."""
+    latest = latest_version(request)
+    version = version or latest.plus(1)
+    is_out = version.release <= latest
+    if is_out:
+        version = Version(version.major, version.minor, version.patch or 0)
+        notes = _published(request.catalogue, version, sigs)
+    elif version.patch:
+        raise Refusal(f"v{version.release} is not out, so it has no patches.", suggestion="notes next")
+    else:
+        version = version.release
+        notes = merged_notes(request.catalogue, version, sigs)
+    notes = matching(notes, words)
+    shown = notes if full else ([note for note in notes if words or not note.minor] or notes)[:_SHOWN]
+    listed = [{"text": note.text, "url": note.url, "sigs": note.sigs} for note in notes]
+    return request.reply(
+        "notes",
+        {"release": str(version), "out": is_out, "notes": listed},
+        ok=bool(notes),
+        version=version,
+        state="out" if is_out else "merged",
+        sigs=sigs,
+        words=" ".join(words),
+        count=len(notes),
+        any_known=is_out or any(merge.version == version for merge in unreleased_merges(request.catalogue)),
+        groups=grouped(shown),
+        room=2000 if full else 280,
+        more=len(notes) - len(shown),
+        full_command=" ".join(["notes", str(version), *sigs, *words, "full"]),
+        credit_lwkd=any(note.lwkd_url for note in shown),
+        changelog=f"{_CHANGELOG.format(version.release)}#v{str(version).replace('.', '')}",
+    )
+
+
+def _published(catalogue: Catalogue, version: Version, sigs: Sequence[str]) -> list[ListedNote]:
+    if (notes := published_notes(catalogue, version, sigs)) is not None:
+        return notes
+    known = [found.version for found in catalogue.changelogs if found.version.release == version.release]
+    if known:
+        raise Refusal(
+            f"The changelog has no v{version}. Its newest for v{version.release} is v{max(known)}.",
+            suggestion=f"notes {max(known)}",
+        )
+    raise Refusal(
+        f"I have not read the changelog of v{version.release}. It is at {_CHANGELOG.format(version.release)}"
+    )
+
+
+def _split(words: Sequence[str], catalogue: Catalogue) -> tuple[tuple[str, ...], Sequence[str]]:
+    """The SIGs that the words begin with, and the words after them."""
+    for count in range(len(words), 0, -1):
+        try:
+            return read_sigs(words[:count], catalogue), words[count:]
+        except UnknownSig:
+            continue
+    return (), words
