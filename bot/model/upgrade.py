@@ -1,9 +1,10 @@
 """What an upgrade has to reckon with: release notes, removed APIs and vulnerabilities."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from bot.model.version import Version
+from bot.model.vulnerability import Advisory
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,10 +13,6 @@ class Note:
     kind: str  # urgent, security, api-removal, deprecation, api-change, feature, bug or other
     sigs: tuple[str, ...] = ()
     url: str = ""
-    # Only a security note has these, in upstream's words.
-    affected: tuple[str, ...] = ()  # such as "kubelet v1.31.0 - v1.31.5"
-    fixed: tuple[str, ...] = ()  # such as "kubelet 1.31.6"
-    rating: str = ""  # such as "Medium (6.2)"
 
     @property
     def pull(self) -> int | None:
@@ -30,6 +27,7 @@ class ReleaseNotes:
 
     version: Version
     notes: tuple[Note, ...] = ()
+    advisories: tuple[Advisory, ...] = ()  # the CVEs that it fixes
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +46,8 @@ class Cve:
     url: str
     published: datetime | None = None
     status: str = ""
+    advisories: tuple[Advisory, ...] = ()  # one for each id: an item can name several
+    listed_on: date | None = None  # the feed's own date, when it last had this item
 
     @property
     def headline(self) -> str:

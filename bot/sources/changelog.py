@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise, takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from bot.model.upgrade import Note, ReleaseNotes
 from bot.model.version import Version
+from bot.model.vulnerability import CVE_ID, record_page
+from bot.sources.cve_text import changelog_advisories
 from bot.sources.prose.markdown import markdown_to_html
 from bot.text.decoding import decode
 
@@ -30,8 +31,6 @@ _API_VERSION = re.compile(r"\bv\d(?:alpha|beta)\d\b")
 _CLIENT_ONLY = re.compile(r"kubectl|kubeadm|fixture|inactive", re.I)
 _REMOVED = re.compile(r"(?<!be )\b(?:removed|dropped|no longer served)\b", re.I)
 _DEPRECATED = re.compile(r"\b(?:is|are|was|now) deprecated\b|^deprecated\b", re.I)
-_CVE = re.compile(r"CVE-\d{4}-\d+")
-_RATING = re.compile(r"CVSS Rating:\s*(\w+ \([\d.]+\))")
 # Notes write placeholders such as <name> bare. This stands in for "<" while the Markdown is parsed.
 _LESS_THAN = "\ue000"
 
@@ -54,8 +53,13 @@ def parse_changelog(data: bytes) -> list[ReleaseNotes]:
         for note in _notes(sections[name], only_urgent=True)
         if note.url
     }
+    advisories = changelog_advisories(text)
     return [
-        ReleaseNotes(version, _once_each(_notes(nodes), once_urgent if version.patch == 0 else set()))
+        ReleaseNotes(
+            version,
+            _once_each(_notes(nodes), once_urgent if version.patch == 0 else set()),
+            advisories.get(version, ()),
+        )
         for name, nodes in published.items()
         if (version := Version.parse(name))
     ]
@@ -81,7 +85,7 @@ def _sections(text: str) -> tuple[list[str], dict[str, list[LexborNode]]]:
 
 def _notes(nodes: list[LexborNode], *, only_urgent: bool = False) -> Iterator[Note]:
     part = kind = ""
-    for index, node in enumerate(nodes):
+    for node in nodes:
         if node.tag == "h2":
             part, kind = node.text().strip().lower(), "other"
         elif part.startswith("urgent") and node.tag == "ul":
@@ -89,35 +93,17 @@ def _notes(nodes: list[LexborNode], *, only_urgent: bool = False) -> Iterator[No
         elif only_urgent:
             continue
         elif part.startswith("important security") and node.tag == "h3":
-            yield _vulnerability(node.text().strip(), nodes[index + 1 :])
+            yield _vulnerability(node.text().strip())
         elif part.startswith("changes by kind") and node.tag == "h3":
             kind = _KINDS.get(node.text().strip().lower(), "other")
         elif part.startswith("changes by kind") and node.tag == "ul":
             yield from _listed(node, kind)
 
 
-def _vulnerability(heading: str, following: list[LexborNode]) -> Note:
-    name = _CVE.search(heading)
-    url = f"https://www.cve.org/CVERecord?id={name[0]}" if name else ""
-    body = list(takewhile(lambda node: node.tag not in ("h2", "h3"), following))
-    rating = _RATING.search(" ".join(node.text() for node in body))
+def _vulnerability(heading: str) -> Note:
+    name = CVE_ID.search(heading)
     return Note(
-        heading.replace(_LESS_THAN, "<"),
-        "security",
-        ("security",),
-        url,
-        affected=_list_under("affected version", body),
-        fixed=_list_under("fixed version", body),
-        rating=rating[1] if rating else "",
-    )
-
-
-def _list_under(label: str, nodes: list[LexborNode]) -> tuple[str, ...]:
-    return tuple(
-        " ".join(item.text().replace(_LESS_THAN, "<").split())
-        for lead, items in pairwise(node for node in nodes if node.tag in ("p", "h4", "ul"))
-        if items.tag == "ul" and label in lead.text().lower()
-        for item in items.iter()
+        heading.replace(_LESS_THAN, "<"), "security", ("security",), record_page(name[0]) if name else ""
     )
 
 

@@ -1,15 +1,17 @@
 """The official CVE feed, a JSON Feed."""
 
 import json
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
 from bot.model.upgrade import Cve
+from bot.sources.cve_text import read_advisories
+from bot.sources.yamlfile import mapping
 from bot.text.decoding import decode
 
 
 def parse_cves(data: bytes) -> list[Cve]:
-    """In the feed's order. Affected versions are left out: the feed gives them only as prose."""
+    """In the feed's order."""
     text = decode(data).strip()
     if not text:
         raise ValueError("the CVE feed is empty")
@@ -20,22 +22,27 @@ def parse_cves(data: bytes) -> list[Cve]:
     except (ValueError, RecursionError) as error:
         raise ValueError(f"the CVE feed is cut short or is not JSON ({error})") from error
     items = feed.get("items") if isinstance(feed, dict) else None
+    updated = _moment(_field(mapping(mapping(feed).get("_kubernetes_io")), "updated_at"))
     found: dict[str, Cve] = {}
     for item in items if isinstance(items, list) else ():
         if isinstance(item, dict) and (name := _field(item, "id")):
-            found.setdefault(name, _cve(name, item))
+            found.setdefault(name, _cve(name, item, updated and updated.date()))
     if not found:
         raise ValueError("the CVE feed has no items")
     return list(found.values())
 
 
-def _cve(name: str, item: dict[str, Any]) -> Cve:
+def _cve(name: str, item: dict[str, Any], updated: date | None) -> Cve:
+    title = _field(item, "summary") or _field(item, "title") or name
+    url, text = _field(item, "url") or _field(item, "external_url"), item.get("content_text")
     return Cve(
         id=name,
-        title=_field(item, "summary") or _field(item, "title") or name,
-        url=_field(item, "url") or _field(item, "external_url"),
+        title=title,
+        url=url,
         published=_moment(_field(item, "date_published")),
         status=_field(item, "status").lower(),
+        advisories=read_advisories(name, title, text if isinstance(text, str) else "", url),
+        listed_on=updated,
     )
 
 

@@ -79,9 +79,6 @@ def test_reads_each_note_once_without_boilerplate(data):
             "security",
             ("security",),
             "https://www.cve.org/CVERecord?id=CVE-2030-1",
-            affected=("kubelet <= v1.50.0", "kubelet v1.49.0 - v1.49.3"),
-            fixed=("kubelet 1.50.1",),
-            rating="Low (2.7)",
         ),
         Note("Fixed <title> in `get <name>`.", "bug", ("api-machinery", "cli", "cluster-lifecycle"), pull(6)),
     )
