@@ -55,7 +55,8 @@ class Repository(Upstream):
     def __init__(self, root, url):
         super().__init__(root)
         self.url = url
-        self.git("init", "--initial-branch=main")
+        self.git("init")
+        self.git("symbolic-ref", "HEAD", "refs/heads/main")
         self.git("config", "uploadpack.allowFilter", "true")
 
     def commit(self):

@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -155,3 +156,29 @@ def test_closing_ends_git_and_its_helpers(origin, client):
         client.git.kill()
         assert stall.left.wait(30)
         assert isinstance(fetching.exception(), Closed)
+
+
+def test_a_renamed_default_branch_is_followed(repository, client):
+    repository.git("branch", "--move", "main", "trunk")
+    assert "a/kep.yaml" in client.fetch()
+
+
+def test_a_companion_is_read_in_any_letter_case(repository, client):
+    repository.write("keps/b/c/README.MD", "shouted")
+    repository.commit()
+    assert client.fetch()["b/c/README.md"] == b"shouted"
+
+
+def test_the_token_goes_to_github_alone_and_along_no_redirect(origin, client, monkeypatch):
+    def authorised():
+        origin.requests.clear()
+        git = Git(client.cache, client.closing, 60, "ghp_secret")
+        with suppress(SourceError):
+            git.probe(client.place)
+        return {path.partition("?")[0] for path, headers in origin.requests if "Authorization" in headers}
+
+    assert authorised() == set()
+    monkeypatch.setattr("bot.sources.transports.git.GITHUB_HOSTS", [origin.url])
+    assert REFS in authorised()
+    origin.pages[REFS] = Page(status=302, headers={"Location": "/git/other/info/refs"})
+    assert authorised() == {REFS}

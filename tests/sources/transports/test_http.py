@@ -170,3 +170,37 @@ def test_no_release_at_all_is_a_failure(origin, client):
     client.place = PerRelease(f"{origin.url}/{{}}".format, oldest=Version(1, 35))
     with pytest.raises(SourceError, match="404"):
         client.fetch()
+
+
+def test_the_many_files_of_a_release_take_turns(origin, client):
+    files = tuple("abcde")
+    client.place = PerRelease(f"{origin.url}/{{}}".format, Version(1, 33), 3, files, f"{origin.url}/main")
+    origin.pages = {f"/{folder}/{name}": Page(name) for folder in ("1.33", "1.34", "main") for name in "abcd"}
+    assert len(client.fetch()) == 12
+    origin.pages["/1.34/e"] = Page("new")
+    found = {}
+    for _ in range(2):
+        client.now += timedelta(hours=3)
+        origin.requests.clear()
+        found |= client.fetch()
+        assert len(origin.requests) <= client.place.idle_requests
+    assert found == {"1.34/e": b"new"}
+    origin.pages |= {"/1.35/a": Page("branched"), "/main/d": Page("moved on")}
+    assert client.fetch() == {"1.35/a": b"branched", "main/d": b"moved on"}
+
+
+def test_a_renamed_default_branch_is_found_as_head(origin):
+    origin.pages["/raw.githubusercontent.com/org/repo/HEAD/f"] = Page("found")
+    assert Client(f"{origin.url}/raw.githubusercontent.com/org/repo/master/f").fetch() == {"f": b"found"}
+
+
+def test_the_token_goes_to_github_alone_and_along_no_redirect(origin, client, monkeypatch):
+    def sent():
+        origin.requests.clear()
+        Http(lambda: START, client.closing, 30, "ghp_secret").fetch(client.place, {}, Version(1, 35))
+        return [headers["Authorization"] for _, headers in origin.requests]
+
+    origin.pages = {"/f": Page(status=302, headers={"Location": "/g"}), "/g": Page("there")}
+    assert sent() == [None, None]
+    monkeypatch.setattr("bot.sources.transports.http.GITHUB_HOSTS", [origin.url])
+    assert sent() == ["Bearer ghp_secret", None]
