@@ -9,6 +9,7 @@ from bot.catalogue.features import reconcile_features
 from bot.catalogue.gate_patches import date_patches
 from bot.catalogue.gates import reconcile_gates
 from bot.catalogue.merges import with_merges
+from bot.catalogue.notices import with_notices
 from bot.catalogue.releases import reconcile_releases
 from bot.model.catalogue import Catalogue
 from bot.model.facts import Facts
@@ -41,7 +42,9 @@ def build(facts: Facts, today: date) -> Catalogue:
         api_removals=facts.api_removals,
         cves=facts.cves,
         bundled_on=facts.bundled_on,
-        records=with_merges(facts.records, facts, releases, features, tied_gates),
+        records=with_merges(
+            with_notices(facts.records, facts.changelogs), facts, releases, features, tied_gates
+        ),
     )
 
 

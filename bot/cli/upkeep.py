@@ -11,6 +11,7 @@ from bot.config import Settings
 from bot.message import Block, Kind, Message, Span
 from bot.message.templates import Templates, counted
 from bot.model.exchange import Reply, SetupError
+from bot.model.inventory import Notice
 from bot.store.transfer import export_subscriptions, import_subscriptions
 
 
@@ -68,7 +69,9 @@ def snapshot_reply(mirror: Path) -> Reply:
     facts = read_mirror(mirror)
     if not (facts.keps and facts.releases):
         raise SetupError(f"{mirror} lacks the KEPs or the release schedule")
-    snapshot.write(snapshot.FOLDER, facts, build(facts, day), day, [source.record for source in SOURCES])
+    snapshot.write(
+        snapshot.FOLDER, facts, build(facts, day), day, [Notice, *(source.record for source in SOURCES)]
+    )
     return _said(f"Wrote the snapshot of {day}, with {len(facts.keps)} KEPs.", date=day)
 
 

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from bot.model.cycle import CycleEvent
 from bot.model.facts import GateList, GatePage, Group, Kep, Release
+from bot.model.inventory import GateTable, Inventory
 from bot.model.manual import ManualSection
 from bot.model.merge_reports import DraftNote, LwkdIssue
 from bot.model.post import Article
@@ -16,11 +17,14 @@ from bot.sources.changelog import parse_changelog
 from bot.sources.draft_notes import read_draft_notes
 from bot.sources.gate_lists import FIRST_LISTED, gate_list_url, read_gate_list
 from bot.sources.gate_pages import parse_gate_page
+from bot.sources.gate_tables import FIRST_TABLED, gate_table_url, read_gate_table
 from bot.sources.history import read_api_removals, read_cves, read_feed
 from bot.sources.keps import read_kep
 from bot.sources.lwkd import read_lwkd
 from bot.sources.manual import read_manual
+from bot.sources.reference_pages import PAGES, date_main, read_reference_page
 from bot.sources.release_cycle import read_cycle
+from bot.sources.release_lists import LISTS, read_release_list
 from bot.sources.schedule import combine_releases, read_releases
 from bot.sources.sigs import read_groups
 from bot.sources.source import Files, Folder, PerRelease, Source
@@ -42,6 +46,15 @@ _CHANGELOGS = PerRelease(
     f"{_RAW}/kubernetes/master/CHANGELOG/CHANGELOG-{{}}.md".format, Version(1, 18), most=8
 )
 _API_REMOVALS = Files((f"{_RAW}/website/main/{_REFERENCE}/using-api/deprecation-guide.md",))
+_REFERENCE_PAGES = PerRelease(
+    f"{_RAW}/website/release-{{}}/{_REFERENCE}".format,
+    Version(1, 30),
+    8,
+    PAGES,
+    f"{_RAW}/website/main/{_REFERENCE}",
+)
+_RELEASE_LISTS = PerRelease(f"{_RAW}/kubernetes/release-{{}}".format, Version(1, 31), 8, tuple(LISTS))
+_GATE_TABLES = PerRelease(gate_table_url, FIRST_TABLED, most=8)
 _CVES = Files(("https://kubernetes.io/docs/reference/issues-security/official-cve-feed/index.json",))
 _LWKD = Folder("https://github.com/kubernetes-sigs/lwkd", "main", "_posts", "*.md")
 _CYCLE = f"{_RAW}/sig-release/master/releases/release-{{}}"
@@ -104,6 +117,16 @@ SOURCES: tuple[Source[Any], ...] = (
     Source("lwkd", _LWKD, read_lwkd, LwkdIssue, every=timedelta(hours=3)),
     Source("draft-notes", _DRAFT_NOTES, read_draft_notes, DraftNote, every=timedelta(hours=6)),
     Source("release-cycle", _CYCLES, read_cycle, CycleEvent, every=timedelta(hours=6)),
+    Source(
+        "reference-pages",
+        _REFERENCE_PAGES,
+        read_reference_page,
+        Inventory,
+        combine=date_main,
+        every=timedelta(hours=3),
+    ),
+    Source("release-lists", _RELEASE_LISTS, read_release_list, Inventory, every=timedelta(hours=6)),
+    Source("gate-tables", _GATE_TABLES, read_gate_table, GateTable, every=_DAILY),
 )
 
 
