@@ -3,7 +3,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.commands import digest, feature, gates, release, sigs, status, subscribe, upgrade, versions, watch
+from bot.commands import (
+    calendar,
+    digest,
+    feature,
+    gates,
+    listing,
+    notes,
+    release,
+    report,
+    sigs,
+    status,
+    subscribe,
+    upgrade,
+    versions,
+    watch,
+)
 from bot.commands.request import Request
 from bot.model.exchange import Reply
 
@@ -51,6 +66,31 @@ COMMANDS = (
         "[1.35] [sig…]",
         "what changed stage in a release, or is planned for it",
         "release 1.35 node",
+    ),
+    Command(
+        "notes",
+        notes.show,
+        "<1.34.2 | next> [sig…] [words] [full]",
+        "a version's release notes, or what is merged for the next",
+        "notes next storage",
+        fits=notes.fits,
+    ),
+    Command(
+        "list",
+        listing.show,
+        "[sig…] [alpha | beta | stable | deprecated] [in 1.35 | in 2025] [slipped]",
+        "features by SIG, stage, release or year",
+        "list node beta",
+        fits=listing.fits,
+    ),
+    Command("calendar", calendar.show, "[1.37]", "a release's freezes and its day", fits=calendar.fits),
+    Command(
+        "report",
+        report.show,
+        "<sig> [2025]",
+        "a SIG's year, for its annual report",
+        "report storage 2025",
+        fits=report.fits,
     ),
     Command(
         "digest",
@@ -120,7 +160,7 @@ COMMANDS = (
         personal=True,
     ),
     Command("sigs", sigs.show_all, "", "the SIGs that you can follow"),
-    Command("sig", sigs.show, "<name>", "a SIG's mission, plans and posts", "sig node"),
+    Command("sig", sigs.show, "<name>", "a SIG's mission, chairs, meetings, plans and posts", "sig node"),
     Command("status", status.show, "", "how fresh each source is", personal=True),
     Command(
         "help",
@@ -136,6 +176,10 @@ COMMANDS = (
 EMPTY_DATA: dict[str, dict[str, object]] = {
     "feature": {"feature": None, "candidates": []},
     "release": {"release": None, "name": None, "features": []},
+    "notes": {"notes": []},
+    "list": {"features": []},
+    "calendar": {"events": []},
+    "report": {"features": []},
     "gates": {"gates": []},
 }
 
