@@ -11,10 +11,12 @@ from bot.catalogue.gates import reconcile_gates
 from bot.catalogue.merges import with_merges
 from bot.catalogue.notices import with_notices
 from bot.catalogue.releases import reconcile_releases
+from bot.catalogue.vulnerabilities import reconcile_vulnerabilities
 from bot.model.catalogue import Catalogue
 from bot.model.facts import Facts
 from bot.model.post import Article, Post, PostKind
 from bot.model.version import Version
+from bot.model.vulnerability import Vulnerability
 
 # Raise this when the same facts would give another catalogue, so that the difference is not taken for news.
 RULES = 3
@@ -30,6 +32,9 @@ def build(facts: Facts, today: date) -> Catalogue:
     gates = date_patches(reconcile_gates(facts.gate_pages, facts.gate_lists, releases), facts.changelogs)
     features, tied_gates = reconcile_features(facts, gates, posts, latest)
     others = _other_posts(facts, {post.key for post in posts})
+    records = with_notices(facts.records, facts.changelogs)
+    records = with_merges(records, facts, releases, features, tied_gates)
+    records = records.replacing(Vulnerability, reconcile_vulnerabilities(facts, releases))
     return Catalogue(
         features=features,
         gates=tied_gates,
@@ -42,9 +47,7 @@ def build(facts: Facts, today: date) -> Catalogue:
         api_removals=facts.api_removals,
         cves=facts.cves,
         bundled_on=facts.bundled_on,
-        records=with_merges(
-            with_notices(facts.records, facts.changelogs), facts, releases, features, tied_gates
-        ),
+        records=records,
     )
 
 

@@ -1,8 +1,10 @@
 """Everything that the bot knows, reconciled and ready to answer from."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from typing import TypeVar, cast
 
 from bot.model.facts import Group, Release
 from bot.model.feature import Feature, Gate
@@ -11,6 +13,8 @@ from bot.model.record_sets import RecordSets
 from bot.model.subscription import GENERAL
 from bot.model.upgrade import ApiRemoval, Cve, ReleaseNotes
 from bot.model.version import Version
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,16 @@ class Catalogue:
     def sigs(self) -> dict[str, Group]:
         """The SIGs by label, without working groups and committees."""
         return {group.label: group for group in self.groups if group.kind == "sig"}
+
+    def derived(self, question: Hashable, answer: Callable[[], T]) -> T:
+        """Work something out once for this catalogue, such as what many subscribers' digests all ask."""
+        if question not in self._derived:
+            self._derived[question] = answer()
+        return cast(T, self._derived[question])
+
+    @cached_property
+    def _derived(self) -> dict[Hashable, object]:
+        return {}
 
     def sig_name(self, label: str | None) -> str:
         if not label or label == GENERAL:

@@ -10,6 +10,7 @@ from bot.model.inventory import GateTable, Inventory
 from bot.model.manual import ManualSection
 from bot.model.merge_reports import DraftNote, LwkdIssue
 from bot.model.post import Article
+from bot.model.provider import ProviderRelease
 from bot.model.upgrade import ApiRemoval, Cve, ReleaseNotes
 from bot.model.version import Version
 from bot.sources.archive import parse_archived
@@ -22,6 +23,7 @@ from bot.sources.history import read_api_removals, read_cves, read_feed
 from bot.sources.keps import read_kep
 from bot.sources.lwkd import read_lwkd
 from bot.sources.manual import read_manual
+from bot.sources.providers import PROVIDER_URLS, read_provider
 from bot.sources.reference_pages import PAGES, date_main, read_reference_page
 from bot.sources.release_cycle import read_cycle
 from bot.sources.release_lists import LISTS, read_release_list
@@ -112,7 +114,15 @@ SOURCES: tuple[Source[Any], ...] = (
         recency=lambda notes: notes.version,
     ),
     Source("api-removals", _API_REMOVALS, read_api_removals, ApiRemoval, "api_removals", every=_DAILY),
-    Source("cves", _CVES, read_cves, Cve, "cves"),
+    Source("cves", _CVES, read_cves, Cve, "cves", version=2),
+    Source(
+        "providers",
+        Files(PROVIDER_URLS),
+        read_provider,
+        ProviderRelease,
+        every=_DAILY,
+        recency=lambda release: release.version,
+    ),
     Source("manual", _MANUAL, read_manual, ManualSection, every=_DAILY),
     Source("lwkd", _LWKD, read_lwkd, LwkdIssue, every=timedelta(hours=3)),
     Source("draft-notes", _DRAFT_NOTES, read_draft_notes, DraftNote, every=timedelta(hours=6)),
