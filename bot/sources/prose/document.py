@@ -1,16 +1,19 @@
 """HTML and Markdown as one flat list of passages, which is all that the readers of prose need."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from bot.sources.prose.markdown import markdown_to_html
+from bot.sources.prose.nesting import parse_html
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 # The paragraphs of a list item or a cell are part of it.
 _PASSAGES = ",".join([*_HEADINGS, ":not(li, td, dd) > p", "li", "pre", "td", "dd"])
 _MARKED = "a[href], code"
+_BARE_URL = re.compile(r"https?://[^\s<>]*[\w/]", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +51,7 @@ def read_markdown(text: str) -> list[Passage]:
 
 
 def read_html(html: str) -> list[Passage]:
-    tree = LexborHTMLParser(html)
+    tree = parse_html(html)
     tree.strip_tags(["script", "style", "nav", "footer", "svg", "del", "s"])
     for line_break in tree.css("br"):
         line_break.replace_with(" ")
@@ -60,12 +63,12 @@ def read_html(html: str) -> list[Passage]:
 
 
 def plain_text(html: str) -> str:
-    body = LexborHTMLParser(html).body
+    body = parse_html(html).body
     return body.text() if body else ""
 
 
 def read_page(html: str) -> Page:
-    tree = LexborHTMLParser(html)
+    tree = parse_html(html)
     main = next(filter(None, map(tree.css_first, (".td-content", "article", "main", "body"))), None)
     heading = (main.css_first("h1") if main else None) or tree.css_first("h1")
     named = tree.css_first("title")
@@ -103,10 +106,14 @@ def _passage(node: LexborNode, tag: str, aside: bool) -> Passage | None:
     text = " ".join(text.split())
     if not text:
         return None
-    if not marked:
+    bare = _BARE_URL.findall(text) if "://" in text and tag != "pre" else []
+    if not marked and not bare:
         return Passage(tag, text, aside=aside)
     links = [_link(found) for found in marked if found.tag == "a"]
     code = [found.text() for found in marked if found.tag == "code"]
+    if bare:
+        shown = {*code, *(link.text for link in links)}
+        links += [Link(url, url) for url in bare if url not in shown]
     return Passage(tag, text, tuple(links), tuple(code), aside)
 
 

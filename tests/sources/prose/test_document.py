@@ -1,3 +1,5 @@
+import pytest
+
 from bot.sources.prose.document import Link, Passage, read_html, read_markdown
 from bot.sources.prose.hugo import read_hugo
 
@@ -37,3 +39,12 @@ graph TD
         Passage("p", "Take care.", aside=True),
         Passage("pre", "graph TD"),
     ]
+
+
+def test_deep_nesting_is_refused_at_a_stated_depth():
+    with pytest.raises(ValueError, match="more than 2,000 elements deep"):
+        read_html("<div>" * 80_000)
+
+
+def test_a_long_flat_page_is_not_taken_for_a_deep_one():
+    assert len(read_html("<div><p>One<br>line</div>" * 2500)) == 2500
