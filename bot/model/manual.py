@@ -1,6 +1,6 @@
 """Where the Kubernetes documentation describes what a feature gate turns on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,7 +9,7 @@ class ManualSection:
     url: str
     title: str  # its heading, or the page's title
     whole_page: bool = False
-    summary: str = ""
 
     def bare(self) -> "ManualSection":
-        return replace(self, summary="")
+        """It holds no upstream sentence, so the bundled snapshot takes it as it is."""
+        return self

@@ -26,6 +26,7 @@ class Mention:
     caution: str = ""  # one sentence on what it may break
     breaking: bool = False  # it has a caution, or something is deprecated or removed
     highlight: bool = False  # the post puts it in its spotlight
+    summary_score: float = 0.0  # how well `summary` says what it does
 
     @property
     def line(self) -> str:
@@ -79,6 +80,7 @@ class RawMention:
     caution: str = ""
     breaking: bool = False
     highlight: bool = False
+    summary_score: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from bot.model.version import Version
+
 
 @dataclass(frozen=True, slots=True)
 class Readme:
@@ -13,3 +15,5 @@ class Readme:
     successors: tuple[int, ...] = ()  # the KEPs that it says replace it
     heading: str = ""  # its own title, which may differ from the one in kep.yaml
     gist: tuple[str, ...] = ()  # the words of its summary, in alphabetical order
+    removal_in: Version | None = None  # the last release in which it says that something will be removed
+    summary_score: float = 0.0  # how well `Kep.summary`, which comes from it, says what the feature does

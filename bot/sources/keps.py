@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -11,10 +12,11 @@ from rapidfuzz.distance import OSA
 from bot.model.facts import Kep, KepGate, Milestone
 from bot.model.sig_names import NICKNAMES
 from bot.model.version import Stage, Version
-from bot.sources.prose.summary import summarise_kep
-from bot.sources.readme import read_readme
+from bot.sources.readme import index_readme
+from bot.sources.readme_sections import read_sections
 from bot.sources.source import File
 from bot.sources.yamlfile import load_yaml, mapping, scalar, sequence
+from bot.summary import feature_summary
 from bot.text.decoding import decode
 
 _STATUSES = (
@@ -45,6 +47,8 @@ _TEMPLATE_LINK = re.compile(r"/sig-(aaa|bbb|ccc)/")
 
 _FOLDER_NAME = re.compile(r"(?:([0-9]{1,5})(?:-|$))?(.*)", re.S)
 _TITLE_PREFIX = re.compile(r"^KEP[- ]?(?:[0-9]+|N+)\s*[:–—-]?\s*", re.I)
+# "@ann", or a handle alone. A full name or the template's "@jane.doe" is none.
+_HANDLE = re.compile(r"(?:(?<!\w)@|^(?=[\w-]+$))([A-Za-z0-9][\w-]{0,38}+)(?!\.\w)")
 _AUTHOR = re.compile(r" - @[\w-]+$")  # a stray list item below the title, which YAML folds into it
 # "KEP-0008" and "0008-name.md" are from an older numbering.
 _REFERENCE = re.compile(
@@ -69,10 +73,10 @@ def parse_kep(folder: str, kep_yaml: bytes, readme: bytes = b"") -> Kep:
     for required in ("title", "status"):
         if required not in fields:
             raise ValueError(f"kep.yaml has no {required}")
-    text = decode(readme)
     number = _number(folder, scalar(fields.get("kep-number")))
-    read = read_readme(text, number)
-    title = _title(scalar(fields["title"]), read.heading, folder)
+    sections = read_sections(decode(readme))
+    title = _title(scalar(fields["title"]), sections.heading, folder)
+    summary = feature_summary(title, sections.openings)
     sig = _sig(scalar(fields.get("owning-sig"))) or _sig(folder.partition("/")[0])
     others = (_sig(scalar(name)) for name in sequence(fields.get("participating-sigs")))
     return Kep(
@@ -89,9 +93,15 @@ def parse_kep(folder: str, kep_yaml: bytes, readme: bytes = b"") -> Kep:
         see_also=_references(fields.get("see-also"), number),
         replaces=_references(fields.get("replaces"), number),
         superseded_by=_references(fields.get("superseded-by"), number),
-        summary=summarise_kep(title, text),
-        readme=read,
+        summary=summary.text,
+        readme=replace(index_readme(sections, number), summary_score=summary.score),
+        authors=_authors(fields.get("authors")),
     )
+
+
+def _authors(value: object) -> tuple[str, ...]:
+    names = (name for item in sequence(value) for name in _HANDLE.findall(scalar(item)))
+    return tuple(dict.fromkeys(name for name in names if name.lower() not in _PLACEHOLDERS))
 
 
 def _stage(value: Any) -> Stage | None:

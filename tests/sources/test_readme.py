@@ -3,7 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.model.readme import Readme
-from bot.sources.readme import read_readme
+from bot.sources.readme import index_readme
+from bot.sources.readme_sections import read_sections
+
+
+def read_readme(text, number):
+    return index_readme(read_sections(text), number)
+
 
 README = """\
 <!-- Copy this boilerplate boilerplate, and see KEP-9999. -->

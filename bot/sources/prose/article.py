@@ -9,15 +9,17 @@ from bot.model.post import Article, Post, PostKind
 from bot.sources.prose.announcement import read_claims
 from bot.sources.prose.document import Passage
 from bot.sources.prose.outline import outline
+from bot.sources.prose.paragraphs import opening_paragraphs
 from bot.sources.prose.post_kind import kind_of, release_in, release_name
 from bot.sources.prose.post_words import commonest_words
 from bot.sources.prose.references import gate_names, group_names, kep_references, repository
+from bot.sources.prose.release_line import release_line
 from bot.sources.prose.stage_words import stated_stage
-from bot.sources.prose.summary import summarise_post, summarise_preview
+from bot.summary import post_line
 
 # The words with which a post says whose work it is, or where to join in.
 _CREDIT = re.compile(
-    r"\b(?:on behalf of|(?:driven|led|developed|owned|sponsored|maintained) by|join|involved|reach|slack"
+    r"\b(?:on behalf of|(?:done|driven|led|developed|owned|sponsored|maintained) by|join|involved|reach|slack"
     r"|subproject|feedback|meetings?)\b|参与|加入",
     re.I,
 )
@@ -29,25 +31,22 @@ _CLUES_KEPT = 12
 def read_article(post: Post, passages: Sequence[Passage], description: str = "") -> Article:
     """`post` holds what is known from outside the text: its key, address, title and date."""
     release = release_in(post.title)
-    post = replace(post, release=release, summary=summarise_post(post.title, passages, description))
+    post = replace(post, release=release)
+    opening = opening_paragraphs(passages, description)
     if release:
         sections = outline(passages)
         kind = kind_of(post.title, sections)
         if kind is not PostKind.POST:
             name = release_name(post.title, release, sections) if kind is PostKind.ANNOUNCEMENT else ""
             claims = read_claims(sections, release)
-            if kind is PostKind.PREVIEW:
-                post = replace(
-                    post, summary=summarise_preview([claim.title for claim in claims]) or post.summary
-                )
-            return Article(
-                replace(post, kind=kind, name=name), claims=claims, words=commonest_words(passages)
-            )
+            line = release_line(kind, claims, opening) or post_line(post.title, opening)
+            post = replace(post, kind=kind, name=name, summary=line)
+            return Article(post, claims=claims, words=commonest_words(passages))
     keps = Counter(found.number for passage in passages for found in kep_references(passage))
     repos = Counter(filter(None, (repository(link.url) for passage in passages for link in passage.links)))
     gates = Counter(name for passage in passages for name in gate_names(passage))
     return Article(
-        post,
+        replace(post, summary=post_line(post.title, opening)),
         stage=stated_stage(post.title),
         gates=tuple(name for name, _ in gates.most_common(2 * _CLUES_KEPT)),
         keps=dict(keps.most_common(2 * _CLUES_KEPT)),

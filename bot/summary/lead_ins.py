@@ -2,10 +2,13 @@
 
 import re
 
+from bot.model.version import VERSION_PATTERN
+
 _ASIDE = re.compile(
     r"""
     (?:(?:however|but|so|and|now|today|thus|therefore|hence|finally|fortunately|instead|additionally
-         |furthermore|moreover|specifically|in\ short|in\ addition|as\ a\ result|as\ such|that\ said
+         |consequently|crucially|furthermore|moreover|specifically|in\ short|in\ addition
+         |as\ a\ result|as\ such|that\ said
          |to\ that\ end|at\ its\ core|this\ time|with\ th(?:is|at)\ in\ mind|for\ th(?:is|at)(?:\ reason)?
          |given\ that|(?:in|with|under)\ this\ (?:kep|proposal)
          |on\ behalf\ of\ [^,]{3,70}|as\ (?:we\ get|the\ release\ of)\ [^,]{3,70}
@@ -24,8 +27,9 @@ _ASIDE = re.compile(
 # The verbs with which a KEP says what it does.
 _CHANGE = (
     "(?:add|address|allow|augment|bring|build|change|create|decouple|define|deprecate|enable|enhance|ensure"
-    "|evolve|expand|expose|extend|fix|give|implement|improve|integrate|introduce|let|make|migrate|move|offer"
-    "|promote|provide|reduce|remove|rename|replace|standardize|support|update)"
+    "|eliminate|empower|evolve|expand|expose|extend|fix|give|help|implement"
+    "|improve|integrate|introduce|let|make|migrate|move|offer|prevent|promote|provide|reduce|remove|rename"
+    "|replace|standardize|support|update)"
 )
 _KEP = (
     r"(?:this|the)\ (?:kubernetes\ |proposed\ )?(?:kep|enhancement(?:\ proposal)?|proposal|document|doc)"
@@ -38,6 +42,7 @@ _PROCESS = re.compile(
         (?:(?:\ is|\ are|[’']re)?\ (?:propos|aim|seek|intend|mean|want)(?:e?s|e|ing|ed|t)?\ to
           |(?:\ is|\ are|[’']re)?\ (?:propos|suggest)(?:e?s|e|ing)?(?:\ that\ we)?
           |\ (?:aims|is\ aimed)\ at
+          |\ (?:tries|attempts)\ to
           |\ is\ (?:to|an?\ (?:kep|proposal)\ (?:to|for)))
       |{_KEP}\ (?:is\ about|is\ focused\ on|makes\ the\ case\ for|describes|outlines|presents|covers|details)
       |(?:{_KEP}|we)(?:\ will)?(?=\ {_CHANGE}\ )
@@ -64,6 +69,27 @@ _PRESENT = {
 _SECOND_GERUND = re.compile(r"\b(?:and|or|as well as) (?:then |also )?\w+ing\b")
 _ORDER = re.compile(rf"{_CHANGE}(?:e?s)? (?!for |of |is |are |to )", re.I)
 
+_RELEASE = rf"(?:the\ )?(?:(?:Kubernetes\ )?{VERSION_PATTERN}(?:\ release)?|this\ release)"
+_STAGE = r"(?:alpha|beta|stable|GA|general\ availability)"
+# What dates a sentence on a feature: "In v1.35,", "Kubernetes v1.35 adds", "X is now beta, allowing".
+_OCCASION = re.compile(
+    rf"""
+    (?:(?:now\ )?(?:in|with|for|as\ of|(?:starting|beginning)(?:\ (?:in|with|from))?)\ {_RELEASE},?[ ]
+      |(?:now|graduating|moving|promoted|introduced|new)\ [^,]{{0,40}}{_STAGE}[^,]{{0,30}},[ ])?
+    (?:(?:{_RELEASE}|kubernetes|(?:this|the)\ (?:new\ )?(?:{_STAGE}\ )?
+          (?:feature(?:\ gate)?|enhancement|change|improvement|update|capability|functionality))
+        (?:\ now)?\ (?={_CHANGE}e?s\ )
+      |(?:[^,]|,\ (?!\w+ing\ ))*?\b{_STAGE}\b[^,]{{0,50}},\ (?=(?P<gerund>\w+ing)\ ))?
+    """,
+    re.I | re.X,
+)
+_PRONOUN = re.compile(rf"(?:It|This) (?={_CHANGE}e?s )")
+_STAGE_ASIDE = re.compile(
+    rf",\ (?:which\ |now\ |graduat|introduced\ )[^,]{{0,50}}\b{_STAGE}\b[^,]{{0,30}},|\ \((?:in\ )?{_STAGE}\)"
+    rf"|(?<=\ a\ new)\ {_STAGE}(?=\ )",
+    re.I | re.X,
+)
+
 
 def without_aside(sentence: str) -> str:
     """Drops "However," or "We are pleased to announce that"."""
@@ -80,10 +106,33 @@ def without_process(sentence: str) -> str:
     # In "proposes a field and adds a flag", the second verb needs the subject.
     if _SECOND_VERB.search(rest) and not _ORDER.match(rest):
         return sentence
-    gerund, _, tail = rest.partition(" ")
-    if gerund in _PRESENT and not _SECOND_GERUND.search(rest):
-        rest = f"{_PRESENT[gerund]} {tail}"
-    return _capitalised(rest)
+    return _capitalised(_in_present(rest))
+
+
+def without_occasion(sentence: str) -> str:
+    """Drops the release and the stage, which a card or a digest states by itself."""
+    if "eta" in sentence or "lpha" in sentence or "table" in sentence or "GA" in sentence:
+        sentence = _STAGE_ASIDE.sub("", sentence)
+    occasion = _OCCASION.match(sentence)
+    if not occasion or not occasion.end():
+        return sentence
+    rest = sentence[occasion.end() :]
+    if occasion["gerund"] and _in_present(rest) == rest:
+        return sentence
+    return _capitalised(_in_present(rest) if occasion["gerund"] else rest)
+
+
+def without_pronoun(sentence: str) -> str:
+    """Makes "Allows" of "It allows" and "This allows"."""
+    pronoun = _PRONOUN.match(sentence)
+    return _capitalised(sentence[pronoun.end() :]) if pronoun else sentence
+
+
+def _in_present(phrase: str) -> str:
+    gerund, _, tail = phrase.partition(" ")
+    return (
+        f"{_PRESENT[gerund]} {tail}" if gerund in _PRESENT and not _SECOND_GERUND.search(phrase) else phrase
+    )
 
 
 def states_a_change(sentence: str) -> bool:

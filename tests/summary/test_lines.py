@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot._retired.summaries import summarise_kep, summarise_post, summarise_preview
 from bot.sources.anyfile import read_any
 from bot.sources.feed import parse_feed
 from bot.sources.prose.document import read_markdown
-from bot.sources.prose.summary import summarise_kep, summarise_post, summarise_preview
 from bot.text.sentences import first_sentence, sentences
 from tests.shared import AFTER_1_35, BEFORE_1_37, needs_shared
 
@@ -39,7 +39,7 @@ def post(text, title=TITLE, description=""):
     ],
 )
 def test_passes_over_openers(opener):
-    assert post(f"{opener}\n\n{NEWS} {WHY}") == f"{NEWS} {WHY}"
+    assert post(f"{opener}\n\n{NEWS}") == NEWS
 
 
 @pytest.mark.parametrize(
@@ -49,12 +49,12 @@ def test_drops_a_lead_in(lead_in):
     assert post(lead_in + NEWS) == NEWS
 
 
-def test_the_second_sentence_says_why_it_matters():
-    assert post(f"{NEWS} See the docs for all of the many details.\n\n{WHY}") == f"{NEWS} {WHY}"
+def test_what_it_is_good_for_beats_a_repeat_of_the_title():
+    assert post(f"Kubernetes v1.50 introduces sleeping Pods. See the docs for the details.\n\n{WHY}") == WHY
 
 
 def test_an_announcement_gives_its_tally():
-    tally = "This release consists of 9 enhancements. Of those, 4 are stable, 3 are beta and 2 are alpha."
+    tally = "This release consists of 9 enhancements."
     assert (
         post(f"Kubernetes v1.50 introduces many new features.\n\n{tally}", "Kubernetes v1.50: Owl") == tally
     )
@@ -70,9 +70,9 @@ def test_the_tally_is_not_followed_by_one_feature():
     assert post(f"{tally}\n\n{WHY}", "Kubernetes v1.50: Owl") == tally
 
 
-def test_news_that_leans_on_history_keeps_it():
+def test_history_is_not_the_news():
     text = "Sleeping Pods were first offered in v1.42. Kubernetes v1.50 moved that support to beta."
-    assert post(text) == text
+    assert "v1.42" not in post(text)
 
 
 def test_news_is_news_however_it_is_praised():
@@ -83,12 +83,7 @@ def test_news_is_news_however_it_is_praised():
 def test_what_the_thing_does_may_come_before_the_news():
     what = "Dozer is a tool that helps operators put idle workloads to sleep."
     news = "SIG Node has now released Dozer 1.0 for every kind of cluster."
-    assert post(f"{what}\n\n{news}", "Announcing Dozer 1.0") == f"{news} {what}"
-
-
-def test_long_news_still_leaves_room_for_why_it_matters():
-    news = f"Kubernetes v1.50 introduces sleeping Pods after {'very ' * 42}long work."
-    assert post(f"{news} {WHY}") == f"{news} {WHY}"
+    assert post(f"{what}\n\n{news}", "Announcing Dozer 1.0") == what
 
 
 def test_a_guide_says_what_it_covers():
@@ -125,7 +120,7 @@ def test_chinese_loses_the_spaces_of_its_line_breaks():
 
 
 def test_chinese():
-    news = "Kubernetes v1.50 引入了休眠 Pod 特性。此特性允许集群容纳更多的空闲负载。"
+    news = "Kubernetes v1.50 引入了休眠 Pod 特性，允许集群容纳更多的空闲负载。"
     assert (
         post(f"作者：李安 (某公司)\n\n你是否想过让 Pod 休眠？\n\n{news}", "Kubernetes 1.50：休眠 Pod") == news
     )
@@ -204,16 +199,7 @@ def test_a_sentence_does_not_follow_one_that_was_left_out():
 def test_a_list_that_is_cut_says_so():
     item = "a field that tells the kubelet when an idle Pod may be put to sleep for the night"
     summary = summarise_kep("Sleep", "## Summary\n\nThis KEP adds four fields:\n\n" + f"- {item}\n" * 4)
-    assert summary == f"Adds four fields: {item}; {item}; {item}…"
-
-
-def test_a_proposal_that_points_back_follows_its_problem():
-    problem = "Idle Pods hold on to their memory all night."
-    readme = f"## Summary\n\n{problem} This KEP adds a sleep field that gives this memory back to the node."
-    assert (
-        summarise_kep("Sleep", readme)
-        == f"{problem} Adds a sleep field that gives this memory back to the node."
-    )
+    assert summary == f"Adds four fields: {item}; {item}…"
 
 
 @given(st.lists(st.sampled_from([*NEWS.split(), "However,", "\n\n", "(", "。", "休眠", "?", "x" * 200])))

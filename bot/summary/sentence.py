@@ -1,22 +1,21 @@
-"""What a sentence's wording says about its worth in a summary, in English and Chinese."""
+"""What a sentence's wording says about its worth in a summary, in English and, more roughly, in Chinese."""
 
 import re
 from functools import cached_property
 
-from bot.sources.prose.lead_ins import states_a_change, without_aside, without_process
+from bot.model.version import Version
+from bot.summary.lead_ins import states_a_change, without_aside, without_occasion, without_process
+from bot.text.words import FILLER_WORDS
 
-LONGEST = 300
 FEW_WORDS = 9
 
 _WORD = re.compile(r"[a-z][a-z0-9]*")
-_HAN = re.compile(r"[\u4e00-\u9fff]")
 _HAN_PAIR = re.compile(r"(?=([\u4e00-\u9fff]{2}))")
 # A footnote, the brackets of a link that is defined elsewhere, or a stray space beside punctuation.
 _LEFTOVER = re.compile(
     r"\[\^\w+\]|(?<![^ (])\[([\w#/][^][,]+)\](?:\[[^][]*\])?(?![\w(])"
     r"| (?=[.,](?: |$)|[。，（])|(?<=[，、）]) "
 )
-_VERSION = re.compile(r"(?<![\d.])1\.\d\d?\b")
 
 
 def _words(text: str) -> frozenset[str]:
@@ -30,33 +29,25 @@ NEWS = _words(
     "releasing retire retirement removes extends launches addressed moved moves ships expected "
     "archived 宣布 引入 发布 进阶 毕业 新增 推出 升级 弃用 移除 关闭 冻结"
 )
-PROPOSING = _words("propose proposes proposed proposing proposal")
-PROPOSAL = _words(
-    "introduces introduce adds add adding aims goal extends extend allows allow enable enables provides "
-    "provide remove removes deprecate replace expose should improve"
-)
 BENEFIT = _words(
     "allows allow allowing enables lets helps improves improving reduces reducing ensures prevents "
     "avoids provides providing eliminates eliminating makes gives means unlocks unlocking benefit aims "
     "simplifies separates empowers enhances offers exposes longer "
     "允许 使得 帮助 有助 提高 减少 避免 提供 能够"
 )
-SUBJECTS = _words("feature enhancement proposal kep aim aims goal new 特性 功能")
 # Background, hype and chat: none of it says what changed.
-FILLER = _words(
+CHAT = _words(
     "historically traditionally typically currently originally landscape world journey rise imagine ever "
     "my me tell continues evolve underscores vibrant thanks thank exciting milestone series challenges "
     "concern respect dream elegant documentation slides feedback 感谢 过去"
 )
+_POINTERS = _words("this these those such that them also")
 _SELF = _words("this spoke talked speaking 本文 这篇")
-_COMMON = STAGES | _words(
-    "a an and are as at be by for from how in into is it its kubernetes new of on or the to v1 what why with "
-    "you your kep template support goes now introducing announcing"
-)
 
 _NOT_PROSE = re.compile(
     r"""
-    (?:authors?|editors?|by|written\ by|posted\ by|translat\w+|作者|译者|编辑)
+    (?:authors?(?:\ &\ \w+)?|editors?|by|written\ by|posted\ by|translat\w+
+        |作者|译者|编辑|著者|編集者|翻訳者?|저자|편집자|번역)
         \s*(?:[:：]|(?-i:[A-Z]\w+\ [A-Z]))
     | [(（\[]?(?:editor[’']?s?[’']?\ notes?|note|n\.b\.|disclaimer|warning|注意?|说明|编者按)\s*[:：–—-]
     | this\ (?:\w+\ )?(?:article|post|blog)\ (?:is|was|has\ been)
@@ -71,6 +62,7 @@ _SAYS_NOTHING = re.compile(
     \{\{|\}\}|(?<![\w/$])\{[a-z_-]+\}|https?://|\]\(|\]\[|<<\[|\ \|\ |^\W*(?:tbd|todo|n/a)\b
     | ^(?:see|read|check\ out|refer|please|continue\ reading|stay\ tuned|stand\ by|here\ are|here[’']s
         |for\ (?:more|further|details)|to\ learn|note\ that|note(?=:\ )|well,
+        |you\ can\ (?:find|learn|read)\ more|welcome|thank|imagine|suppose
         |if\ you[’']re\ eager|you\ can\ skip)\b
     | \b(?:(?:the\ following|as\ follows)(?!.*:\ )|(?:below|above)(?!\ (?:the|an?|\d+)\ )
         |read\ on|subject\ to\ change|make\ sure\ to\ read
@@ -80,6 +72,12 @@ _SAYS_NOTHING = re.compile(
     | 如下|以下|请参|请阅
     """,
     re.X,
+)
+# A KEP's talk of its own scope, and of other KEPs.
+_PAPERWORK = re.compile(
+    r"(?:KEP|proposal|enhancement|[Ww]e) (?:does|do|will|is) not|of scope|non-goal|follow-up"
+    r"|(?:[Ww]e|will)(?: only)? focus on|work was done"
+    r"|(?:parent|[Oo]ther|previous|separate) KEP|^This KEP is |^(?:The |In )?(?:KEP[- ]?#?|#)\d"
 )
 _POST = r"blog|post|article|guide|spotlight|interview|edition|tutorial"
 _THING = r"kep|proposal|enhancement|feature|functionality|release|doc|document"
@@ -105,20 +103,27 @@ _REFERS_BACK = re.compile(
 _BACKGROUND = re.compile(
     r"(?:while|although|despite|previously|before|up to|until|by default|in the past|for years|when|since)\b"
 )
+_ENABLING = _words("allow allows allowing enables enabling let lets helps makes ensures can")
+_LETS = re.compile(
+    r"\b(?:allows?|allowing|enables|enabling) (?:\S+ ){1,5}to |\b(?:lets?|helps|ensures|can now|makes it) "
+)
 _DEFINED = re.compile(r"([^,(]{2,60}?)(?: \([^)]+\))? (?:is an?|are a|provides an?|lets|allows|enables) ")
-_CLAUSE_END = re.compile(r"[;:] |, (?=\w+ing |which |so |but |while |including |such as |and (?:it|we) )|；")
 
 
 class Sentence:
-    """One sentence, without its lead-in. The tests are lazy, since most sentences never come close."""
+    """One sentence, without its lead-in. The tests are lazy, since most sentences never come close.
+
+    With `in_kep` it is to describe a feature for years to come, so it also loses its talk of the proposal.
+    """
 
     def __init__(self, text: str, in_kep: bool = False) -> None:
         clean = text.isascii() and "[" not in text and " ." not in text
         self.original = text if clean else _LEFTOVER.sub(r"\1", text)
         self.text = without_aside(self.original)
-        self.proposes = in_kep and states_a_change(self.text)
+        lasting = without_occasion(self.text) if in_kep else self.text
+        self.proposes = in_kep and (lasting != self.text or states_a_change(lasting))
         if self.proposes:
-            self.original = self.text = without_process(self.text)
+            self.original = self.text = without_process(lasting)
         self._lower = self.text.lower()
         self.words = words_of(self._lower)
         self.versions = versions_in(self._lower)
@@ -132,6 +137,11 @@ class Sentence:
             and not self.text.startswith(("(", "（"))
             and not _SAYS_NOTHING.search(self._lower)
         )
+
+    @property
+    def is_lasting(self) -> bool:
+        """Not paperwork, nor stages and versions: those go stale, and the card gives the real ones."""
+        return not (self.versions or self.words & STAGES or _PAPERWORK.search(self.text))
 
     @cached_property
     def names_its_subject(self) -> bool:
@@ -147,7 +157,7 @@ class Sentence:
 
     @property
     def refers_back(self) -> bool:
-        return bool(_REFERS_BACK.search(self._lower))
+        return not self.words.isdisjoint(_POINTERS) and bool(_REFERS_BACK.search(self._lower))
 
     @property
     def is_background(self) -> bool:
@@ -157,6 +167,16 @@ class Sentence:
     def is_about_the_post(self) -> bool:
         return not self.words.isdisjoint(_SELF) and bool(_ABOUT_THE_POST.search(self._lower))
 
+    @property
+    def says_what_it_does(self) -> bool:
+        """As "lets you" and "allows users to" do."""
+        return not self.words.isdisjoint(_ENABLING) and bool(_LETS.search(self._lower))
+
+    @property
+    def only_enables(self) -> bool:
+        """As "Enables the Foo field" does."""
+        return len(self.text) < 80 and self._lower.startswith("enable") and " to " not in self._lower
+
     def defines(self, topic: frozenset[str]) -> bool:
         """Whether it says what the title's subject is, as in "A sidecar is a container that…"."""
         subject = _DEFINED.match(self._lower)
@@ -165,8 +185,11 @@ class Sentence:
 
     def repeats(self, other: "Sentence") -> float:
         """The share of its words that the other sentence has already used."""
-        own = self.words - _COMMON
-        return len(own & other.words) / max(len(own), 1)
+        return len(self.telling & other.words) / max(len(self.telling), 1)
+
+    @property
+    def telling(self) -> frozenset[str]:
+        return self.words - FILLER_WORDS
 
     def covers(self, topic: frozenset[str]) -> float:
         """The share of a title's stems that it holds."""
@@ -179,43 +202,20 @@ def words_of(lower: str) -> frozenset[str]:
 
 
 def versions_in(text: str) -> frozenset[str]:
-    return frozenset(_VERSION.findall(text) if "1." in text else ())
+    return (
+        frozenset(str(version.release) for version in Version.find_all(text)) if "1." in text else frozenset()
+    )
 
 
 def topic_of(title: str) -> frozenset[str]:
     """The stems of a title's telling words."""
     return frozenset(
-        word.removesuffix("s")[:5] for word in words_of(title.lower()) - _COMMON if len(word) > 1
+        word.removesuffix("s")[:5]
+        for word in words_of(title.lower()) - FILLER_WORDS - {"v1"}
+        if len(word) > 1
     )
 
 
 def is_prose(paragraph: str) -> bool:
     """False for a byline, an editor's note or a disclaimer."""
     return not _NOT_PROSE.match(paragraph)
-
-
-def is_chinese(text: str) -> bool:
-    return text.endswith(("。", "！")) or bool(_HAN.search(text[-3:]))
-
-
-def joined(first: str, second: str = "") -> str:
-    return (first + ("" if is_chinese(first) else " ") + second).strip()
-
-
-def room_for(text: str) -> int:
-    """A Chinese character says more than a Latin one, and is twice as wide."""
-    return LONGEST * 2 // 3 if is_chinese(text) else LONGEST
-
-
-def fitted(text: str, room: int) -> str:
-    """The sentence with a full stop, less its last clauses if need be. Empty if even that is too long."""
-    stop = "。" if is_chinese(text) else "."
-    whole = text if text.rstrip("\"'”)）").endswith((".", "!", "。", "！")) else text + stop
-    if len(whole) <= room:
-        return whole
-    if text.startswith(("If ", "When ", "Because ", "While ")):  # Its main clause comes last.
-        return ""
-    cuts = (text[: end.start()] for end in _CLAUSE_END.finditer(text, room_for(text) // 4, room))
-    cut = max((cut for cut in cuts if cut.count("(") == cut.count(")")), key=len, default="")
-    # Part of a list must not pass for all of it.
-    return cut and cut + ("…" if ": " in cut and text[len(cut)] == ";" else stop)

@@ -1,0 +1,52 @@
+"""The sentence of a release note or an announcement that says what may break."""
+
+import re
+from collections.abc import Iterable
+
+from bot.summary.length import fitted
+from bot.summary.ranking import Paragraph
+from bot.summary.sentence import Sentence
+from bot.text.sentences import sentences
+
+# Worst first.
+_FAILURE = re.compile(r"(?:not|n't|fails? to) (?:start|initiali[sz]e)|startup failure", re.I)
+_LOSS = re.compile(r"before (?:upgrad|updat)|\b(?:removed|dropped|no longer|denied|requires?)\b", re.I)
+_CHORE = re.compile(r"\b(?:renamed|replace|must|should|error|needs? to|have to)\b", re.I)
+_LEANING = re.compile(r"(?:This|These|That|It|They|All other)\b")
+
+# A post's prose is looser than a note's, so it takes firmer words: what will fail, and else what goes.
+_WILL_FAIL = re.compile(
+    r"\b(?:will|may|would|can|could) (?:now |then )?(?:fail|stop working|break|be rejected"
+    r"|not (?:start|run|work|be able))|\bwon['’]t (?:start|run|work)"
+)
+_GOES = re.compile(
+    r"\b(?:will|would|to) be (?:\w+ly )?(?:removed|disabled|dropped)"
+    r"|\b(?:last|final) (?:\w+ )?(?:release|version)"
+    r"|\b(?:is|are|been|being) (?:now |\w+ly )*(?:removed|disabled|prohibited|deprecated|withdrawn)"
+    r"|\bno (?:longer|further)\b|\bmust (?:switch|migrate|upgrade|move)"
+)
+_HISTORY = re.compile(r"(?:Previously|Historically|Traditionally|Before|Until|Without|In the past)\b")
+_ROOM = 260
+
+
+def consequence(text: str, room: int) -> str:
+    """The first sentence of a note that tells a consequence, with as many of its neighbours as fit."""
+    parts = list(sentences(text))
+    telling = (any(cue.search(part) for cue in (_FAILURE, _LOSS, _CHORE)) for part in parts)
+    end = next((index for index, found in enumerate(telling, 1) if found), 1)
+    whole = len(" ".join(parts[:end])) <= room or _LEANING.match(parts[end - 1])
+    start = 0 if whole else end - 1
+    while end < len(parts) and len(" ".join(parts[start : end + 1])) <= room:
+        end += 1
+    return " ".join(parts[start:end])
+
+
+def caution(paragraphs: Iterable[Paragraph]) -> str:
+    """For a section that is known to tell of a breaking change. Empty if no sentence says what breaks."""
+    parts = [part for _, text in paragraphs for part in sentences(text) if not _HISTORY.match(part)]
+    for cue in (_WILL_FAIL, _GOES):
+        for sentence in map(Sentence, filter(cue.search, parts)):
+            short = fitted(sentence.text, _ROOM)
+            if sentence.is_statement and not sentence.continues and cue.search(short):
+                return short
+    return ""

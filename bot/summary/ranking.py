@@ -1,0 +1,133 @@
+"""Scores each sentence of a text by its traits. `python -m evaluation.fit_summaries` makes the weights."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from bot.summary import sentence as cues
+from bot.summary.lead_ins import without_pronoun
+from bot.summary.sentence import Sentence
+from bot.text.sentences import sentences
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+
+_WHY = re.compile(r", (?:\w+ing|which) | (?:so that|so|instead of|rather than|without) ")
+_IDENTIFIER = re.compile(r"[a-z][A-Z]")
+
+
+class Origin(StrEnum):
+    """Where a paragraph stands."""
+
+    TEASER = "teaser"  # the description in a post's front matter
+    POST = "post"
+    SUMMARY = "summary"  # this and the next three are sections of a KEP
+    GOALS = "goals"
+    PROPOSAL = "proposal"
+    MOTIVATION = "motivation"
+    RELEASE_POST = "release-post"  # one feature's section of an announcement or a preview
+    GATE_PAGE = "gate-page"
+
+
+Paragraph = tuple[Origin, str]
+
+# Authors come to the point early.
+_SENTENCES_READ = {Origin.POST: 14, Origin.SUMMARY: 8, Origin.RELEASE_POST: 8}
+_SENTENCES_READ_ELSEWHERE = 3
+_ON_TOPIC = 0.5
+_OF_A_POST = (Origin.TEASER, Origin.POST)
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    sentence: Sentence
+    written: str  # before it lost its lead-in
+    origin: Origin
+    place: int  # among the sentences of its origin
+    opens_paragraph: bool
+
+    @property
+    def stands_alone(self) -> bool:
+        sentence = self.sentence
+        fits = self.origin in _OF_A_POST or sentence.is_lasting
+        return fits and sentence.is_statement and not sentence.continues
+
+
+def candidates(title: str, paragraphs: Iterable[Paragraph]) -> list[Candidate]:
+    topic = cues.topic_of(title)
+    found: list[Candidate] = []
+    counts = dict.fromkeys(Origin, 0)
+    for origin, paragraph in paragraphs:
+        left = _SENTENCES_READ.get(origin, _SENTENCES_READ_ELSEWHERE) - counts[origin]
+        if left and cues.is_prose(paragraph):
+            for index, written in enumerate(islice(sentences(paragraph), left)):
+                # After a sentence that names the title's subject, "It allows" needs nothing but the title.
+                named = index == 1 and written[0] in "IT" and found[-1].sentence.covers(topic) >= _ON_TOPIC
+                sentence = Sentence(without_pronoun(written) if named else written, origin not in _OF_A_POST)
+                found.append(Candidate(sentence, written, origin, counts[origin], not index))
+                counts[origin] += 1
+    return found
+
+
+def ranked(title: str, found: Iterable[Candidate]) -> Iterator[tuple[float, Candidate]]:
+    """Those that can stand alone, best first. A score is the log odds that a sentence makes a good line."""
+    topic, versions = cues.topic_of(title), cues.versions_in(title)
+    scored = [(_score(candidate, topic, versions), candidate) for candidate in found]
+    return (pair for pair in sorted(scored, key=lambda pair: -pair[0]) if pair[1].stands_alone)
+
+
+def _score(candidate: Candidate, topic: frozenset[str], versions: frozenset[str]) -> float:
+    by_trait, by_word = _weights(model_of(candidate))
+    own = sum(by_trait.get(name, 0) * value for name, value in traits(candidate, topic, versions).items())
+    return own + sum(map(by_word.__getitem__, by_word.keys() & candidate.sentence.words))
+
+
+def model_of(candidate: Candidate) -> str:
+    return "post" if candidate.origin in _OF_A_POST else "feature"
+
+
+def traits(candidate: Candidate, topic: frozenset[str], versions: frozenset[str]) -> dict[str, float]:
+    """`topic` and `versions` are the title's. Besides these, common words have a weight each."""
+    sentence = candidate.sentence
+    words, length, covered = sentence.words, len(sentence.text), sentence.covers(topic)
+    current = bool(versions & sentence.versions)
+    return {
+        "any": 1,
+        f"in {candidate.origin}": 1,
+        f"first in {candidate.origin}": not candidate.place,
+        f"opens with {sentence.text.partition(' ')[0].lower()}": 1,
+        "depth": candidate.place**0.5 / 2,
+        "opens a paragraph": candidate.opens_paragraph,
+        "short": max(0, 90 - length) / 45,
+        "long": min(max(0, length - 200) / 100, 2),
+        "on the title's topic": covered,
+        "off the title's topic": not covered,
+        "adds little to the title": max(0, 7 - len(sentence.telling) + covered * len(topic)) / 4,
+        "names the title's version": current,
+        "names another version": bool(versions and sentence.versions and not current),
+        "names a stage": not words.isdisjoint(cues.STAGES),
+        "news": not words.isdisjoint(cues.NEWS),
+        "benefit": not words.isdisjoint(cues.BENEFIT),
+        "chat": min(len(words & cues.CHAT), 2),
+        "proposes": sentence.proposes,
+        "says what it does": sentence.says_what_it_does,
+        "only switches something on": sentence.only_enables,
+        "says why": bool(_WHY.search(sentence.text)),
+        "names an identifier": bool(_IDENTIFIER.search(sentence.text)),
+        "lists": "; " in sentence.text,
+        "defines the title": sentence.defines(topic),
+        "refers back": sentence.refers_back,
+        "background": sentence.is_background,
+        "about a post on a release": sentence.is_about_the_post and bool(versions),
+        "about another post": sentence.is_about_the_post and not versions,
+    }
+
+
+@cache
+def _weights(model: str) -> tuple[dict[str, float], dict[str, float]]:
+    fitted = json.loads(WEIGHTS.read_bytes())[model]
+    return fitted["traits"], fitted["words"]
