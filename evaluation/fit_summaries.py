@@ -1,0 +1,75 @@
+"""Fit the summariser's weights to the labelled sentences. Usage: python -m evaluation.fit_summaries MIRROR"""
+
+import csv
+import json
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from bot.sources.load import read_mirror
+from bot.summary.ranking import WEIGHTS, candidates, model_of, traits
+from bot.summary.sentence import topic_of, versions_in
+from evaluation.summary_texts import Text, fingerprint, read_texts
+
+LABELS = Path(__file__).parent / "cases" / "summary-sentences.tsv"
+GRADES = {"poor": 0, "good": 1, "best": 2}
+
+_LEAST_TEXTS = 6  # a word in fewer texts tells of their subject, and not of a good sentence
+_WORD_SCALE = 0.4  # words are many, so they are held back harder than traits
+_WORD = "word "
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    values: dict[str, float]
+    grade: int
+
+
+def examples(texts: Iterable[Text]) -> dict[str, list[Example]]:
+    """By model."""
+    with LABELS.open(encoding="utf-8", newline="") as file:
+        rows = {row["text"]: row for row in csv.DictReader(file, delimiter="\t")}
+    found = defaultdict(list)
+    for text in (text for text in texts if text.name in rows):
+        grades = {mark: grade for column, grade in GRADES.items() for mark in rows[text.name][column].split()}
+        for candidate in candidates(text.title, text.paragraphs):
+            if (grade := grades.get(fingerprint(candidate.written))) is not None:
+                values = traits(candidate, topic_of(text.title), versions_in(text.title))
+                values |= {_WORD + word: _WORD_SCALE for word in candidate.sentence.words}
+                found[model_of(candidate)].append(Example(text.name, values, grade))
+    return found
+
+
+def fit(labelled: list[Example]) -> dict[str, float]:
+    uses = Counter(name for name, _ in {(name, one.text) for one in labelled for name in one.values})
+    rows = [{k: float(v) for k, v in one.values.items() if uses[k] >= _LEAST_TEXTS} for one in labelled]
+    columns = DictVectorizer(sparse=False)
+    model = LogisticRegression(C=0.5, fit_intercept=False, max_iter=1000).fit(
+        columns.fit_transform(rows),
+        [one.grade > 0 for one in labelled],
+        sample_weight=[max(one.grade, 1) for one in labelled],
+    )
+    return dict(zip(columns.feature_names_, model.coef_[0], strict=True))
+
+
+def write(texts: Iterable[Text]) -> None:
+    models = {}
+    for name, labelled in sorted(examples(texts).items()):
+        weights = fit(labelled)
+        words = {key[len(_WORD) :]: w * _WORD_SCALE for key, w in weights.items() if key.startswith(_WORD)}
+        models[name] = {
+            "traits": {key: round(w, 2) for key, w in weights.items() if not key.startswith(_WORD)},
+            "words": {word: round(w, 2) for word, w in words.items() if abs(w) >= 0.04},
+        }
+    WEIGHTS.write_text(json.dumps(models, indent=0) + "\n")
+
+
+if __name__ == "__main__":
+    mirror = Path(sys.argv[1])
+    write(read_texts(mirror, read_mirror(mirror)))
