@@ -36,6 +36,10 @@ MODULES: dict[str, str] = {
     "bot.poller.marks": "bot.poller.source_state",
     "bot.search.signs": "bot.search.scores",
     "bot.search.entry": "bot.search.indexed_feature",
+    "bot.sources.prose.lead_ins": "bot.summary.lead_ins",
+    "bot.sources.prose.summary_cues": "bot.summary.sentence",
+    "bot.sources.prose.summary": "bot._retired.summaries",
+    "bot.sources.prose.readme_openings": "bot._retired.summaries",
 }
 
 # A module of today, the released names that it no longer has, and "Name" or "module:Name" for each.
@@ -53,6 +57,10 @@ NAMES: dict[str, dict[str, str]] = {
     "bot.sources.records": {"Entry": "FileRecords"},
     "bot.news.arrange": {"Entry": "DigestLine"},
     "bot.model.post": {"Claim": "RawMention"},
+    "bot.sources.readme": {"read_readme": "bot._retired.summaries:read_readme"},
+    "bot.summary.sentence": {
+        name: f"bot.summary.length:{name}" for name in ("is_chinese", "joined", "room_for", "fitted")
+    },
     "bot.catalogue.timeline": {"Claim": "AnnouncedStage"},
     "bot.catalogue.attribution.topics": {"Topics": "SigVocabulary"},
 }

@@ -35,7 +35,7 @@ def real_catalogue(mirror=BEFORE_1_37):
 
 
 def _shared(mirror, kind, make):
-    packages = ["text", "model", "sources", *["catalogue"] * (kind is Catalogue)]
+    packages = ["text", "model", "summary", "sources", *["catalogue"] * (kind is Catalogue)]
     code = (file for package in packages for file in sorted((ROOT / "bot" / package).rglob("*.py")))
     stamp = digest(str(mirror.stat().st_mtime).encode(), *(file.read_bytes() for file in code)).encode()
     file = ROOT / ".pytest_cache" / f"{mirror.name}-{kind.__name__}"
