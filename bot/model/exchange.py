@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any, Protocol
 
 from bot.message import Message
+from bot.model.installation import Installations
 from bot.model.preferences import Preferences
 from bot.model.subscription import Destination, Subscription
 
@@ -112,6 +113,9 @@ def thread_of(caller: Caller) -> str:
 class Core(Protocol):
     """The core, as a platform sees it. All of it is synchronous and thread-safe."""
 
+    @property
+    def installations(self) -> Installations: ...
+
     def answer(self, text: str, caller: Caller) -> Reply:
         """Run a command, given without prefix or platform markup. Never raises."""
 
@@ -135,6 +139,15 @@ class Core(Protocol):
         """Forget a destination that is gone: its subscription, its queue and its own settings."""
 
     def stop_workspace(self, platform: str, workspace: str) -> None: ...
+
+    def pause_workspace(self, platform: str, workspace: str, reason: str) -> None:
+        """The app was uninstalled there. Unless it is restored within 30 days, all of it is forgotten."""
+
+    def restore_workspace(self, platform: str, workspace: str, reason: str) -> None:
+        """It has a token that works, which ends a hold and every pause for that reason."""
+
+    def move_workspace(self, platform: str, old: str, new: str, *, channels: bool) -> None:
+        """Give its people, and perhaps its channels, another workspace's ID."""
 
     def resume(self, destination: Destination) -> None:
         """Try a paused destination again."""

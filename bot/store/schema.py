@@ -63,6 +63,29 @@ workspaces = Table(
     Column("workspace", Text, primary_key=True),
     Column("held_until", Moment),
     Column("unauthorised", Boolean, nullable=False, default=False),
+    Column("uninstalled", Moment),  # its destinations are paused, and are forgotten in the end
+    Column("held_since", Moment),
+)
+
+installations = Table(
+    "installations",
+    metadata,
+    Column("workspace", Text, primary_key=True),
+    Column("organisation", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("bot_user", Text, nullable=False),
+    Column("bot_name", Text, nullable=False),
+    Column("installed", Moment, nullable=False),
+    Column("sealed", Text, nullable=False),
+    Column("renewing_until", Moment),  # the end of a lease on the refresh token, which works only once
+    Index("installations_by_organisation", "organisation"),
+)
+
+oauth_states = Table(
+    "oauth_states",
+    metadata,
+    Column("state", Fingerprint, primary_key=True),
+    Column("expires", Moment, nullable=False),
 )
 
 # A destination's subscription and the state of its queue share a row, so that one lock guards both.
@@ -88,10 +111,12 @@ destinations = Table(
     Column("failures", Integer, nullable=False, default=0),
     Column("paused", Text, nullable=False, default=""),
     Column("thread", Text),  # the platform's reference of the message that replies go under
+    Column("waiting_since", Moment),  # when ready_at was set, which shows a clock that was ahead
     UniqueConstraint("platform", "workspace", "address", "direct", name="one_row_a_destination"),
     Index("destinations_by_seen", "platform", "turn", "seen"),
     Index("destinations_by_due", "platform", "turn", "next_due"),
     Index("destinations_by_ready", "platform", "workspace", "turn", "ready_at"),
+    Index("destinations_by_wait", "waiting_since"),
     sqlite_autoincrement=True,
 )
 

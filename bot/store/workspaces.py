@@ -6,7 +6,7 @@ from sqlalchemy import case, literal, select, union
 
 from bot.model.subscription import Destination
 from bot.store.columns import Moment
-from bot.store.connection import Database
+from bot.store.connection import Database, upsert
 from bot.store.schema import destinations, preferences, workspaces
 from bot.store.subscriptions import Subscriptions
 
@@ -23,21 +23,21 @@ class Workspaces:
         """The app was uninstalled. Unless the workspace is restored, `prune` forgets it in the end."""
         where = {"platform": platform, "workspace": workspace}
         with self._database.write() as connection:
+            connection.execute(upsert(connection, workspaces).on_conflict_do_nothing(), where)
             connection.execute(destinations.update().filter_by(**where).values(paused=reason))
             connection.execute(
                 workspaces.update().filter_by(**where, uninstalled=None).values(uninstalled=now)
             )
 
-    def restore(self, platform: str, workspace: str, now: datetime) -> None:
-        """It has a token that works, so what waited for one is tried at once."""
+    def restore(self, platform: str, workspace: str, reason: str, now: datetime) -> None:
+        """It has a token that works, so what was paused for `reason`, or held, is tried at once."""
         where = {"platform": platform, "workspace": workspace}
-        paused = destinations.update().filter_by(**where).where(_d.paused != "")
+        paused = destinations.update().filter_by(**where, paused=reason)
         ready_at = case((_d.claim.is_not(None), _d.ready_at), else_=literal(now, Moment))
         row = workspaces.update().filter_by(**where)
         with self._database.write() as connection:
-            if connection.scalar(select(_w.uninstalled).filter_by(**where)):
-                connection.execute(paused.values(paused="", failures=0, ready_at=ready_at))
-                connection.execute(row.values(uninstalled=None))
+            connection.execute(paused.values(paused="", failures=0, ready_at=ready_at))
+            connection.execute(row.where(_w.uninstalled.is_not(None)).values(uninstalled=None))
             connection.execute(row.where(_w.unauthorised).values(unauthorised=False, held_until=None))
 
     def move(self, platform: str, old: str, new: str, *, channels: bool) -> None:
