@@ -23,6 +23,12 @@ class FeatureFilter:
     year: int | None = None
     slipped: bool = False
 
+    @property
+    def command(self) -> str:
+        time = self.version or self.year
+        words = ("list", *self.sigs, self.stage, f"in {time}" if time else "", "slipped" * self.slipped)
+        return " ".join(filter(None, words))
+
     def takes(self, feature: Feature, stage: Stage) -> bool:
         in_sig = not self.sigs or ALL in self.sigs or (feature.sig or GENERAL) in self.sigs
         return in_sig and self.stage in (None, stage)

@@ -21,6 +21,20 @@ class CycleEvent:
     at: datetime  # in UTC
     kind: EventKind = EventKind.OTHER
     all_day: bool = False  # upstream gives only a day: show `at.date()`, and never convert it to a zone
+    moved_from: tuple[datetime, ...] = ()  # the dates that earlier copies of the schedule gave, oldest first
+
+    @property
+    def title(self) -> str:
+        """Such as "Code freeze and test freeze", "Release day" or "v1.37.0-rc.0"."""
+        if self.kind is EventKind.RELEASE:
+            return "Release day"
+        return (
+            self.name.capitalize() if self.kind is EventKind.FREEZE else self.name.removesuffix(" released")
+        )
+
+    @property
+    def is_deadline(self) -> bool:
+        return self.kind in (EventKind.FREEZE, EventKind.RELEASE)
 
     @property
     def ends(self) -> datetime:

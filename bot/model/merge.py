@@ -5,6 +5,7 @@ from datetime import date
 from enum import StrEnum
 
 from bot.model.version import Stage, Version
+from bot.text.sentences import first_sentence
 
 
 class MergeKind(StrEnum):
@@ -35,7 +36,9 @@ class Merge:
     labels: tuple[str, ...] = ()  # all the SIGs that upstream's labels name, if the draft notes have it
     stage: Stage | None = None  # the one that a promotion reaches
     gates: tuple[str, ...] = ()  # those that it names
-    features: tuple[str, ...] = ()  # ids of the features whose gates or KEP it names
+    features: tuple[
+        str, ...
+    ] = ()  # ids of those whose gates or KEP it names; of a promotion, those that move
     importance: int = 0
     action_required: bool = False
     day: date | None = None  # of the first LWKD issue that has it; the draft notes give no dates
@@ -44,6 +47,10 @@ class Merge:
     @property
     def url(self) -> str:
         return f"https://github.com/kubernetes/kubernetes/pull/{self.pull}"
+
+    @property
+    def headline(self) -> str:
+        return first_sentence(self.text)
 
 
 @dataclass(frozen=True, slots=True)

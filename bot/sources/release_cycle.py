@@ -30,6 +30,7 @@ def read_cycle(file: File[CycleEvent]) -> list[CycleEvent]:
     rows = list(_timeline(decode(file.data)))
     if not rows:
         raise ValueError("the README has no table with the columns What and When")
+    earlier = {event.name: event for event in file.earlier if not file.outdated}
     events: dict[str, CycleEvent] = {}
     for what, when in rows:
         if not what or _UNDECIDED.fullmatch(when):
@@ -40,11 +41,22 @@ def read_cycle(file: File[CycleEvent]) -> list[CycleEvent]:
         except ValueError as error:
             file.passed_over.append(f"{name}: cannot read the date '{when}' ({error})")
         else:
-            events.setdefault(name, CycleEvent(version, name, at, kind, all_day))
+            moved_from = _moved_from(earlier.get(name), at)
+            events.setdefault(name, CycleEvent(version, name, at, kind, all_day, moved_from))
     if len(file.passed_over) > len(events):
         raise ValueError(f"most dates are unreadable, such as {file.passed_over[0]}")
     refuse_cut([event.name for event in file.earlier], list(events))
     return list(events.values())
+
+
+def revision(event: CycleEvent) -> int:
+    """A date may move either way, so a copy is known to be older only by a date that was left behind."""
+    return 1 + len(event.moved_from)
+
+
+def _moved_from(earlier: CycleEvent | None, at: datetime) -> tuple[datetime, ...]:
+    dates = (*earlier.moved_from, earlier.at) if earlier else ()
+    return dates[: dates.index(at)] if at in dates else dates
 
 
 def _timeline(markdown: str) -> Iterator[tuple[str, str]]:
@@ -72,6 +84,7 @@ def _moment(when: str) -> tuple[datetime, bool]:
     forms = when.split("/")
     for form in forms:
         if time := _UTC_TIME.search(form):
+            form = form if _MONTH.search(form) else when  # as in "3 May, 19:00 CEST / 17:00 UTC"
             return _day(form).replace(hour=int(time[1]), minute=int(time[2])), False
     for form in forms:
         if "aoe" in form.lower():
