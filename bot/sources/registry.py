@@ -25,7 +25,7 @@ from bot.sources.lwkd import read_lwkd
 from bot.sources.manual import read_manual
 from bot.sources.providers import PROVIDER_URLS, read_provider
 from bot.sources.reference_pages import PAGES, date_main, read_reference_page
-from bot.sources.release_cycle import read_cycle
+from bot.sources.release_cycle import read_cycle, revision
 from bot.sources.release_lists import LISTS, read_release_list
 from bot.sources.schedule import combine_releases, read_releases
 from bot.sources.sigs import read_groups
@@ -124,9 +124,18 @@ SOURCES: tuple[Source[Any], ...] = (
         recency=lambda release: release.version,
     ),
     Source("manual", _MANUAL, read_manual, ManualSection, every=_DAILY),
-    Source("lwkd", _LWKD, read_lwkd, LwkdIssue, every=timedelta(hours=3)),
-    Source("draft-notes", _DRAFT_NOTES, read_draft_notes, DraftNote, every=timedelta(hours=6)),
-    Source("release-cycle", _CYCLES, read_cycle, CycleEvent, every=timedelta(hours=6)),
+    Source(
+        "lwkd", _LWKD, read_lwkd, LwkdIssue, every=timedelta(hours=3), recency=lambda issue: issue.week_ending
+    ),
+    Source(
+        "draft-notes",
+        _DRAFT_NOTES,
+        read_draft_notes,
+        DraftNote,
+        every=timedelta(hours=6),
+        recency=lambda note: note.pull,
+    ),
+    Source("release-cycle", _CYCLES, read_cycle, CycleEvent, every=timedelta(hours=6), recency=revision),
     Source(
         "reference-pages",
         _REFERENCE_PAGES,

@@ -9,6 +9,7 @@ from bot.store.claims import Claims
 from bot.store.clock import end_impossible_waits
 from bot.store.connection import Database
 from bot.store.cursors import Cursors
+from bot.store.installations import StoredInstallations
 from bot.store.locks import AdvisoryLock, FileLock, Lock
 from bot.store.memory import Memory
 from bot.store.migrate import migrate
@@ -17,6 +18,7 @@ from bot.store.preferences import StoredPreferences
 from bot.store.schema import catalogue
 from bot.store.sources import Sources
 from bot.store.subscriptions import Subscriptions
+from bot.store.workspaces import Workspaces
 
 
 class Store:
@@ -35,6 +37,8 @@ class Store:
         self.outbox = Outbox(database)
         self.claims = Claims(database)
         self.memory = Memory(database)
+        self.workspaces = Workspaces(database)
+        self.installations = StoredInstallations(database)
 
     def lock(self, name: str) -> Lock:
         file = self._database.file
@@ -50,6 +54,7 @@ class Store:
         end_impossible_waits(self._database, now)
         self.outbox.prune(now)
         self.memory.prune(now)
+        self.workspaces.prune(now)
 
     def close(self) -> None:
         for lock in self._locks:
