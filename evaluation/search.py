@@ -1,9 +1,11 @@
-"""How often search names the right feature outright, beside a fuzzy match on titles."""
+"""How often search finds the feature that a query means, beside plain BM25."""
 
 import csv
+import math
 import random
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,11 +13,16 @@ from rapidfuzz import fuzz, process, utils
 
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature
-from bot.search import Index
+from bot.search import Found, Index
+from bot.text.words import FILLER_WORDS, split_words, stems
 
 OWN_CASES = Path(__file__).parent / "cases"
+# The weights are fitted on these two, so their figures say nothing of new queries.
+TUNING = OWN_CASES / "queries-tuning.tsv"
+TUNING_DESCRIPTIONS = OWN_CASES / "queries-descriptions.tsv"
+_NEAR_DUPLICATE = 90  # rapidfuzz's token-set ratio, which is 100 when one query has all the other's words
 
-Search = Callable[[str], Feature | None]
+Row = tuple[str, int, int]  # label, count and total
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,23 @@ def read_cases(path: Path) -> list[Case]:
         return [Case(row["query"], frozenset(filter(None, row["keps"].split(",")))) for row in rows]
 
 
+def without_near_duplicates(cases: Sequence[Case], seen: Sequence[Case]) -> list[Case]:
+    """Drop each query that has nearly the words of a seen one with the same answer, or more of them."""
+
+    def is_seen(case: Case) -> bool:
+        alike = [each.query for each in seen if each.answers & case.answers or each.answers == case.answers]
+        nearest = process.extractOne(
+            case.query, alike, scorer=fuzz.token_set_ratio, processor=_spaced, score_cutoff=_NEAR_DUPLICATE
+        )
+        return nearest is not None
+
+    return [case for case in cases if not is_seen(case)]
+
+
+def _spaced(query: str) -> str:
+    return utils.default_process(" ".join(stems(split_words(query))))
+
+
 def mistyped(cases: Sequence[Case]) -> list[Case]:
     """Each real query that has a long word, with one letter of it dropped, doubled, moved or changed."""
     chance = random.Random(1)
@@ -52,49 +76,82 @@ def mistyped(cases: Sequence[Case]) -> list[Case]:
     return typos
 
 
-def measure(catalogue: Catalogue, cases: Path) -> list[tuple[str, int, int]]:
-    """Rows of label, right and total. `cases` is the folder that holds queries.tsv."""
+def measure(catalogue: Catalogue, cases: Path) -> list[Row]:
+    """`cases` is the folder that holds queries.tsv."""
     index = Index(catalogue)
-    baseline = _fuzzy_titles(catalogue)
-
-    def search(query: str) -> Feature | None:
-        return index.find(query).winner
-
+    index.prepare()
+    baseline = plain_bm25(catalogue)
     sets = {
-        "reference queries": read_cases(cases / "queries.tsv"),
-        "tuning queries": read_cases(OWN_CASES / "queries-tuning.tsv"),
-        "held-out queries on well-known KEPs": read_cases(OWN_CASES / "queries-held-out.tsv"),
-        "held-out queries on random KEPs": read_cases(OWN_CASES / "queries-held-out-random.tsv"),
+        "names, tuning": read_cases(TUNING),
+        "descriptions, tuning": read_cases(TUNING_DESCRIPTIONS),
+        "reference names, validation": read_cases(cases / "queries.tsv"),
     }
-    rows = []
-    for label, queries in sets.items():
-        nonsense = [case for case in queries if not case.answers]
-        rows += [
-            (f"Search, {label}", _right(search, queries), len(queries)),
-            ("  of which nonsense, given no card", _right(search, nonsense), len(nonsense)),
-            ("  baseline: fuzzy titles", _right(baseline, queries), len(queries)),
-        ]
+    for label, name in (
+        ("well-known names, validation", "queries-well-known.tsv"),
+        ("random names, validation", "queries-random.tsv"),
+    ):
+        seen = [case for queries in sets.values() for case in queries]
+        sets[label] = without_near_duplicates(read_cases(OWN_CASES / name), seen)
     topics = [index.find(case.query) for case in read_cases(OWN_CASES / "queries-topics.tsv")]
     listed = sum(not found.winner and bool(found.candidates) for found in topics)
-    typos = mistyped([case for case in sets["tuning queries"] if case.accepts(search(case.query))])
+    typos = mistyped([case for case in sets["names, tuning"] if case.accepts(index.find(case.query).winner)])
+    survived = sum(case.accepts(index.find(case.query).winner) for case in typos)
     return [
-        *rows,
+        *(row for label, queries in sets.items() for row in _rows(label, queries, index, baseline)),
         ("Search, topics given a short list", listed, len(topics)),
-        ("Search, right answers that survive a typo", _right(search, typos), len(typos)),
+        ("Search, right cards that survive a typo", survived, len(typos)),
     ]
 
 
-def _right(search: Search, cases: Sequence[Case]) -> int:
-    return sum(case.accepts(search(case.query)) for case in cases)
+def _rows(
+    label: str, cases: Sequence[Case], index: Index, baseline: Callable[[str], list[Feature]]
+) -> Iterator[Row]:
+    real = [(case, index.find(case.query), baseline(case.query)) for case in cases if case.answers]
+    counts = {
+        f"Search, {label}: in the first three": sum(
+            any(map(case.accepts, first_three(found))) for case, found, _ in real
+        ),
+        "  the right card": sum(case.accepts(found.winner) for case, found, _ in real),
+        "  a wrong card": sum(
+            bool(found.winner) and not case.accepts(found.winner) for case, found, _ in real
+        ),
+        "  baseline, BM25: in the first three": sum(any(map(case.accepts, top)) for case, _, top in real),
+        "  baseline, BM25: first": sum(any(map(case.accepts, top[:1])) for case, _, top in real),
+    }
+    yield from ((name, count, len(real)) for name, count in counts.items())
+    if nonsense := [index.find(case.query) for case in cases if not case.answers]:
+        yield "  nonsense given a card", sum(bool(found.winner) for found in nonsense), len(nonsense)
 
 
-def _fuzzy_titles(catalogue: Catalogue) -> Search:
-    keps = [feature for feature in catalogue.features if feature.kep is not None]
-    titles = [utils.default_process(feature.title) for feature in keps]
+def first_three(found: Found) -> list[Feature]:
+    """A card's related features are small print, so a card counts alone."""
+    return [found.winner] if found.winner else list(found.candidates[:3])
 
-    def search(query: str) -> Feature | None:
-        text = utils.default_process(query)
-        best = process.extractOne(text, titles, scorer=fuzz.token_set_ratio, score_cutoff=60)
-        return keps[best[2]] if best else None
+
+def plain_bm25(catalogue: Catalogue) -> Callable[[str], list[Feature]]:
+    """The textbook formula (k1 = 1.2, b = 0.75) over titles, gates, summaries and README terms."""
+
+    def terms(text: str) -> list[str]:
+        return stems([word for word in split_words(text) if word not in FILLER_WORDS])
+
+    features = catalogue.features
+    texts = [
+        terms(" ".join([str(each.kep), each.title, *each.gates, each.summary, *each.readme.terms]))
+        for each in features
+    ]
+    usual = sum(map(len, texts)) / len(texts)
+    postings: dict[str, dict[int, float]] = defaultdict(dict)
+    for place, text in enumerate(texts):
+        for term, count in Counter(text).items():
+            postings[term][place] = count * 2.2 / (count + 1.2 * (0.25 + 0.75 * len(text) / usual))
+
+    def search(query: str) -> list[Feature]:
+        scores: dict[int, float] = defaultdict(float)
+        for term in dict.fromkeys(terms(query)):
+            found = postings.get(term, {})
+            rarity = math.log(1 + (len(texts) - len(found) + 0.5) / (len(found) + 0.5))
+            for place, weight in found.items():
+                scores[place] += rarity * weight
+        return [features[place] for place in sorted(scores, key=lambda place: -scores[place])[:3]]
 
     return search

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
 from threading import Lock
 from typing import Protocol
@@ -47,6 +47,7 @@ class Library:
         self._stored = shelf
         self._lock = Lock()
         self._edition: _Edition | None = None
+        self._dated: tuple[Hashable, date | None] = (None, None)
 
     def refresh(self) -> None:
         stamp = self._stored.catalogue_stamp()
@@ -85,6 +86,13 @@ class Library:
                 replies.clear()
             reply = replies[question] = answer()
         return reply
+
+    def as_of_at(self, now: datetime) -> date | None:
+        """`as_of`, read once a minute: it changes once a day, and costs as much as a search."""
+        key, (known, day) = (self._current.stamp, now.replace(second=0, microsecond=0)), self._dated
+        if key != known:
+            self._dated = key, (day := self.as_of)
+        return day
 
     @property
     def as_of(self) -> date | None:

@@ -47,7 +47,7 @@ class Request:
     @cached_property
     def as_of(self) -> date | None:
         """The day that the data stands for."""
-        return self.library.as_of
+        return self.library.as_of_at(self.now)
 
     def reply(
         self, template: str, data: Mapping[str, Any] | None = None, /, *, ok: bool = True, **values: object

@@ -10,20 +10,30 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
+from bot.search.bm25 import frequency_at
 from bot.search.indexed_feature import IndexedFeature
 from bot.search.lines import Lines, WordLists
-from bot.text.words import STOP_WORDS, stems
+from bot.text.words import FILLER_WORDS, STOP_WORDS, split_words, stems
 
 # How much a text is about a word: 1 for its first term, falling with the rank towards _LAST_TERM.
 _LAST_TERM = 0.25
-_HALFWAY_RANK = 12
 _IN_GIST = 0.4
 
 
 def _root(stem: str) -> str:
     """What every form begins with. Stemming may change the last letter: "policy" gives "polici"."""
     return stem[:-1] if len(stem) > 3 else stem
+
+
+class Uses(NamedTuple):
+    """The entries that have a word, by where they have it."""
+
+    names: set[int]
+    texts: list[tuple[int, float, int]]  # with the text's weight, and the word's rank in it
+    gists: set[int]
+    summaries: set[int]
 
 
 class Corpus:
@@ -42,7 +52,6 @@ class Corpus:
         self._names_with: dict[str, set[int]] = {}
         for word, stem in self._stem.items():
             self._names_with.setdefault(stem, set()).update(places[word])
-        self._joined = Lines(["".join(name.words) for _, name in self.names])
         self._sources = [(place, text.weight) for place, entry in enumerate(entries) for text in entry.texts]
         terms = [text.terms for entry in entries for text in entry.texts]
         gists = [entry.feature.readme.gist for entry in entries]
@@ -57,9 +66,10 @@ class Corpus:
         """Work out now what most queries will need, as a process that answers many of them should."""
         self._terms.index()
         self._gists.index()
+        self._summaries.index()
         for place in range(len(self.names)):
             self.shares(place)
-        _ = self._initials
+        _ = self._initials, self._endings
 
     def names_of(self, entry: int) -> range:
         return range(self._first_names[entry], self._first_names[entry + 1])
@@ -71,6 +81,15 @@ class Corpus:
         """The entries that have a word in a name or in their text."""
         return self._owners(self.names_with(stem)).union(self.written(stem))
 
+    def uses(self, stem: str) -> Uses:
+        forms = self._forms(stem)
+        return Uses(
+            self._owners(self.names_with(stem)),
+            [(*self._sources[line], rank) for line, rank in self._terms.ranks(forms)],
+            {line for line, _ in self._gists.ranks(forms)},
+            {line for line, _ in self._summaries.ranks(forms)},
+        )
+
     def knows(self, stem: str) -> bool:
         return stem in self._names_with or bool(self.written(stem))
 
@@ -81,14 +100,25 @@ class Corpus:
     def _runs_like(self, stem: str) -> list[tuple[str, ...]]:
         """The runs of words in a name that may have this stem when they are joined up."""
         root = _root(stem)
+        joined, endings = self._endings
         runs: list[tuple[str, ...]] = []
-        for place, column in self._joined.holding(root):
-            words = self.names[place][1].words
-            edges = [0, *accumulate(map(len, words))]
-            if column in edges:
-                end = bisect_left(edges, column + len(root))
-                runs += (words[edges.index(column) : end], words[edges.index(column) : end + 1])
+        for words in endings[bisect_left(joined, root) : bisect_left(joined, root + "~")]:
+            end = bisect_left([0, *accumulate(map(len, words))], len(root))
+            runs += (words[:end], words[: end + 1])
         return [run for run in dict.fromkeys(runs) if len(run) > 1]
+
+    @cached_property
+    def _endings(self) -> tuple[list[str], list[tuple[str, ...]]]:
+        """Every name from each of its words on, joined up and as words, in alphabetical order."""
+        names = {name.words for _, name in self.names}
+        endings = sorted({words[start:] for words in names for start in range(len(words) - 1)})
+        endings.sort(key="".join)
+        return list(map("".join, endings)), endings
+
+    @cached_property
+    def _summaries(self) -> WordLists:
+        words = (dict.fromkeys(split_words(entry.summary)) for entry in self.entries)
+        return WordLists([word for word in each if word not in FILLER_WORDS] for each in words)
 
     def runs_abbreviated(self, letters: str) -> Iterator[tuple[int, Sequence[str], bool]]:
         """The runs of words with these initials: the entry, the words, and whether they are a whole name."""
@@ -110,20 +140,21 @@ class Corpus:
 
     def _written(self, stem: str) -> dict[int, float]:
         """How much the text of each entry is about a word."""
-        root = _root(stem)
-        near = self.words[bisect_left(self.words, root) : bisect_left(self.words, root + "~")]
-        forms = [word for word, cut in zip(near, stems(near), strict=True) if cut == stem]
+        forms = self._forms(stem)
         found: dict[int, float] = {}
-        if not forms:
-            return found
         for line, rank in self._terms.ranks(forms):
             entry, weight = self._sources[line]
-            strength = weight * (_LAST_TERM + (1 - _LAST_TERM) / (1 + rank / _HALFWAY_RANK))
+            strength = weight * (_LAST_TERM + (1 - _LAST_TERM) * frequency_at(rank))
             if strength > found.get(entry, 0):
                 found[entry] = strength
         for entry in {line for line, _ in self._gists.ranks(forms)}:
             found[entry] = _IN_GIST + (1 - _IN_GIST) * found.get(entry, 0)
         return found
+
+    def _forms(self, stem: str) -> list[str]:
+        root = _root(stem)
+        near = self.words[bisect_left(self.words, root) : bisect_left(self.words, root + "~")]
+        return [word for word, cut in zip(near, stems(near), strict=True) if cut == stem] if near else []
 
     def _shares(self, place: int) -> dict[str, float]:
         """The stems of a name, each with its share in the name's meaning."""

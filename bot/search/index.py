@@ -1,17 +1,29 @@
 """From a query to a winner, a short list or nothing."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature
+from bot.model.post import Post
 from bot.search.corpus import Corpus
+from bot.search.descriptions import Descriptions
 from bot.search.indexed_feature import entries
-from bot.search.query import QueryParser, shortened, subject, unaccented
+from bot.search.posts import PostIndex
+from bot.search.query import Query, QueryParser, shortened, subject, unaccented
 from bot.search.reference import References
 from bot.search.related import Relations
 from bot.search.scores import gather
 from bot.search.spelling import Speller
 from bot.search.verdict import judge
+
+_DESCRIPTION_WORDS = 4  # from so many telling words on, a query that is like no name is a description
+_LIKE_A_NAME = 0.5
+_STRAY = 0.1
+_CLEAR_LEAD = 1.15  # times the score of the next feature, for a description
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,47 +34,109 @@ class Found:
     candidates: tuple[Feature, ...] = ()
 
 
+class Match(NamedTuple):
+    """The features that some words may name, best first, and the evidence for the first."""
+
+    features: tuple[Feature, ...] = ()
+    sure: bool = False
+    odds: float = -math.inf  # a logarithm; infinite for a KEP's number, a link or a gate's name
+    likeness: float = 0.0  # to one of its names, from 0 to 1
+    query: Query | None = None  # None for a reference
+
+    @property
+    def is_description(self) -> bool:
+        words = len(self.query.telling) if self.query else 0
+        return words >= _DESCRIPTION_WORDS and self.likeness < _LIKE_A_NAME
+
+    def is_far_fetched(self, corrected: bool) -> bool:
+        """Whether two words are found only astray in a README, and corrected: "preset" as "present"."""
+        if not self.query or not (corrected or self.query.is_corrected):
+            return False
+        is_identifier = any(reading.identifier for reading in self.query.readings)
+        return len(self.query.telling) == 2 and self.likeness < _STRAY and not is_identifier
+
+
 class Index:
     """Cheap to build, and safe to share between threads."""
 
     def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
         self._references = References(catalogue)
         self._corpus = Corpus(entries(catalogue))
         self._reader = QueryParser(self._corpus)
         self._speller = Speller(self._corpus)
         self._relations = Relations(self._corpus)
+        self._descriptions = Descriptions(self._corpus)
 
     def prepare(self) -> None:
         """Take a moment now, to make every later query quicker."""
         self._corpus.prepare()
         self._speller.prepare()
+        _ = self._posts
 
     def find(self, query: str) -> Found:
+        return self.decide(self.match(query))
+
+    def decide(self, match: Match) -> Found:
+        if match.query and (match.is_description or not match.features):
+            ranked = self._descriptions.rank(match.query)
+            described = self._features(each.entry for each in ranked)
+            # Ranking a description only ever gives a list, but it can cast doubt on a winner.
+            is_clear = all(ranked[0].score >= _CLEAR_LEAD * each.score for each in ranked[1:])
+            if described and not (match.sure and is_clear and described[0] == match.features[0]):
+                return Found(None, described)
+        return self.with_related(match.features[0]) if match.sure else Found(None, match.features)
+
+    def with_related(self, winner: Feature) -> Found:
+        return Found(winner, self._relations.of(winner))
+
+    def match(self, query: str) -> Match:
+        """The query taken as a name."""
         query = unaccented(query)
         # A typo can hide what words make together: an identifier, a compound or an acronym.
         corrected = self._speller.correct(query)
-        tried: dict[str, Found] = {}
+        tried: dict[str, Match] = {}
         for text in dict.fromkeys([corrected, query, shortened(corrected)]):
-            found = tried[text] = self._find(text)
-            if found.winner:
-                return found
+            match = self._match(text)
+            if match.is_far_fetched(corrected.lower() != query.lower()):
+                match = match._replace(features=(), sure=False)
+            tried[text] = match
+            if match.sure:
+                return match
         return tried[query]
 
-    def _find(self, query: str) -> Found:
-        best = self._references.resolve(query)
-        if best is None:
-            best = self._references.resolve(subject(query))
-        if best is None:
-            best, sure = self._search(query)
-        elif best:
-            sure = len(best) == 1
-        else:
-            # The number itself is not known, so its title yields a suggestion at most.
-            best, sure = self._search(unaccented(self._references.title_of(subject(query))))
-            return Found(None, tuple(best[:1] if sure else ()))
-        return Found(best[0], self._relations.of(best[0])) if sure else Found(None, tuple(best))
+    def described(self, text: str) -> tuple[Feature, ...]:
+        """The text taken as a description: a short list, best first."""
+        ranked = self._descriptions.rank(self._reader.read(unaccented(text)))
+        return self._features(each.entry for each in ranked)
 
-    def _search(self, text: str) -> tuple[list[Feature], bool]:
-        words = self._reader.read(text)
-        verdict = judge(gather(self._corpus, words), len(words.telling))
-        return [self._corpus.entries[place].feature for place in verdict.best], verdict.sure
+    def posts(self, text: str) -> tuple[Post, ...]:
+        """The posts that are most about the words, and about the feature that they name, if any."""
+        match = self.match(text)
+        named = match.features[0] if match.sure and not match.is_description else None
+        return self._posts.find(unaccented(text), named.kep if named else None)
+
+    @cached_property
+    def _posts(self) -> PostIndex:
+        return PostIndex(self._catalogue.posts)
+
+    def _match(self, query: str) -> Match:
+        meant = self._references.resolve(query)
+        if meant is None:
+            meant = self._references.resolve(subject(query))
+        if meant is None:
+            return self._search(query)
+        if meant:
+            return Match(tuple(meant), len(meant) == 1, math.inf, 1.0)
+        # The number itself is not known, so its title yields a suggestion at most.
+        titled = self._search(unaccented(self._references.title_of(subject(query))))
+        return Match(titled.features[:1] if titled.sure else ())
+
+    def _search(self, text: str) -> Match:
+        query = self._reader.read(text)
+        verdict = judge(gather(self._corpus, query), len(query.telling))
+        features = self._features(verdict.best)
+        return Match(features, verdict.sure, verdict.odds, verdict.likeness, query)
+
+    def _features(self, places: Iterable[int]) -> tuple[Feature, ...]:
+        return tuple(self._corpus.entries[place].feature for place in places)

@@ -46,6 +46,7 @@ class IndexedFeature(NamedTuple):
     texts: tuple[Text, ...]
     fame: float  # from 0 to 1
     seniority: float  # from 0 for the newest KEP to 1 for the oldest
+    summary: str = ""  # its own, and its gates' descriptions
 
 
 @dataclass
@@ -61,6 +62,7 @@ def entries(catalogue: Catalogue) -> list[IndexedFeature]:
     elsewhere = _elsewhere(catalogue)
     citations = Counter(str(kep) for feature in catalogue.features for kep in feature.readme.keps)
     owners = {gate.name: gate.features[0] for gate in catalogue.gates if gate.features}
+    described = {gate.name: gate.description for gate in catalogue.gates}
     newest = max((feature.kep or 1 for feature in catalogue.features), default=1)
     found = []
     for feature in catalogue.features:
@@ -73,6 +75,7 @@ def entries(catalogue: Catalogue) -> list[IndexedFeature]:
                 tuple(_texts(feature, said)),
                 fame=min(1.0, math.log1p(references) / math.log(_FAMOUS)),
                 seniority=1 - feature.kep / newest if feature.kep else 0.5,
+                summary=" ".join([feature.summary, *(described.get(gate, "") for gate in feature.gates)]),
             )
         )
     return found

@@ -45,6 +45,8 @@ class WordLists:
             for found in filter(None, map(self._places.get, words)):
                 yield from zip(found[::2], found[1::2], strict=True)
             return
+        if not words:
+            return
         wanted = tuple(f" {word} " for word in words)
         for place, column in self._lines.holding(commonprefix(wanted)):  # noqa: RUF071 (not paths)
             line = self._lines.lines[place]

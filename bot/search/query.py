@@ -11,7 +11,7 @@ from bot.search.corpus import Corpus
 from bot.search.spelling import nearest
 from bot.text.words import FILLER_WORDS, STOP_WORDS, split_words, stems
 
-_MOST_WORDS = 16
+_MOST_WORDS = 40
 _LONGEST_RUN = 7  # words in one identifier
 _CORRECTED = 0.9
 _GUESSED = 0.8
@@ -55,6 +55,12 @@ class Reading:
 class Query:
     telling: tuple[int, ...]  # the places of the words that say something
     readings: tuple[Reading, ...]
+
+    @property
+    def is_corrected(self) -> bool:
+        """Whether some word means nothing as it is typed."""
+        as_typed = {place for each in self.readings if each.trust != _CORRECTED for place in each.places}
+        return not as_typed.issuperset(self.telling)
 
 
 class QueryParser:

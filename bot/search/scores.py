@@ -12,6 +12,7 @@ from bot.search.query import Query, Reading
 from bot.text.words import STOP_WORDS
 
 _WEIGHED = 40  # the features that get a closer look
+_WEIGHED_WITHIN = 0.6  # of the most promising one
 _IN_TEXT = 0.8  # a word in the text, against the same word in the title
 IN_NAME = 0.9  # no text gives a word this strength, nor does a post's title
 _ERA = 0.02  # of seniority, which is some months: KEPs closer than that are siblings
@@ -125,10 +126,12 @@ def _apportion(corpus: Corpus, found: Sequence[_Word]) -> None:
 def _promising(corpus: Corpus, found: Sequence[_Word]) -> list[int]:
     promise: dict[int, float] = {}
     for word in found:
+        share = word.share
         for entry, strength in word.entries.items():
-            before = promise.get(entry) or corpus.entries[entry].fame / 5
-            promise[entry] = before + word.share * (1 + strength)
-    return sorted(sorted(promise), key=promise.__getitem__, reverse=True)[:_WEIGHED]
+            promise[entry] = (promise.get(entry) or corpus.entries[entry].fame / 5) + share * (1 + strength)
+    least = _WEIGHED_WITHIN * max(promise.values(), default=0)
+    near = sorted(entry for entry, each in promise.items() if each >= least)
+    return sorted(near, key=promise.__getitem__, reverse=True)[:_WEIGHED]
 
 
 def _signs(

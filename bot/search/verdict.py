@@ -2,31 +2,13 @@
 
 import math
 from collections.abc import Mapping
+from operator import mul
 from typing import NamedTuple
 
 from bot.search.scores import IN_NAME, Scores
+from bot.search.weights import WEIGHTS
 
-# Scores are log-odds, so one point more is 2.7 times as likely. The weights are rounded from a
-# regression on the tuning queries; `make eval` shows what a change to any figure here does.
-_WEIGHTS = Scores(
-    present=0.7,
-    coverage=7.3,
-    weakest=1.5,
-    about=3.8,
-    identifier=5,
-    likeness=4.4,
-    standing=4.4,
-    planned=-0.3,
-    withdrawn=-5,
-    bare_gate=-3,
-    followers=1.9,
-    elders=-1.5,
-    namesakes=-2.6,
-    users=-2.6,
-)
-# The score of "none of these", for a query of one, two, three and more words. Some README holds
-# any two words by chance, but seldom four. A single word pays for its commonness in `users`.
-_NONE = (5.9, 10.6, 8.7, 8.1)
+# Scores are log-odds. `make eval` shows what a change to any figure here does.
 _CLEAR_LEAD = 0.15  # over the runner-up
 _LEAD_OF_A_PLAN = 2.5  # on top of that: a card that says "not shipped" misleads someone who meant a rival
 _PLAUSIBLE_SCORE = -2.5  # against that of none
@@ -41,11 +23,13 @@ _MOST_LISTED = 5
 class Verdict(NamedTuple):
     best: list[int]  # places of entries, best first
     sure: bool  # of the first
+    odds: float = -math.inf  # the first's, as a logarithm, against none
+    likeness: float = 0.0  # how closely the query resembles one of the first's names
 
 
 def judge(signs: Mapping[int, Scores], words: int) -> Verdict:
     """`words` counts the query's telling words."""
-    none = _NONE[min(words, len(_NONE)) - 1]
+    none = WEIGHTS.none[min(words, len(WEIGHTS.none)) - 1]
     scores = {place: _score(each) - none for place, each in signs.items()}
     ranked = [place for place in signs if _is_plausible(signs[place], scores[place])]
     ranked.sort(key=lambda place: -scores[place])
@@ -60,12 +44,12 @@ def judge(signs: Mapping[int, Scores], words: int) -> Verdict:
         and lead >= _CLEAR_LEAD + _LEAD_OF_A_PLAN * first.planned
         and not _is_topic(first)
     )
-    listed = [place for place in ranked if best - scores[place] < _LISTED_WITHIN]
-    return Verdict(listed[:_MOST_LISTED], sure)
+    listed = ranked[:3] + [place for place in ranked[3:] if best - scores[place] < _LISTED_WITHIN]
+    return Verdict(listed[:_MOST_LISTED], sure, best, first.likeness)
 
 
 def _score(signs: Scores) -> float:
-    return sum([weight * sign for weight, sign in zip(_WEIGHTS, signs, strict=True)])
+    return float(sum(map(mul, WEIGHTS.scores, signs)))
 
 
 def _is_plausible(signs: Scores, score: float) -> bool:

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.search import Index
-from evaluation.search import OWN_CASES, mistyped, read_cases
+from evaluation.search import OWN_CASES, Case, mistyped, read_cases, without_near_duplicates
 from tests.shared import SHARED, needs_shared, real_catalogue
 
 pytestmark = needs_shared
@@ -128,3 +128,19 @@ def test_what_no_one_kep_answers_gets_a_list(index, query, listed):
 )
 def test_a_kep_that_brought_in_a_common_word_keeps_its_card(index, query, meant):
     assert index.find(query).winner.kep == meant
+
+
+def test_a_corrected_word_astray_in_a_readme_gets_no_card(index):
+    assert index.find("pod preset").winner is None
+
+
+def test_a_description_gets_a_list(index):
+    found = index.find("big LIST requests make my API server run out of memory")
+    assert found.winner is None
+    assert 3157 in [feature.kep for feature in found.candidates[:3]]
+
+
+def test_a_near_duplicate_of_a_seen_query_is_dropped():
+    seen = [Case("native sidecars", frozenset({"753"}))]
+    cases = [Case(query, frozenset({"753"})) for query in ("Native-Sidecar", "restartable init containers")]
+    assert without_near_duplicates(cases, seen) == cases[1:]
