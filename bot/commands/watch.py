@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from bot.commands.arguments import UnknownSig, read_sigs, split_words
-from bot.commands.feature import bare_query, choose
+from bot.commands.choices import choose
+from bot.commands.feature import bare_query
 from bot.commands.following import change, confirm, read_destination
 from bot.commands.request import Refusal, Request
 from bot.model.exchange import Reply

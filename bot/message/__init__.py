@@ -1,6 +1,6 @@
 """The Message tree. Outside text is only ever a leaf of it, so it cannot become markup or a mention."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -33,6 +33,8 @@ class Block:
     kind: Kind
     spans: tuple[Span, ...]
     command: str = ""  # what a button runs
+    # A button for an entry of a numbered list. Where there are no buttons it is left out: the number picks.
+    pick: bool = field(default=False, kw_only=True)
 
     @property
     def text(self) -> str:

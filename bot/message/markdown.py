@@ -16,6 +16,8 @@ def markdown(message: Message) -> str:
     parts: list[str] = []
     previous = None
     for block in (*message.blocks, *(block for reply in message.thread for block in reply.blocks)):
+        if block.pick:
+            continue
         if previous:
             parts.append("\n" if block.kind is previous and previous in (Kind.ITEM, Kind.BUTTON) else "\n\n")
         parts.append(_block(block))

@@ -51,7 +51,9 @@ def _blocks(parent: Element) -> Iterator[Block]:
             yield from _blocks(child)
         elif child.tag in _BLOCKS:
             if spans := _tidy(_spans(child, Span(""))):
-                yield Block(_BLOCKS[child.tag], spans, child.get("command", "").strip())
+                yield Block(
+                    _BLOCKS[child.tag], spans, child.get("command", "").strip(), "pick" in child.attrib
+                )
         elif child.tag != "thread":
             raise MarkupError(f"<{child.tag}> is not a block")
 

@@ -30,6 +30,8 @@ def lay_out(message: Message) -> Iterator[Block]:
     """A message and its thread, with empty blocks for gaps, and the command to type after each button."""
     previous = None
     for block in (*message.blocks, *(block for reply in message.thread for block in reply.blocks)):
+        if block.pick:
+            continue
         if previous and _needs_gap(previous, block):
             yield _GAP
         if block.kind is Kind.BUTTON:
