@@ -33,6 +33,9 @@ def ask(command: Command, typed: list[str]) -> NoReturn:
         reply = Dispatcher(library, store, Templates(given.templates), now).answer(
             " ".join([command.name, *words]), TerminalCaller()
         )
+    if "markdown" in reply.data and not as_json:  # The reply is a document to paste.
+        print(reply.data["markdown"], end="")
+        sys.exit(exit_status(reply))
     if as_markdown and not as_json:
         from bot.message.markdown import markdown
 
