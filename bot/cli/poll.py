@@ -26,6 +26,7 @@ def poll_once(settings: Settings, store: Store) -> PollReport:
         mirror=settings.mirror,
         extra_feeds=settings.extra_feeds,
         progress=progress,
+        github_token=settings.github_token,
     )
     with closing(poller):
         return poller.poll()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from bot.commands.confirmation import Deed, confirmation
 from bot.commands.request import Refusal, Request
 from bot.commands.zones import known_zone
 from bot.message import Message
@@ -50,19 +51,33 @@ def change(
     return subscriptions.update(destination, from_fresh, request.now)
 
 
-def confirm(request: Request, before: Subscription, after: Subscription, asked: Sequence[str] = ()) -> Reply:
+def confirm(
+    request: Request,
+    before: Subscription,
+    after: Subscription,
+    asked: Sequence[str] = (),
+    was_essentials: bool | None = None,
+) -> Reply:
     """Say what is now set: to the caller, and to the channel when the change is the channel's."""
     destination, caller = after.destination, request.caller
-    changed = (before.sigs, before.watches) != (after.sigs, after.watches) or (
-        before.schedule != after.schedule and bool(after.sigs)
-    )
-    values: dict[str, Any] = {"before": before, "after": after, "changed": changed, "asked": asked}
+    essentials = request.store.preferences.get(destination).essentials
+    choice = (essentials if was_essentials is None else was_essentials, essentials)
+    said = confirmation(before, after, asked, choice)
+    changed = said.deed not in (Deed.NOT_FOLLOWED, Deed.ALREADY_SET)
+    values: dict[str, Any] = {
+        "before": before,
+        "after": after,
+        "changed": changed,
+        "asked": asked,
+        "said": said,
+    }
     trouble = ""
     if changed and not destination.direct:
         notice = request.reply("subscription_changed", who=caller.user.id, trouble="", **values).message
         trouble = announce(request, after, notice, before.paused)
     who = caller.user.id if caller.overheard else ""
-    reply = request.reply("subscription_changed", described(after), who=who, trouble=trouble, **values)
+    data = described(after, essentials)
+    reply = request.reply("subscription_changed", data, who=who, trouble=trouble, **values)
     began = not (before.sigs or before.watches) and changed
     if began and destination.direct and caller.overheard:
         note = request.reply("subscription_changed", who="", trouble="", **values).message
@@ -83,12 +98,13 @@ def announce(request: Request, subscription: Subscription, notice: Message, paus
     return (outcome.reason or "Invite me to this channel.") if outcome.result is Result.UNREACHABLE else ""
 
 
-def described(subscription: Subscription) -> dict[str, Any]:
+def described(subscription: Subscription, essentials: bool = False) -> dict[str, Any]:
     schedule = subscription.schedule
     return {
         "direct": subscription.destination.direct,
         "sigs": sorted(subscription.sigs),
         "watches": sorted(subscription.watches),
+        "essentials": essentials,
         "cadence": schedule.cadence,
         "weekday": schedule.weekday,
         "time": f"{schedule.at:%H:%M}",

@@ -4,37 +4,70 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from bot.commands.arguments import UnknownSig, read_sigs
+from bot.commands.arguments import UnknownSig, nearest, read_sigs
 from bot.commands.following import change, confirm, described, read_destination
 from bot.commands.request import Refusal, Request
 from bot.commands.schedule import ScheduleEdit, read_schedule, refuse_near_miss
 from bot.commands.zones import ZONE_ADVICE, refuse_unknown_zone
+from bot.model.catalogue import Catalogue
 from bot.model.exchange import Reply
 from bot.model.subscription import ALL, GENERAL, Destination, Subscription
 
 _EXCEPT = ("except", "but", "without", "excluding", "minus")
+_ESSENTIALS = ("essentials", "essential", "--essentials")
 
 
 def add(request: Request) -> Reply:
     destination, words = read_destination(request, request.words)
     wish, words = read_schedule(words)
+    was_essentials = request.store.preferences.get(destination).essentials
+    is_cut_down = was_essentials and bool((own := request.store.subscriptions.get(destination)) and own.sigs)
+    essentials, words = read_essentials(words, alone=is_cut_down)
     try:
         sigs, spared = _read_choice(request, words)
     except UnknownSig as unknown:
         raise _explained(request, words, unknown, wish, destination) from None
 
     def edit(old: Subscription) -> Subscription:
-        if not sigs and (not old.sigs or wish == ScheduleEdit()):
+        if not sigs and (not old.sigs or (wish == ScheduleEdit() and essentials is None)):
             raise Refusal("Say which SIGs to follow, or `all`.", usage=True)
         together = _everything(request) - spared if spared else old.sigs.union(sigs)
         followed = frozenset({ALL}) if ALL in together or together >= _everything(request) else together
         return replace(old, sigs=followed, schedule=wish.applied_to(old.schedule))
 
     before, after = change(request, destination, edit)
+    if essentials is not None:
+        request.store.preferences.update(destination, lambda old: replace(old, essentials=essentials))
     # `all except` can do nothing but take SIGs away, and is then confirmed as `unsubscribe` is.
-    return confirm(
-        request, before, after, sorted(before.sigs - after.sigs) if after.sigs < before.sigs else ()
-    )
+    dropped = sorted(before.sigs - after.sigs) if after.sigs < before.sigs else ()
+    return confirm(request, before, after, dropped, was_essentials)
+
+
+def read_essentials(words: Sequence[str], *, alone: bool = False) -> tuple[bool | None, list[str]]:
+    """Whether the words choose `essentials`, `everything` or neither; and the other words.
+
+    Where no SIG is named, `everything` is another word for `all`, unless the choice may stand `alone`.
+    """
+    lower = [word.lower() for word in words]
+    is_essentials = any(word in _ESSENTIALS for word in lower)
+    choices = (*_ESSENTIALS, "only") if is_essentials else ()
+    rest = [word for word in words if word.lower() not in choices]
+    if "everything" not in lower:
+        return is_essentials or None, rest
+    others = [word for word in rest if word.lower() != "everything"]
+    names_sigs = _names_sigs(list(takewhile(lambda word: word.lower() not in _EXCEPT, others)))
+    if names_sigs and is_essentials:
+        raise Refusal("Choose `essentials` or `everything`. For every SIG, say `all`.", usage=True)
+    is_choice = names_sigs or (alone and not is_essentials and not _names_sigs(others))
+    return is_essentials, others if is_choice else rest
+
+
+def _names_sigs(words: Sequence[str]) -> bool:
+    """Whether they hold more than filler, as "to" and "please" are."""
+    try:
+        return bool(read_sigs(words, Catalogue()))
+    except UnknownSig:
+        return True
 
 
 def remove(request: Request) -> Reply:
@@ -71,6 +104,8 @@ def _explained(
     request: Request, words: Sequence[str], unknown: UnknownSig, wish: ScheduleEdit, destination: Destination
 ) -> Refusal:
     """A word that is no SIG may be meant as a day, a zone or a feature."""
+    if near := nearest(unknown.typed, ("essentials", "everything"), 80):
+        return Refusal(f"I don't know `{unknown.typed}`. Did you mean `{near}`?")
     refuse_near_miss(unknown.typed)
     place = " ".join([unknown.typed, *takewhile(str.istitle, words[words.index(unknown.typed) + 1 :])])
     refuse_unknown_zone(place, request.now)
@@ -100,9 +135,13 @@ def _everything(request: Request) -> frozenset[str]:
 
 def show(request: Request) -> Reply:
     subscriptions = own_subscriptions(request)
-    data = {"subscriptions": [described(subscription) for subscription in subscriptions]}
+    cut_down = [own for own in subscriptions if request.store.preferences.get(own.destination).essentials]
     return request.reply(
-        "subscriptions", data, subscriptions=subscriptions, overheard=request.caller.overheard
+        "subscriptions",
+        {"subscriptions": [described(own, own in cut_down) for own in subscriptions]},
+        subscriptions=subscriptions,
+        essentials=[own for own in cut_down if own.sigs],
+        overheard=request.caller.overheard,
     )
 
 

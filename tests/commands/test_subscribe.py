@@ -216,7 +216,11 @@ def test_leaving_needs_no_invitation(bot):
 
 def test_a_room_is_not_shown_someones_own_subscription(bot):
     bot.ask("subscribe storage")
-    assert "Storage" not in bot.say("subscriptions", Person(place=CHANNEL, overheard=True))
+    person = Person(place=CHANNEL, overheard=True)
+    bot.ask("subscribe node here", person)
+    assert [own["sigs"] for own in bot.ask("subscriptions", person).data["subscriptions"]] == [["node"]]
+    said = bot.say("subscriptions", person)
+    assert "SIG Node" in said and "Ask me in a DM" in said and "Storage" not in said
 
 
 @pytest.mark.parametrize("failure", [Result.UNCERTAIN, Result.UNREACHABLE])
@@ -245,8 +249,59 @@ def test_all_except_is_confirmed_by_what_is_now_followed(new_bot):
 
 
 def test_a_misspelt_sig_gets_one_suggestion(new_bot):
-    assert "watch" not in new_bot.say("subscribe windos 9am")
+    said = new_bot.say("subscribe windos 9am")
+    assert "Did you mean `windows` (SIG Windows)?" in said and "watch" not in said
 
 
 def test_no_offset_is_utc(bot):
     assert "09:00 UTC\n" in bot.say("subscribe node 9am UTC+0")
+
+
+@pytest.mark.parametrize(
+    ("commands", "sigs", "essentials"),
+    [
+        (["node essentials"], {"node"}, True),
+        (["Essentials only, node fri 9am"], {"node"}, True),
+        (["node", "essentials"], {"node"}, True),
+        (["node essentials", "storage"], {"node", "storage"}, True),
+        (["node essentials", "everything"], {"node"}, False),
+        (["node essentials", "to everything please"], {"node"}, False),
+        (["node essentials", "node everything"], {"node"}, False),
+        (["node everything"], {"node"}, False),
+        (["all everything"], {"all"}, False),
+        (["everything"], {"all"}, False),
+        (["node", "to everything"], {"all"}, False),
+        (["everything essentials"], {"all"}, True),
+    ],
+)
+def test_essentials_or_everything(bot, commands, sigs, essentials):
+    replies = [bot.ask(f"subscribe {words}") for words in commands]
+    assert (mine(bot).sigs, bot.store.preferences.get(ME).essentials) == (sigs, essentials)
+    assert replies[-1].data["essentials"] is essentials
+    assert ("Essentials only" in bot.say("subscriptions")) is essentials
+
+
+def test_everything_still_takes_exceptions(bot):
+    assert "to all SIGs but SIG Node by DM" in bot.say("subscribe everything except node")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("essentials", "Say which SIGs"),
+        ("node essentials everything", "Choose `essentials` or `everything`"),
+        ("node esentials", "Did you mean `essentials`?"),
+        ("nope essentials", "`nope`"),
+    ],
+)
+def test_a_refused_choice_changes_nothing(bot, words, cause):
+    assert cause in bot.say(f"subscribe {words}")
+    assert (mine(bot), bot.store.preferences.get(ME).essentials) == (None, False)
+
+
+def test_a_channel_is_told_of_its_switch_once(bot):
+    person = Person(place=CHANNEL)
+    for words in ("node here", "essentials here", "essentials here"):
+        bot.ask(f"subscribe {words}", person)
+    assert ["switched this channel to the essentials" in text for text in person.announced] == [False, True]
+    assert not bot.store.preferences.get(ME).essentials
