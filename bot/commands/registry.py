@@ -10,6 +10,7 @@ from bot.commands import (
     gates,
     listing,
     notes,
+    posts,
     release,
     report,
     sigs,
@@ -92,6 +93,7 @@ COMMANDS = (
         "report storage 2025",
         fits=report.fits,
     ),
+    Command("posts", posts.show, "<words>", "search the Kubernetes blog", "posts gateway api"),
     Command(
         "digest",
         digest.show,
@@ -177,6 +179,7 @@ EMPTY_DATA: dict[str, dict[str, object]] = {
     "feature": {"feature": None, "candidates": []},
     "release": {"release": None, "name": None, "features": []},
     "notes": {"notes": []},
+    "posts": {"posts": []},
     "list": {"features": []},
     "calendar": {"events": []},
     "report": {"features": []},
