@@ -27,8 +27,11 @@ _LISTS = {
 }
 _PULL = re.compile(r"https?://github\.com/kubernetes/kubernetes/pull/(\d{1,9})\b")
 _UNCLOSED_LINK = re.compile(rf"(?<![\]\s])(?=\({_PULL.pattern})")  # as in "[words(https://…)"
+_LINK_IN_CODE = re.compile(r"`\[(?=[^`\]]*`\]\()")  # as in "`[Name`](https://…)"
+_WORD_AFTER_LINK = re.compile(r"(\]\(https?://[^\s)]*\))(?=[a-z]{2})")
+_BARE_PULL = re.compile(rf"[ :(<]*{_PULL.pattern}[\w/#]*[)>]?")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
-_NUMBERED = re.compile(r"(?:PR )?#?\d+:? *(?:\w+\([\w/ -]+\): *)?")
+_NUMBERED = re.compile(r"(?:PR )?#?\d+:? *(?:(?:feat|fix|chore)(?:\([\w/ -]+\))?: *)?")
 
 
 def read_lwkd(file: File[LwkdIssue]) -> list[LwkdIssue]:
@@ -71,7 +74,7 @@ def _week_ending(name: str) -> date:
 def _published(stamp: str) -> date:
     """The day in UTC, from which the site makes the issue's address."""
     try:
-        moment = datetime.fromisoformat(re.sub(r" (?=[-+]\d)", "", stamp))
+        moment = datetime.fromisoformat(re.sub(r" (?=[-+]\d)| ?(?:UTC|GMT)$", "", stamp))
     except ValueError:
         raise ValueError(f"cannot read the issue's date '{stamp}'") from None
     return (moment.astimezone(UTC) if moment.tzinfo else moment).date()
@@ -80,7 +83,7 @@ def _published(stamp: str) -> date:
 def _sections(markdown: str) -> dict[str, list[LexborNode]]:
     sections: dict[str, list[LexborNode]] = {}
     blocks: list[LexborNode] = []
-    for block in note_blocks(_UNCLOSED_LINK.sub("]", _COMMENT.sub("", markdown))):
+    for block in note_blocks(_with_links_mended(_COMMENT.sub("", markdown))):
         # Lower headings with a link are the titles of pull requests and KEPs.
         if block.tag in ("h1", "h2") or (block.tag == "h3" and not block.css_first("a")):
             topic = next((topic for topic in _TOPICS if topic in block.text().lower()), None)
@@ -88,6 +91,10 @@ def _sections(markdown: str) -> dict[str, list[LexborNode]]:
         else:
             blocks.append(block)
     return sections
+
+
+def _with_links_mended(markdown: str) -> str:
+    return _WORD_AFTER_LINK.sub(r"\1 ", _LINK_IN_CODE.sub("[`", _UNCLOSED_LINK.sub("]", markdown)))
 
 
 def _items(blocks: list[LexborNode]) -> list[LexborNode]:
@@ -103,8 +110,9 @@ def _listed(blocks: list[LexborNode], section: LwkdSection, passed_over: list[st
     for item in _items(blocks):
         text = note_text(item)
         # Later links lead to related work, or to the same change in another component.
-        if pull := next(_pulls(item), None):
-            yield LwkdMerge(pull[0], section, text, _keps(item))
+        pulls = [*(pull for pull, _ in _pulls(item)), *map(int, _PULL.findall(text))]
+        if pulls and (words := _BARE_PULL.sub("", text).strip()):
+            yield LwkdMerge(pulls[0], section, words, _keps(item))
         elif item.tag == "li" and text and not links_in(item):
             passed_over.append(f"an item links to no pull request: '{text[:40]}'")
 

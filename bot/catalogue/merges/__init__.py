@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.catalogue.merges.gate_names import GateNames
 from bot.catalogue.merges.pulls import reconcile_merges
 from bot.catalogue.merges.releases import prereleases, subproject_releases
 from bot.catalogue.merges.routing import Router
@@ -23,11 +24,11 @@ def with_merges(
     issues = sorted(facts.records.of(LwkdIssue), key=lambda issue: issue.week_ending)
     if not releases or not (issues or facts.records.of(DraftNote)):
         return records
-    router = Router(facts, features, gates)
+    names, router = GateNames(facts.keps, features, gates), Router(facts, features)
     return (
         records.replacing(LwkdIssue, ())
         .replacing(DraftNote, ())
-        .replacing(Merge, reconcile_merges(issues, facts, releases[-1], router))
+        .replacing(Merge, reconcile_merges(issues, facts, releases[-1], names, router))
         .replacing(SubprojectRelease, subproject_releases(issues, router))
         .replacing(Prerelease, prereleases(issues))
     )

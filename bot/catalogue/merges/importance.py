@@ -2,7 +2,7 @@
 
 import re
 
-from bot.catalogue.merges.kinds import GATE, METRIC
+from bot.catalogue.merges.kinds import GATE, METRIC, SETTING
 from bot.model.merge import Importance, Merge, MergeKind
 from bot.model.version import Stage
 from bot.text.sentences import first_sentence
@@ -29,11 +29,16 @@ _UPDATED_DEPENDENCY = re.compile(
     r"\b(?:updat|bump|upgrad|built)\w* .*\b(?:to|with|using) .{0,12}\d+\.\d+", re.I
 )
 _WORDING = re.compile(
-    r"\b(?:logs?|logging|verbosity|(?:error|validation) (?:messages?|reporting)|help text)\b", re.I
+    r"\b(?:logs?|logging|verbosity|(?:error|validation) (?:messages?|reporting)|help text|an event)\b", re.I
 )
 _NEW_DEFAULT = re.compile(
-    r"\b(?:(?:en|dis)abled?\b.*|on|off) by default|\bnow defaults?\b|\bdefault\b.* (?:to|from) ", re.I
+    r"\b(?:(?:en|dis)abled?\b.*|on|off) by default|\bnow defaults?\b"
+    r"|\b(?:chang|switch|increas|decreas|reduc|lower|updat)\w* (?:\S+ ){0,2}default\b.* from ",
+    re.I,
 )
+_NEW_AND_OFF = re.compile(r"\b(?:add|introduc).*\b(?:disabled|off) by default", re.I)
+_NEW_API_VERSION = re.compile(r"\b(?:promot|graduat).* to \S*v\d(?:beta\d)?\b(?!\.\d)", re.I)
+_UNUSED = re.compile(r"\b(?:unused|dead)\b")
 _STRICTER = re.compile(r"\bno longer\b|\bnow (?:reject|require|enforce|fail)|\b(?:disallow|renamed?)", re.I)
 _HARM = re.compile(
     r"regression|panic|crash|data loss|corrupt|\bleak|deadlock|stuck|CVE-|security|to start", re.I
@@ -60,11 +65,17 @@ def _detail(merge: Merge, opening: str) -> int:
             return -30 if about_metrics and not merge.gates else 5 * (merge.stage is Stage.STABLE)
         case MergeKind.REMOVAL:
             # A gate is locked for releases before it goes, so hardly anyone still sets it.
-            return -35 * bool(GATE.search(opening))
+            gate = GATE.search(opening)
+            only_gate = gate and not SETTING.search(opening[: gate.start()])
+            return -35 * bool(only_gate or _UNUSED.search(opening))
         case MergeKind.DEPRECATION:
             return -20 * bool(about_metrics)
         case MergeKind.FIX if _HARM.search(opening):
             return 12
-    if _NEW_DEFAULT.search(opening) or (merge.kind is not MergeKind.FIX and _STRICTER.search(opening)):
+    if _NEW_AND_OFF.search(opening):
+        return 5
+    if _NEW_DEFAULT.search(opening) or _NEW_API_VERSION.search(opening):
+        return 25
+    if merge.kind is not MergeKind.FIX and _STRICTER.search(opening) and not _WORDING.search(opening):
         return 25
     return -15 if _WORDING.search(opening) else -8 if about_metrics else 0

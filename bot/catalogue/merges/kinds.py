@@ -18,8 +18,8 @@ GATE = re.compile(r"\bfeature.?gates?\b", re.I)
 
 _STAGE = r"`?(beta|GA|stable|general availability|generally available)\b(?!-)"
 _PROMOTED = re.compile(
-    rf"(?:\b(?:promot|graduat|mov|advanc)(?:e|ed|es|ing|ion)\b.*?\b(?:to|as)|\b(?:is|are) now)"
-    rf" (?:the )?{_STAGE}",
+    rf"(?:\b(?:promot|graduat|mov|advanc)(?:e|ed|es|ing|ion)\b.*?\b(?:to|as)|\b(?:is|are) now|\breaches)"
+    rf" (?:the |v1 )?{_STAGE}",
     re.I,
 )
 _TO_STAGE = re.compile(rf"\bto {_STAGE}", re.I)
@@ -31,7 +31,8 @@ _OPENINGS = {
     MergeKind.FEATURE: r"add|introduc|implement|support|allow|enabl|extend|new\b",
 }
 _CLAUSES = {
-    MergeKind.REMOVAL: r"\b(?:is|are|was|were|been|now) (?:removed|dropped)\b|no longer served|removed\.?$",
+    MergeKind.REMOVAL: r"\b(?:is|are|was|were|been|now) (?:removed|dropped)\b|no longer served|^(?:\S+ ){1,6}removed\.?$",
+    MergeKind.FIX: r"\bno longer (?:hang|crash|panic|leak|fail|g[eo]t stuck)",
     MergeKind.DEPRECATION: r"\b(?:is|are|was|were|been|as|now) deprecated\b|\bdeprecation (?:warning|for|of)",
 }
 

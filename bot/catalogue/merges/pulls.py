@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
+from bot.catalogue.merges.gate_names import GateNames
 from bot.catalogue.merges.importance import importance
 from bot.catalogue.merges.kinds import METRIC, classify
 from bot.catalogue.merges.routing import Router
@@ -16,11 +17,13 @@ from bot.model.merge_reports import DraftNote, LwkdIssue, LwkdMerge, LwkdSection
 
 _WEEK = timedelta(days=7)
 _DEMOTION = re.compile(r"\bdemot|\brevert.*\b(?:promot|graduat|to (?:alpha|beta))", re.I)
+# Names such as kubectl keep their small letter.
+_PLAIN_WORD = re.compile(r"(?!kube|etcd|cgroup|apiserver|[ni]\w+tables)[a-z]+ ")
 _CHERRY_PICK = re.compile(r"\brelease-1\.\d+\b|\bcherry.?pick|\bbackport", re.I)
 
 
 def reconcile_merges(
-    issues: Sequence[LwkdIssue], facts: Facts, latest: Release, router: Router
+    issues: Sequence[LwkdIssue], facts: Facts, latest: Release, names: GateNames, router: Router
 ) -> list[Merge]:
     """The most important first. `issues` run from the oldest."""
     # A pull request in two drafts was merged for the older version.
@@ -50,29 +53,29 @@ def reconcile_merges(
                 continue
         else:
             continue
-        merges.append(describe(replace(merge, day=first.published if first else None), note, reports, router))
+        merge = replace(merge, day=first.published if first else None)
+        merges.append(describe(merge, note, reports, names, router))
     return sorted(_without_undone(merges), key=lambda merge: (-merge.importance, -merge.pull))
 
 
-def describe(merge: Merge, note: DraftNote | None, reports: Sequence[LwkdMerge], router: Router) -> Merge:
+def describe(
+    merge: Merge, note: DraftNote | None, reports: Sequence[LwkdMerge], names: GateNames, router: Router
+) -> Merge:
     """The merge with its kind, features, SIGs and importance."""
     text = " ".join(dict.fromkeys([merge.text, *(report.text for report in reports)]))
     keps = [*(note.keps if note else ()), *(number for report in reports for number in report.keps)]
     kind, stage, subject = classify(merge.text, note.kinds if note else (), reports)
-    # A promotion may mention other gates, which it does not promote.
-    gates = router.gates_in(subject if stage else text)
-    features = router.features_of(gates, () if stage and gates else keps)
-    sigs = router.merge_sigs(text, features, merge.labels)
-    if stage and not gates and METRIC.search(subject):
-        features = ()  # Its metrics have a stage of their own.
-    merge = replace(
-        merge,
-        kind=kind,
-        stage=stage,
-        gates=gates,
-        features=router.promoted(features, gates) if stage else features,
-        sigs=sigs,
-    )
+    # A promotion may mention other gates, which it does not promote. Metrics have a stage of their own.
+    gates = names.named(subject if stage else text)
+    of_metrics = not gates and bool(METRIC.search(subject))
+    if stage and not gates and not of_metrics:
+        gates = names.spelt_out(subject)
+    features = names.features(gates, () if stage and gates else keps)
+    for_owner = merge.action_required or bool(stage and gates)
+    sigs = router.merge_sigs(text, features, merge.labels, for_owner=for_owner)
+    if stage:
+        features = () if of_metrics else names.promoted(features, gates, stage, merge.version)
+    merge = replace(merge, kind=kind, stage=stage, gates=gates, features=features, sigs=sigs)
     featured = any(report.section is LwkdSection.FEATURED for report in reports)
     return replace(merge, importance=importance(merge, featured=featured))
 
@@ -108,4 +111,6 @@ def _open_weeks(facts: Facts, latest: Release) -> tuple[date, date]:
 
 
 def _as_sentence(text: str) -> str:
+    if _PLAIN_WORD.match(text):
+        text = text[0].upper() + text[1:]
     return text if text.endswith((".", "!", "?")) else f"{text}."

@@ -2,14 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from bot.catalogue.attribution.groups import GroupIndex
 from bot.catalogue.attribution.topics import SigVocabulary
 from bot.catalogue.merges.kinds import PREFIX
 from bot.model.facts import Facts
-from bot.model.feature import Feature, Gate
-from bot.model.version import Stage
+from bot.model.feature import Feature
 from bot.text.words import split_words
 
 # These tools are one SIG's alone, whatever else their note mentions.
@@ -33,50 +32,31 @@ _MOST_SIGS = 2
 
 _FEATURE_WEIGHT = 4
 _TOOL_WEIGHT = 5
-_NAME = re.compile(r"\b[A-Z][A-Za-z0-9]+\b")
 
 
 class Router:
-    def __init__(self, facts: Facts, features: Sequence[Feature], gates: Sequence[Gate]) -> None:
+    def __init__(self, facts: Facts, features: Sequence[Feature]) -> None:
         self._groups = GroupIndex(facts.groups, facts.keps)
         code_words = {word: sig for sig, words in _CODE_WORDS.items() for word in words.split(", ")}
         self._vocabulary = SigVocabulary({**self._groups.subprojects, **code_words})
-        self._features = {feature.id: feature for feature in features}
-        # Until a gate ships, only its KEP names it.
-        declared = {
-            gate.name: str(kep.number)
-            for kep in facts.keps
-            for gate in kep.gates
-            if str(kep.number) in self._features
-        }
-        owners = declared | {gate.name: gate.features[0] for gate in gates if gate.features}
-        # The name of a gate that is long gone, such as EndpointSlice, now means the thing itself.
-        gone = {gate.name for gate in gates if gate.steps and gate.steps[-1].stage is Stage.REMOVED}
-        self._gate_owners = {
-            name: owner for name, owner in owners.items() if name not in gone and len(split_words(name)) > 1
-        }
+        self._owners = {feature.id: feature.sig for feature in features if feature.sig in self._groups.sigs}
 
-    def gates_in(self, text: str) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name for name in _NAME.findall(text) if name in self._gate_owners))
+    def merge_sigs(
+        self, text: str, features: Sequence[str], labels: Sequence[str] = (), *, for_owner: bool = False
+    ) -> tuple[str, ...]:
+        """Best first. With upstream's `labels`, only SIGs that they name.
 
-    def features_of(self, gates: Iterable[str], keps: Iterable[int]) -> tuple[str, ...]:
-        named = (*(self._gate_owners[gate] for gate in gates), *map(str, keps))
-        return tuple(dict.fromkeys(name for name in named if name in self._features))
-
-    def promoted(self, features: Iterable[str], gates: Sequence[str]) -> tuple[str, ...]:
-        """Those whose stage is that of one of these gates. A feature's side gate can move without it."""
-        follows = {name: self._features[name].follows for name in features}
-        return tuple(name for name, own in follows.items() if not (gates and own) or set(own) & set(gates))
-
-    def merge_sigs(self, text: str, features: Sequence[str], labels: Sequence[str] = ()) -> tuple[str, ...]:
-        """Best first. With upstream's `labels`, only SIGs that they name."""
+        `for_owner` says that the features' own SIG must hear of it. Labels follow the folders that a pull
+        request touches, so the one that flips a gate may lack that SIG's.
+        """
         scores = self._scores(text, features)
         labelled = [label for label in labels if label in self._groups.sigs]
         ranked = [sig for sig, _ in scores.most_common() if sig not in _NO_CODE | _INCIDENTAL]
         if not labelled:
             return tuple(sig for sig in ranked[:_MOST_SIGS] if scores[sig] == scores[ranked[0]])
         own = [label for label in labelled if label not in _INCIDENTAL]
-        named = [sig for sig in ranked if sig in own]
+        owners = self._sigs_owning(features) if for_owner else []
+        named = [sig for sig in ranked if sig in own or sig in owners]
         return tuple(named[:_MOST_SIGS] or (own if len(own) <= _NARROW else ()))
 
     def project_sigs(self, repo: str, name: str) -> tuple[str, ...]:
@@ -88,9 +68,7 @@ class Router:
         scores: Counter[str] = Counter()
         if tool := _TOOL.search(text):
             scores[_TOOLS[tool[1].lower()]] += _TOOL_WEIGHT
-        for sig in dict.fromkeys(self._features[name].sig for name in features):
-            if sig in self._groups.sigs:
-                scores[sig] += _FEATURE_WEIGHT
+        scores.update(dict.fromkeys(self._sigs_owning(features), _FEATURE_WEIGHT))
         prefix = PREFIX.match(text)
         scores.update(self._sigs_named(prefix[0] if prefix else ""))
         # Names such as PodGroupStatus count by their words too.
@@ -100,6 +78,9 @@ class Router:
         if len(scores) > 1 and scores["instrumentation"] < _FEATURE_WEIGHT:
             del scores["instrumentation"]
         return scores
+
+    def _sigs_owning(self, features: Sequence[str]) -> list[str]:
+        return [sig for name in features if (sig := self._owners.get(name))]
 
     def _sigs_named(self, text: str) -> list[str]:
         return [sig for sig in self._vocabulary.in_title(text) if sig in self._groups.sigs]

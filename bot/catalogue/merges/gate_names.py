@@ -1,0 +1,58 @@
+"""The gates and features that a merge's words name."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from bot.model.facts import Kep
+from bot.model.feature import Feature, Gate, step_at
+from bot.model.version import Stage, Version
+from bot.text.words import split_words, stems
+
+_NAME = re.compile(r"\b[A-Z][A-Za-z0-9]+\b")
+_ENOUGH_WORDS = 3  # of a longer name, if no other gate begins with them
+
+
+class GateNames:
+    def __init__(self, keps: Sequence[Kep], features: Sequence[Feature], gates: Sequence[Gate]) -> None:
+        self._features = {feature.id: feature for feature in features}
+        # Until a gate ships, only its KEP names it.
+        declared = {gate.name: str(kep.number) for kep in keps for gate in kep.gates}
+        self._owners = declared | {gate.name: gate.features[0] for gate in gates if gate.features}
+        # The name of a gate that is long gone, such as EndpointSlice, now means the thing itself.
+        gone = {gate.name for gate in gates if gate.steps and gate.steps[-1].stage is Stage.REMOVED}
+        shipped = {gate.name for gate in gates} - gone
+        self._names = {name for name in (shipped | declared.keys()) - gone if len(split_words(name)) > 1}
+        self._words = {name: stems(split_words(name)) for name in sorted(shipped & self._names)}
+
+    def named(self, text: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for name in _NAME.findall(text) if name in self._names))
+
+    def spelt_out(self, text: str) -> tuple[str, ...]:
+        """The one gate whose name is written as words, as in "DRA device taints to beta"."""
+        said = f" {' '.join(stems(split_words(text)))} "
+        fits = {
+            name: (count, count == len(words))
+            for name, words in self._words.items()
+            if f" {words[0]} " in said
+            for count in range(min(len(words), _ENOUGH_WORDS), len(words) + 1)
+            if f" {' '.join(words[:count])} " in said
+        }
+        best = [name for name, fit in fits.items() if fit == max(fits.values())]
+        return tuple(best) if len(best) == 1 else ()
+
+    def features(self, gates: Iterable[str], keps: Iterable[int]) -> tuple[str, ...]:
+        named = (*(self._owners.get(gate, "") for gate in gates), *map(str, keps))
+        return tuple(dict.fromkeys(name for name in named if name in self._features))
+
+    def promoted(
+        self, features: Iterable[str], gates: Sequence[str], stage: Stage, version: Version
+    ) -> tuple[str, ...]:
+        """Those that reach the stage with these gates. A feature's side gate can move without it."""
+
+        def moves(feature: Feature) -> bool:
+            before = step_at(feature.timeline, version.plus(-1))
+            if before and before.stage.rank >= stage.rank:
+                return False
+            return not (gates and feature.follows) or not set(feature.follows).isdisjoint(gates)
+
+        return tuple(name for name in features if moves(self._features[name]))
