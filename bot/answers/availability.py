@@ -32,6 +32,17 @@ class Availability:
     needs_more: bool = False  # its other gates are off there too
     may_lag: bool = False  # the version is newer than the last gate list
 
+    @property
+    def is_present(self) -> bool:
+        return self.use in (Use.NEEDS_FLAG, Use.OPTIONAL, Use.AS_IS, Use.DEPENDS, Use.UNSAID)
+
+    @property
+    def may_need_api(self) -> bool:
+        """A gate of the API server may guard an API group, which is turned on apart from it."""
+        return self.gate is not None and (
+            not self.gate.components or "kube-apiserver" in self.gate.components
+        )
+
 
 def availability(
     feature: Feature, gates: tuple[Gate, ...], version: Version, catalogue: Catalogue

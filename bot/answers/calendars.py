@@ -31,6 +31,10 @@ class Cover:
         return label(self.release.provider, self.release.version)
 
     @property
+    def has_extended(self) -> bool:
+        return self.release.extended_ends not in (None, self.release.support_ends)
+
+    @property
     def standard_name(self) -> str:
         return support_name(self.release.provider, extended=False)
 
@@ -62,6 +66,18 @@ def offered(catalogue: Catalogue, provider: str, today: date = date.max) -> list
     return [
         r.version for r in calendar(catalogue, provider) if not provider or (r.released or today) <= today
     ]
+
+
+def still_supported(catalogue: Catalogue, provider: str, today: date) -> list[Version]:
+    """Oldest first."""
+    covers = (cover(release, today) for release in calendar(catalogue, provider))
+    return [one.release.version for one in covers if one.period in (Period.STANDARD, Period.EXTENDED)]
+
+
+def newest_patch(catalogue: Catalogue, provider: str, version: Version) -> Version | None:
+    """Of Kubernetes, in that minor. OpenShift's patches are numbered apart, and some providers name none."""
+    patches = (release.latest for release in calendar(catalogue, provider) if release.latest)
+    return next((patch for patch in patches if patch.release == version.release), None)
 
 
 def next_offered(

@@ -6,12 +6,18 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from bot.answers.availability import Availability, Use, availability
+from bot.answers.card_lines import GateLine, Standing, gate_line, standing_of
+from bot.answers.merges import merges_of_feature
 from bot.catalogue.timeline import lasting_steps
 from bot.model.catalogue import Catalogue
-from bot.model.feature import Dispute, Evidence, Feature, Gate, State, Step, step_at
+from bot.model.feature import Caution, Dispute, Evidence, Feature, Gate, State, Step, step_at
+from bot.model.merge import Merge, MergeKind
 from bot.model.post import Post, PostKind
 from bot.model.upgrade import ApiRemoval
 from bot.model.version import Stage, Version
+
+_MOST_MERGES = 2
+_MOST_AUTHORS = 6
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,70 @@ class Card:
     focus: Gate | None = None  # the gate that was asked for, when it has a history of its own
     replaces: ApiRemoval | None = None  # the API that this feature took over from
     heir: Feature | None = None  # set when that API was asked for: the feature with its own timeline
+    merges: tuple[Merge, ...] = ()  # for a version that is not out
+    last_listed: Version | None = None  # the newest release whose gate list is known
+    managed: bool = False  # the reader runs a managed service, where a flag is not theirs to set
+
+    @property
+    def title(self) -> str:
+        return self.focus.name if self.focus else self.feature.retires if self.heir else self.feature.title
+
+    @property
+    def description(self) -> str:
+        return "" if self.heir else self.focus.description if self.focus else self.feature.summary
+
+    @property
+    def standing(self) -> Standing:
+        if self.heir:
+            return Standing.API_REMOVED
+        if self.feature.withdrawn and not self.focus:
+            return Standing.WITHDRAWN
+        return standing_of(self.feature, self.now, self.asked)
+
+    @property
+    def gate_to_set(self) -> Gate | None:
+        """The gate that turns it on in the latest release, if it is off there and not on its way out."""
+        now = self.now
+        is_off = now and now.step and now.use is Use.NEEDS_FLAG and now.step.stage is not Stage.DEPRECATED
+        return now.gate if now and is_off else None
+
+    @property
+    def caution(self) -> Caution | None:
+        """What it may break in the version that was named; or else the newest such warning."""
+        if self.heir or self.focus:
+            return None
+        return (self.asked and self.feature.caution_at(self.asked.version)) or self.feature.caution_at()
+
+    @property
+    def authors(self) -> tuple[str, ...]:
+        authors = self.feature.authors
+        return authors if len(authors) <= _MOST_AUTHORS + 1 else (*authors[:_MOST_AUTHORS], "others")
+
+    @property
+    def replacement(self) -> Feature | None:
+        return self.feature if self.heir else self.successor
+
+    @property
+    def can_change(self) -> bool:
+        """Whether it is worth watching."""
+        return not self.feature.withdrawn and not (self.now and self.now.use is Use.GONE)
+
+    @property
+    def authority(self) -> Evidence:
+        """The source that overrules the disputes."""
+        is_coded = any(Evidence.GATE_LIST in step.sources for step in self.feature.timeline)
+        if is_coded and self.last_listed and self.disputes[0].version <= self.last_listed:
+            return Evidence.GATE_LIST
+        return Evidence.GATE_PAGE if self.feature.follows else Evidence.ANNOUNCEMENT
+
+    def gate_line(self, gate: Gate) -> GateLine:
+        return gate_line(gate, self.feature, self.viewed, self.asked)
+
+    def retirements(self, related: Sequence[Feature]) -> list[Feature]:
+        """Related KEPs that retire something, which may be the very thing that was asked for."""
+        if self.feature.retires or self.feature.withdrawn:
+            return []
+        return [other for other in related if other.retires and other.current]
 
     @property
     def since(self) -> Step | None:
@@ -66,6 +136,10 @@ class Card:
         headline = self.asked.step if self.asked else self.since
         return [] if thin == [headline] else [step.version for step in thin]
 
+    def outcome(self, step: Step) -> str:
+        """shipped, planned, unconfirmed or missed."""
+        return "missed" if step.state is State.UNCONFIRMED and self.is_missed(step) else step.state.value
+
     def is_missed(self, step: Step) -> bool:
         """Whether the code shows that an unconfirmed step did not happen."""
         then = step_at(self.feature.timeline, step.version)
@@ -98,7 +172,27 @@ def card_for(feature: Feature, query: str, version: Version | None, catalogue: C
         focus=focus,
         replaces=removal,
         heir=heir,
+        merges=() if heir else _merged(feature, focus, catalogue),
+        last_listed=catalogue.listed[-1] if catalogue.listed else None,
     )
+
+
+def _merged(feature: Feature, focus: Gate | None, catalogue: Catalogue) -> tuple[Merge, ...]:
+    """Those that change what it is, and not the fixes or the wider changes that only mention it."""
+    return tuple(
+        merge
+        for merge in merges_of_feature(catalogue, feature.id)
+        if merge.kind not in (MergeKind.FIX, MergeKind.OTHER)
+        and (
+            focus.name in merge.gates
+            if focus
+            else merge.features == (feature.id,) or _names_gate(merge, feature)
+        )
+    )[:_MOST_MERGES]
+
+
+def _names_gate(merge: Merge, feature: Feature) -> bool:
+    return any(re.search(rf"\b{re.escape(gate)}\b", merge.text) for gate in feature.gates)
 
 
 def _side_gate(query: str, feature: Feature, gates: Sequence[Gate]) -> Gate | None:

@@ -23,6 +23,11 @@ class Support:
     next_patch: Patch | None  # planned, and its day has not passed
     overdue_patch: Patch | None  # its day has passed, but upstream has not said that it is out
 
+    @property
+    def last_patch_is_sure(self) -> bool:
+        """The schedule lags, and may list as planned a patch that came out before the end."""
+        return self.phase is Phase.ENDED and not self.overdue_patch
+
 
 def support(release: Release, today: date) -> Support:
     days_left = (release.end_of_life - today).days if release.end_of_life else None
@@ -32,14 +37,14 @@ def support(release: Release, today: date) -> Support:
         phase = Phase.ENDED
     else:
         phase = Phase.MAINTENANCE if release.maintenance and release.maintenance <= today else Phase.ACTIVE
-    planned = None if phase is Phase.ENDED else release.next_patch
+    planned = release.next_patch
     overdue = bool(planned and planned.day and planned.day < today)
     return Support(
         release,
         phase,
         days_left,
         latest_patch=release.patches[-1] if release.patches else None,
-        next_patch=None if overdue else planned,
+        next_patch=None if overdue or phase is Phase.ENDED else planned,
         overdue_patch=planned if overdue else None,
     )
 

@@ -40,6 +40,11 @@ def in_view(request: Request) -> list[SavedCluster]:
     return _saved(request, request.caller.user) if is_private(request) else []
 
 
+def aside(request: Request) -> list[SavedCluster]:
+    """The caller's own, when they ask in a channel. They belong in `Reply.aside`, which is never shared."""
+    return _saved(request, request.caller.user) if request.caller.place and is_private(request) else []
+
+
 def is_private(request: Request) -> bool:
     """Whether a personal reply reaches the caller alone, and outside any thread."""
     return not request.caller.overheard and not thread_of(request.caller)

@@ -1,10 +1,10 @@
 """A destination's own settings, which outlast its subscription."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from bot.model.provider import label, provider_named
+from bot.model.provider import PROVIDERS, label, provider_named
 from bot.model.sig_names import NICKNAMES
 from bot.model.version import Version
 from bot.model.vulnerability import CVE_ID
@@ -19,7 +19,19 @@ _KEYWORDS = frozenset(
     | {"essentials", "general", "full", "next", "latest", "alpha", "beta", "stable", "deprecated"}
     | {"in", "on", "at", "to", "from", "for", "and", "of", "the", "sig", "sigs", "upstream", "kubernetes"}
     | {"k8s", "version", "versions", "cluster", "clusters", "feature", "upgrade", "check", "gates", "cves"}
-    | {"help", "subscribe", "unsubscribe", "watch", "digest", "release", "status"}
+    | {
+        "help",
+        "subscribe",
+        "unsubscribe",
+        "watch",
+        "digest",
+        "release",
+        "status",
+        "cve",
+        "rm",
+        "delete",
+        "please",
+    }
 )
 
 
@@ -46,6 +58,24 @@ class Preferences:
         return Preferences(self.essentials or other.essentials, tuple(clusters.values()))
 
 
+def clusters_problem(clusters: Sequence[Cluster], sigs: Collection[str] = ()) -> str:
+    """Why one destination cannot have these clusters, as a sentence without its capital. Empty if it can."""
+    if len(clusters) > MOST_CLUSTERS:
+        return f"a person or a channel can save at most {MOST_CLUSTERS} clusters"
+    names = [cluster.name.casefold() for cluster in clusters]
+    for cluster in clusters:
+        named = f"`{cluster.name[: LONGEST_NAME + 1]}`"
+        if problem := name_problem(cluster.name, sigs):
+            return f"{named} can't be a cluster's name: {problem}"
+        if names.count(cluster.name.casefold()) > 1:
+            return f"two clusters are named {named}"
+        if cluster.provider and cluster.provider not in PROVIDERS:
+            return f"the provider of {named} must be empty or one of {', '.join(PROVIDERS)}"
+        if cluster.version.major != 1:
+            return f"the version of {named} must be one of Kubernetes, such as 1.35"
+    return ""
+
+
 def name_problem(name: str, sigs: Collection[str] = ()) -> str:
     """Why a cluster cannot have this name, as the end of a sentence. Empty if it can. `sigs` are labels."""
     word = name.casefold()
@@ -59,5 +89,6 @@ def name_problem(name: str, sigs: Collection[str] = ()) -> str:
         return "it is a provider"
     if word in _KEYWORDS:
         return "it is a keyword"
-    label = re.sub(r"^sig|[-_.]", "", word)
-    return "it is a SIG" if label in {sig.replace("-", "") for sig in (*sigs, *NICKNAMES)} else ""
+    labels = {sig.replace("-", "") for sig in (*sigs, *NICKNAMES)}
+    bare = re.sub(r"[-_.]", "", word)
+    return "it is a SIG" if labels & {bare, bare.removeprefix("sig")} else ""

@@ -5,19 +5,27 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from bot.model.catalogue import Catalogue
 from bot.model.version import Version
-from bot.model.vulnerability import CVE_ID, Advisory, Origin, Span, record_page
+from bot.model.vulnerability import CVE_ID, Advisory, Origin, Span, Vulnerability, record_page
 from bot.sources.cve_ranges import first_patch, read_spans
 from bot.sources.cve_text import components_in, is_kubernetes, rate
 from bot.sources.yamlfile import mapping, scalar, sequence
 from bot.text.decoding import decode
 
-_LIST = "https://raw.githubusercontent.com/CVEProject/cvelistV5/main/cves"
+FOLDER = "https://raw.githubusercontent.com/CVEProject/cvelistV5/main/cves"
+_MOST_WANTED = 40
+
+
+def wanted(catalogue: Catalogue) -> list[str]:
+    """The ids whose records are worth asking for: those that still lack a range, and then the newest."""
+    own = [cve for cve in catalogue.records.of(Vulnerability) if not cve.add_on]
+    return [cve.id for cve in sorted(own, key=lambda cve: bool(cve.affected))][:_MOST_WANTED]
 
 
 def record_url(name: str) -> str:
     _, year, number = name.split("-")
-    return f"{_LIST}/{year}/{number[:-3]}xxx/{name}.json"
+    return f"{FOLDER}/{year}/{number[:-3]}xxx/{name}.json"
 
 
 def parse_record(data: bytes) -> list[Advisory]:

@@ -1,0 +1,100 @@
+"""All the CVEs as they bear on one version, and the patch that ends them."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from bot.answers.exposure import Exposure, Ground, Verdict, exposures, feed_day, vulnerabilities
+from bot.model.catalogue import Catalogue
+from bot.model.version import Version
+from bot.model.vulnerability import Origin
+
+_FRESH_DAYS = 30  # the feed is rebuilt several times a day
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """What a verdict rests on."""
+
+    feed_day: date | None
+    feed_is_stale: bool
+    has_feed: bool
+    changelogs: tuple[Version, ...]  # the minors whose changelog was read, oldest first
+    has_records: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Remedy:
+    version: Version
+    fixes: int
+
+
+@dataclass(frozen=True)
+class CveReport:
+    version: Version
+    exposures: tuple[Exposure, ...]  # affected, then unknown, then the rest; each worst first
+    remedies: tuple[Remedy, ...]  # a patch of its own minor, and then a later minor if that fixes more
+
+    def on(self, *grounds: Ground | str) -> list[Exposure]:
+        return [one for one in self.exposures if one.ground in grounds]
+
+    @property
+    def affected(self) -> list[Exposure]:
+        return self.on(Ground.IN_RANGE)
+
+    @property
+    def possible(self) -> list[Exposure]:
+        """Those that affect some patches of a minor that was given without one."""
+        return self.on(Ground.DEPENDS_ON_PATCH)
+
+    @property
+    def unfixed(self) -> list[Exposure]:
+        return [one for one in self.affected if not one.fixed_in]
+
+    @property
+    def fixable(self) -> list[Exposure]:
+        return [one for one in self.affected if one.fixed_in]
+
+    @property
+    def cleared(self) -> list[Exposure]:
+        return self.on(Ground.FIXED, Ground.OUT_OF_RANGE)
+
+
+def cve_report(catalogue: Catalogue, version: Version) -> CveReport:
+    def work_out() -> CveReport:
+        order = (Verdict.AFFECTED, Verdict.UNKNOWN, Verdict.NOT_AFFECTED)
+        found = sorted(exposures(catalogue, version), key=lambda one: order.index(one.verdict))
+        return CveReport(version, tuple(found), _remedies(catalogue, version))
+
+    return catalogue.derived((cve_report, version), work_out)
+
+
+def coverage(catalogue: Catalogue, today: date) -> Coverage:
+    day = feed_day(catalogue)
+    return Coverage(
+        day,
+        feed_is_stale=bool(day and (today - day).days > _FRESH_DAYS),
+        has_feed=bool(catalogue.cves),
+        changelogs=tuple(sorted({notes.version.release for notes in catalogue.changelogs})),
+        has_records=any(
+            said.origin is Origin.RECORD for cve in vulnerabilities(catalogue) for said in cve.advisories
+        ),
+    )
+
+
+def _remedies(catalogue: Catalogue, version: Version) -> tuple[Remedy, ...]:
+    def fixes(of: Version) -> list[Version]:
+        open_to = (Ground.IN_RANGE, Ground.DEPENDS_ON_PATCH)
+        return [one.fixed_in for one in exposures(catalogue, of) if one.ground in open_to and one.fixed_in]
+
+    def lowest(within_minor: bool) -> Version:
+        # The patch that fixes one CVE can be the first to have another.
+        reached = version
+        while later := [
+            f for f in fixes(reached) if f > reached and (f.release == version.release or not within_minor)
+        ]:
+            reached = max(later)
+        return reached
+
+    wanted = fixes(version)
+    steps = dict.fromkeys(step for step in (lowest(True), lowest(False)) if step != version)
+    return tuple(Remedy(step, sum(fix <= step for fix in wanted)) for step in steps)
