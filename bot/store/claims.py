@@ -1,7 +1,10 @@
 """Take rows from the outbox, one at a time for each destination, and record what became of them."""
 
+from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from itertools import count
 from secrets import token_hex
 
 from sqlalchemy import ColumnElement, Connection, bindparam, exists, or_, select
@@ -9,14 +12,19 @@ from sqlalchemy import ColumnElement, Connection, bindparam, exists, or_, select
 from bot.model.exchange import Delivery, Outcome, Result
 from bot.model.subscription import Destination
 from bot.store import rows
+from bot.store.clock import rewind_waits
 from bot.store.connection import Database
 from bot.store.rows import AnyRow, Turn
 from bot.store.schema import destinations, messages, outbox, workspaces
 
-_TURNS = (Turn.BEGUN, Turn.URGENT, Turn.ROUTINE)
+_TURNS = (Turn.URGENT, Turn.BEGUN, Turn.ROUTINE)
 
 _d, _w = destinations.c, workspaces.c
-_READY = (_d.platform == bindparam("platform"), _d.ready_at <= bindparam("now"))
+_READY = (
+    _d.platform == bindparam("platform"),
+    _d.ready_at <= bindparam("now"),
+    _d.id.not_in(bindparam("busy", expanding=True)),
+)
 # For each workspace that is not held, whether each turn has a destination that is ready.
 _OPENINGS = select(
     _w.workspace,
@@ -54,29 +62,59 @@ class Claim:
     row: int
     reply: bool
     alerts: frozenset[int] | None
+    began: datetime | None = None
 
 
 class Claims:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._served: dict[tuple[str, str], int] = {}
+        self._order = count(1)
 
     def take(self, platform: str, now: datetime, lease: timedelta) -> Claim | None:
         """Claim a row, and record the attempt before it is made: if nothing more is heard, it is in doubt."""
-        where: dict[str, object] = {"platform": platform, "now": now}
+        return next(iter(self.take_several(platform, now, lease, most=1, most_in=lambda _: 1)), None)
+
+    def take_several(
+        self,
+        platform: str,
+        now: datetime,
+        lease: timedelta,
+        *,
+        most: int,
+        most_in: Callable[[str], int],
+        busy: Sequence[int] = (),
+    ) -> list[Claim]:
+        """Like `take`. `most_in` gives a workspace's limit. The `busy` destinations are passed over."""
+        if most <= 0:
+            return []
+        rewind_waits(self._database, now)
+        where: dict[str, object] = {"platform": platform, "now": now, "busy": busy}
         with self._database.read() as connection:
-            openings = sorted(
-                (turn, workspace)
-                for workspace, *ready in connection.execute(_OPENINGS, where)
-                for turn, is_ready in zip(_TURNS, ready, strict=True)
-                if is_ready
-            )
-        for turn, workspace in openings:
-            with self._database.write() as connection:
-                opening = {**where, "workspace": workspace, "turn": turn}
-                while destination := connection.execute(_NEXT_DESTINATION, opening).first():
-                    if claim := _claim(connection, destination, now, lease):
-                        return claim
-        return None
+            found = list(connection.execute(_OPENINGS, where))
+        room = {workspace: most_in(workspace) for workspace, *ready in found if any(ready)}
+        # The workspace that was served longest ago comes first, so a large one cannot starve a small one.
+        found.sort(key=lambda row: self._served.get((platform, row.workspace), 0))
+        openings = [
+            (turn, deque(row.workspace for row in found if row[column]))
+            for column, turn in enumerate(_TURNS, 1)
+        ]
+        claims: list[Claim] = []
+        if not any(free > 0 for free in room.values()):
+            return claims
+        with self._database.write() as connection:
+            for turn, line in openings:
+                while line and len(claims) < most:
+                    opening = {**where, "workspace": (workspace := line.popleft()), "turn": turn}
+                    if room[workspace] > 0 and (
+                        row := connection.execute(_NEXT_DESTINATION, opening).first()
+                    ):
+                        line.append(workspace)
+                        if claim := _claim(connection, row, now, lease):
+                            claims.append(claim)
+                            room[workspace] -= 1
+                            self._served[platform, workspace] = next(self._order)
+        return claims
 
     def finish(self, claim: Claim, outcome: Outcome, now: datetime, ready_at: datetime) -> None:
         """The row was sent or rejected, and the destination goes on to its next one at `ready_at`."""
@@ -122,7 +160,7 @@ class Claims:
                 # To the back of the line, in case the fault lies with this destination after all.
                 rows.change(connection, claim.destination, ready_at=now, turn=Turn.ROUTINE)
             sooner = or_(_w.held_until.is_(None), _w.held_until < until)
-            connection.execute(update.where(sooner).values(held_until=until))
+            connection.execute(update.where(sooner).values(held_until=until, held_since=now))
             return unauthorised and bool(
                 connection.execute(update.where(~_w.unauthorised).values(unauthorised=True)).rowcount
             )
@@ -143,7 +181,7 @@ def _claim(connection: Connection, destination: AnyRow, now: datetime, lease: ti
         rows.change(connection, destination.id, turn=Turn.IDLE, claim=None)
         return None
     token = token_hex(8)
-    rows.change(connection, destination.id, claim=token, ready_at=now + lease)
+    rows.change(connection, destination.id, claim=token, ready_at=now + lease, waiting_since=now)
     connection.execute(
         _MARK, {"row_id": row.id, "doubtful_since": row.doubtful_since or now, "last_doubt": now}
     )
@@ -157,6 +195,7 @@ def _claim(connection: Connection, destination: AnyRow, now: datetime, lease: ti
         row=row.id,
         reply=row.reply,
         alerts=row.alerts,
+        began=now,
     )
 
 

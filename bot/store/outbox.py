@@ -44,7 +44,9 @@ class Outbox:
             row = rows.ensure_locked(connection, destination)
             connection.execute(outbox.insert(), new_rows(row.id, _save(connection, parts, now), now))
             if row.turn == Turn.IDLE:
-                rows.change(connection, row.id, turn=Turn.URGENT, ready_at=max(row.ready_at, now))
+                rows.change(
+                    connection, row.id, turn=Turn.URGENT, ready_at=max(row.ready_at, now), waiting_since=now
+                )
 
     def has_waiting(self, destination: Destination) -> bool:
         query = select(exists().where(rows.matching(destination), destinations.c.turn != Turn.IDLE))

@@ -1,15 +1,19 @@
+import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
+from itertools import product
 
 import pytest
 
+from bot.delivery.limits import LIMITS, Limits
 from bot.delivery.sender import LEASE, Sender
 from bot.model.exchange import Outcome, Result
 from bot.store.connection import StoreError
 from bot.store.database import open_store
-from tests.delivering import note, to
+from tests.delivering import news, note, to
+from tests.serving import PATIENCE
 
 pytest_plugins = ["tests.databases"]
 
@@ -198,9 +202,106 @@ def test_stopping_is_asked_before_each_row(office):
 def test_a_begun_digest_is_finished_before_others_begin(office):
     office.add("C1", note("one"), note("two"))
     office.send()
-    office.add("C2", note("news"))
-    office.send(seconds=5)
+    office.follow("C2", "node")
+    office.log(news("Story"))
+    office.now += timedelta(days=7)
+    office.queue()
+    office.send()
     assert [one.destination.id for one in office.chat.accepted] == ["C1", "C1", "C2"]
+
+
+def test_an_alert_goes_before_the_digests_that_were_queued_or_begun(office):
+    for address in ("C1", "C2"):
+        office.follow(address, "node")
+    office.log(news("Story"))
+    office.now += timedelta(days=7)
+    office.add("C3", note("one"), note("two"))
+    office.send()
+    office.queue()
+    office.now += timedelta(seconds=5)
+    office.add("C4", note("CVE"))
+    office.send()
+    assert [one.destination.id for one in office.chat.accepted] == ["C3", "C4", "C3", "C1", "C2"]
+
+
+@pytest.mark.parametrize(
+    ("outcome", "pause"),
+    [
+        (None, 1),
+        (Outcome(Result.RETRY, retry_after=3600), 3600),
+        (Outcome(Result.THROTTLED, retry_after=30), 30),
+        (Outcome(Result.UNREACHABLE), 600),
+    ],
+)
+def test_a_send_with_the_clock_ahead_costs_only_the_usual_pause(office, outcome, pause):
+    office.add("C1", note("one"), note("two"))
+    office.chat.script["C1"].append(outcome)
+    office.send(hours=6)
+    office.restart()
+    assert [office.send(hours=-6), office.send(seconds=pause - 0.5), office.send(seconds=0.5)] == [0, 0, 1]
+
+
+def concurrent(office, limits=LIMITS["slack"]):
+    office.sender = Sender(office.store, office.chat, lambda: office.now, limits=limits)
+
+
+def test_destinations_are_sent_to_together_and_each_in_order(office):
+    concurrent(office)
+    addresses = [f"C{number}" for number in range(10)]
+    all_in_flight = threading.Barrier(len(addresses), timeout=PATIENCE)
+    for address in addresses:
+        office.add(address, note("one", "reply"), note("two"))
+        office.chat.script[address].append(all_in_flight.wait)
+    assert [office.send(seconds=1) for _ in range(4)] == [10, 10, 10, 0]
+    assert {tuple(office.chat.texts(address)) for address in addresses} == {("one", "reply", "two")}
+
+
+def test_only_a_hung_destination_waits_and_its_lease_is_not_taken_again(office):
+    concurrent(office)
+    others_sent = threading.Event()
+
+    def hang():
+        office.now += 2 * LEASE
+        office.add("C2", note("queued meanwhile"))
+        assert others_sent.wait(PATIENCE)
+
+    office.add("C1", note("slow"))
+    office.chat.script["C1"].append(hang)
+    office.chat.script["C2"].append(others_sent.set)
+    assert office.send() == 2
+    assert [one.destination.id for one in office.chat.attempts] == ["C1", "C2"]
+
+
+def test_an_attempt_that_never_ends_is_given_up_as_doubtful(office):
+    test_over = threading.Event()
+
+    def hang():
+        office.now += timedelta(minutes=6)
+        test_over.wait(PATIENCE)
+
+    office.add("C1", note("one"))
+    office.chat.script["C1"].append(hang)
+    began = office.now
+    assert [office.send(), office.send(seconds=1)] == [0, 1]
+    test_over.set()
+    assert [one.doubtful_since for one in office.chat.attempts] == [None, began]
+
+
+def test_a_workspace_keeps_its_rate_after_a_burst_and_slows_no_other(office):
+    concurrent(office, Limits(8, 8, timedelta(seconds=1), 3))
+    for number in range(10):
+        office.add(f"C{number}", note("news"))
+    assert [office.send(), office.send(seconds=0.9), office.send(seconds=1.1)] == [3, 0, 2]
+    office.store.outbox.add(to("C1", "T2"), [note("news")], office.now)
+    assert [office.send(), office.send(hours=-6)] == [1, 3]
+
+
+def test_workspaces_take_turns(office):
+    for workspace, number in product(("T1", "T2", "T3"), range(2)):
+        office.store.outbox.add(to(f"C{number}", workspace), [note("news")], office.now)
+    office.send()
+    served = [one.destination.workspace for one in office.chat.accepted]
+    assert len(set(served[:3])) == len(set(served[3:])) == 3
 
 
 def test_senders_that_race_send_each_row_once_and_in_order(office, database_url):
