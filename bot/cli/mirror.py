@@ -14,7 +14,7 @@ from bot.model.exchange import Finding, Reply, SetupError
 from bot.model.facts import Release
 from bot.sources.records import Records, unpack, update
 from bot.sources.registry import SOURCES, extra_feed
-from bot.sources.source import PerRelease, Source
+from bot.sources.source import Listed, Source
 from bot.sources.transports.mirror import DAY_FILE, Mirror
 from bot.sources.transports.network import Network
 from bot.sources.transports.transport import NotMirrored, SourceError, Transport
@@ -52,12 +52,16 @@ def mirror_reply(settings: Settings, folder: Path, sources: Sequence[Source[Any]
 
 def _copy_all(transport: Transport, sources: Sequence[Source[Any]], folder: Path) -> list[Finding]:
     newest, copies = snapshot.facts().releases[-1].version, []
-    # The schedule says which releases have files, so those sources go last.
-    for source in sorted(sources, key=lambda source: isinstance(source.place, PerRelease)):
+    listers: dict[str, Sequence[Any]] = {s.place.by: () for s in sources if isinstance(s.place, Listed)}
+    for source in sorted(sources, key=lambda source: source.follows_another):
         try:
-            files = transport.fetch(source.place, {}, newest).files
+            place = source.place
+            place = place.given(listers[place.by]) if isinstance(place, Listed) else place
+            files = transport.fetch(place, {}, newest).files
             if source.record is Release:
                 newest = max(each.version for each in unpack(source, update(source, Records(), files)))
+            elif source.name in listers:
+                listers[source.name] = unpack(source, update(source, Records(), files))
             count = write_files(folder, source.place, files)
             copies.append(Finding(source.name, True, f"{count} {'file' if count == 1 else 'files'}"))
         except NotMirrored:

@@ -18,7 +18,7 @@ from bot.poller.turns import in_turn
 from bot.snapshot import fill
 from bot.sources.gate_lists import FIRST_LISTED
 from bot.sources.records import Records, restore, unpack, update
-from bot.sources.source import PerRelease, Source
+from bot.sources.source import Listed, Source
 from bot.sources.transports.mirror import Mirror
 from bot.sources.transports.transport import Closed, Fetched, NotMirrored, SourceError, Transport
 from bot.store.connection import StoreError
@@ -47,14 +47,14 @@ class SourceReader:
         """`newest` is the newest release in the stored catalogue."""
         if isinstance(self.transport, Mirror):
             return [self._parse(source, partial(self._fetch, source, FIRST_LISTED)) for source in sources]
-        # The schedule says which releases have files, so those sources go second.
-        first = [source for source in sources if not isinstance(source.place, PerRelease)]
-        second = [source for source in sources if isinstance(source.place, PerRelease)]
+        first = [source for source in sources if not source.follows_another]
+        second = [source for source in sources if source.follows_another]
         wanted = in_turn(sources, self.marks, self.now, newest)
         readings = self._read_together(first, FIRST_LISTED, wanted)
         if second:
             if (latest := _newest(readings, newest)) != newest:
                 wanted |= {source.name for source in second}
+            second = [self._listed(each, readings) if each.name in wanted else each for each in second]
             readings += self._read_together(second, latest, wanted)
         by_name = {reading.source.name: reading for reading in readings}
         return [by_name[source.name] for source in sources]
@@ -64,6 +64,13 @@ class SourceReader:
         if self.marks[source.name].version and not records.version:
             raise RecordsLost
         return records
+
+    def _listed(self, source: Source[Any], readings: Sequence[Reading]) -> Source[Any]:
+        if not isinstance(place := source.place, Listed):
+            return source
+        lister = next(reading for reading in readings if reading.source.name == place.by)
+        records = unpack(lister.source, lister.new or self.stored(lister.source))
+        return replace(source, place=place.given(records))
 
     def _read_together(
         self, sources: Sequence[Source[Any]], newest: Version, wanted: set[str]
@@ -106,7 +113,7 @@ class SourceReader:
         try:
             fetched = fetch()
             seen = dict(fetched.seen)
-            if not fetched.files:
+            if not fetched.files and mark.version == source.version:
                 mark = SourceState(mark.version, seen, mark.passed_over, asked=self.now, newest=newest)
                 return Reading(source, "unchanged", mark, mark.passed_over)
             old = self.stored(source)

@@ -1,7 +1,7 @@
 """What a source is: a place upstream, and a parser for each file there."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Any, Generic, TypeVar
 from urllib.parse import urlsplit
@@ -63,11 +63,34 @@ class Folder:
     companion: str = ""  # the name of a file beside each one, which is read with it; in any letter case
 
     @property
+    def url(self) -> str:
+        """Where its files are served singly."""
+        raw = self.repository.replace("//github.com/", "//raw.githubusercontent.com/")
+        return f"{raw}/{self.branch}/{self.path}"
+
+    @property
     def idle_requests(self) -> int:
         return 2  # git asks what the server can do, and then for the branch's commit
 
 
-Place = Files | PerRelease | Folder
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """A few files of a huge folder, which another source's records name. Any of them may be missing."""
+
+    folder: Folder  # a mirror gives all that it has of this
+    by: str  # the name of that source
+    choose: Callable[[Sequence[Any]], Iterable[str]]  # its records -> paths below the folder, best first
+    paths: tuple[str, ...] = ()
+
+    def given(self, records: Sequence[Any]) -> "Listed":
+        return replace(self, paths=tuple(self.choose(records)))
+
+    @property
+    def idle_requests(self) -> int:
+        return FILES_IN_TURN
+
+
+Place = Files | PerRelease | Folder | Listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,3 +118,8 @@ class Source(Generic[R]):
     every: timedelta = timedelta(0)  # a slow-moving source is asked for at most this often
     # A date or a version that upstream hardly ever lowers, by which an older copy of the source is known.
     recency: Callable[[R], Any] | None = None
+
+    @property
+    def follows_another(self) -> bool:
+        """Whether it is read second, since the schedule or another source says which files it has."""
+        return isinstance(self.place, PerRelease | Listed)

@@ -5,9 +5,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from bot.model.version import Version
-from bot.sources.source import Files, Folder, Place
+from bot.sources.source import Files, Folder, Listed, Place
 from bot.sources.transports.disk import list_folder
-from bot.sources.transports.mirror import folder_url, place_in_mirror
+from bot.sources.transports.mirror import place_in_mirror
 from bot.sources.transports.transport import SourceError
 
 
@@ -25,15 +25,17 @@ def write_files(root: Path, place: Place, files: Mapping[str, Callable[[], bytes
             partial.write_bytes(data)
             partial.replace(path)
     if isinstance(place, Folder):
-        present = list_folder(root / place_in_mirror(folder_url(place)), place)
+        present = list_folder(root / place_in_mirror(place.url), place)
         for gone in set(map(Path, present.values())) - wanted.keys():
             gone.unlink()
     return len(wanted)
 
 
 def _url(place: Place, name: str) -> str:
+    if isinstance(place, Listed):
+        return _url(place.folder, name)
     if isinstance(place, Folder):
-        return f"{folder_url(place)}/{quote(name)}"
+        return f"{place.url}/{quote(name)}"
     if isinstance(place, Files):
         return place.by_name[name]
     return place.urls(Version.parse(name.partition("/")[0]))[name]

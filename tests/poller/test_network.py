@@ -9,7 +9,7 @@ import pytest
 
 from bot.model.version import Version
 from bot.sources.registry import SOURCES
-from bot.sources.source import Files, PerRelease
+from bot.sources.source import FILES_IN_TURN, Files, Folder, Listed, PerRelease, Source
 from tests.origin import Origin, Page, Trickle
 from tests.upstream import feed, gate_list, item, kep, schedule
 
@@ -127,3 +127,24 @@ def test_the_secrets_of_an_extra_feed_appear_nowhere(bot, origin, caplog):
     stored = bot.store.sources
     shown = (bot.sources, lines, caplog.text, stored.statuses(), stored.marks(), bot.poller().check())
     assert "hush" not in repr(shown)
+
+
+def test_listed_files_are_asked_for_once_named_and_then_in_turn(bot, origin):
+    folder = Folder(origin.url, "main", "pages", "*.txt")
+    place = Listed(folder, "feed", lambda posts: [f"{article.post.title}.txt" for article in posts])
+    bot.options["sources"].append(Source("pages", place, lambda file: [file.data.decode()], str))
+    names = [f"post{number}" for number in range(FILES_IN_TURN + 2)]
+    origin.pages["/feed"] = Page(feed(*(item(name, title=name) for name in names)))
+
+    def asked():
+        origin.requests.clear()
+        bot.now += timedelta(minutes=15)
+        bot.poll()
+        return {path for path in origin.paths if path != "/feed"}
+
+    assert [finding.detail for finding in bot.poller().check()] == ["reachable"] * 2
+    assert (len(asked()), bot.failed) == (len(names), {}), "none of them exists yet"
+    origin.pages["/main/pages/post3.txt"] = Page(b"late")
+    first, second = asked(), asked()
+    assert (len(first), len(first | second)) == (FILES_IN_TURN, len(names))
+    assert bot.catalogue.records.of(str) == ("late",)

@@ -8,7 +8,7 @@ import ssl
 import threading
 import time
 import zlib
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import replace
@@ -20,7 +20,7 @@ from typing import TypeVar
 import httpx
 
 from bot.model.version import Version
-from bot.sources.source import FILES_IN_TURN, MINORS_AHEAD, MINORS_PATCHED, Files, PerRelease
+from bot.sources.source import FILES_IN_TURN, MINORS_AHEAD, MINORS_PATCHED, Files, Listed, PerRelease
 from bot.sources.transports.transport import (
     GITHUB_HOSTS,
     MAX_FILE_BYTES,
@@ -64,7 +64,9 @@ class Http:
         self._deadline = deadline
         logging.getLogger("httpx").addFilter(_is_not_about_a_source)
 
-    def fetch(self, place: Files | PerRelease, seen: Mapping[str, Seen], newest: Version) -> Fetched:
+    def fetch(self, place: Files | PerRelease | Listed, seen: Mapping[str, Seen], newest: Version) -> Fetched:
+        if isinstance(place, Listed):
+            return self._run(partial(self._listed, place=place, seen=seen))
         if isinstance(place, Files):
             return self._run(partial(self._download, urls=place.by_name, seen=seen, optional=False))
         first = max(place.oldest.minor, newest.minor - place.most + 1)
@@ -80,7 +82,11 @@ class Http:
         fetched = self._run(partial(self._download, urls=urls, seen=seen, optional=True))
         return replace(fetched, seen={**resting, **fetched.seen})
 
-    def probe(self, place: Files | PerRelease) -> None:
+    def probe(self, place: Files | PerRelease | Listed) -> None:
+        if isinstance(place, Listed):
+            with suppress(_NotFound):  # Any answer shows that the host is within reach.
+                self._run(partial(self._get, url=f"{place.folder.url}/", seen=Seen()))
+            return
         url = place.urls[0] if isinstance(place, Files) else next(iter(place.urls(place.oldest).values()))
         self._run(partial(self._download, urls={"probe": url}, seen={}, optional=False))
 
@@ -124,16 +130,26 @@ class Http:
                 if name not in seen:
                     await self._get(client, url, Seen())
                 urls |= place.urls(release)
-        names = list(urls)
-        if urls.keys() <= seen.keys():
-            names = sorted(urls, key=lambda name: str(seen[name].downloaded))[:FILES_IN_TURN]
+        names = _longest_waiting(urls, seen) if urls.keys() <= seen.keys() else list(urls)
         try:
             fetched = await self._download(client, {name: urls[name] for name in names}, seen, optional=True)
         except _NotFound:
             if not seen:
                 raise
             fetched = Fetched({})
-        # A file that is missing or unchanged has had its turn too.
+        return self._after_turn(names, seen, fetched)
+
+    async def _listed(self, client: httpx.AsyncClient, place: Listed, seen: Mapping[str, Seen]) -> Fetched:
+        """Those that were never asked for, or else those that have waited longest."""
+        names = [name for name in place.paths if name not in seen] or _longest_waiting(place.paths, seen)
+        fetched = Fetched({})
+        with suppress(_NotFound):
+            urls = {name: f"{place.folder.url}/{name}" for name in names}
+            fetched = await self._get_all(client, urls, seen, optional=True)
+        return self._after_turn(names, seen, fetched)
+
+    def _after_turn(self, names: list[str], seen: Mapping[str, Seen], fetched: Fetched) -> Fetched:
+        """A file that is missing or unchanged has had its turn too."""
         asked = {name: replace(fetched.seen.get(name, Seen()), downloaded=self._clock()) for name in names}
         return Fetched({**seen, **asked}, fetched.files)
 
@@ -200,6 +216,10 @@ class Http:
         if moment := _http_date(wait):
             return SourceError(cause, (moment - self._clock()).total_seconds())
         return SourceError(cause, float(wait) if wait.isdecimal() else 0)
+
+
+def _longest_waiting(names: Iterable[str], seen: Mapping[str, Seen]) -> list[str]:
+    return sorted(names, key=lambda name: str(seen[name].downloaded))[:FILES_IN_TURN]
 
 
 def _is_not_about_a_source(record: logging.LogRecord) -> bool:

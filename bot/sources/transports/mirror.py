@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from bot.model.exchange import SetupError
 from bot.model.version import Version
-from bot.sources.source import Files, Folder, PerRelease, Place
+from bot.sources.source import Files, Folder, Listed, PerRelease, Place
 from bot.sources.transports.disk import list_folder, readers
 from bot.sources.transports.transport import Fetched, NotMirrored, Seen, SourceError, digest, on_branch
 
@@ -55,8 +55,10 @@ class Mirror:
 
     def _paths(self, place: Place) -> dict[str, str]:
         match place:
+            case Listed():
+                return self._paths(place.folder)
             case Folder():
-                folder = self._locate(folder_url(place))
+                folder = self._locate(place.url)
                 if not folder.exists():
                     raise NotMirrored
                 return list_folder(folder, place)
@@ -82,11 +84,6 @@ class Mirror:
         urls = dict.fromkeys((url, on_branch(url, "main"), on_branch(url, "master")))
         paths = [self._root / place_in_mirror(each) for each in urls]
         return next((path for path in paths if path.exists()), paths[0])
-
-
-def folder_url(place: Folder) -> str:
-    raw = place.repository.replace("//github.com/", "//raw.githubusercontent.com/")
-    return f"{raw}/{place.branch}/{place.path}"
 
 
 def place_in_mirror(url: str) -> str:
