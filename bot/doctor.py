@@ -116,6 +116,10 @@ def _running_serve(settings: Settings) -> Finding | None:
 
 def _database(store: Store) -> Finding:
     store.ping()
+    store.lock("doctor")  # refused where `serve` would be
+    if fault := store.damage():
+        remedy = "Stop the bot and restore a backup, or follow “A damaged database” in docs/operations.md."
+        return Finding("database", False, f"{store.name} is damaged: {fault}", remedy)
     return Finding(
         "database", True, f"{store.name}, with {counted(store.subscriptions.count(), 'subscription')}"
     )

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -66,6 +67,25 @@ class Postgres:
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return self._url(name)
+
+    @contextmanager
+    def pooled(self, mode):
+        """The URL of an empty database behind PgBouncer."""
+        url, port = self.new_database(), free_port()
+        settings = self._folder / "pgbouncer.ini"
+        settings.write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self._port} user=bot\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"auth_type = any\npool_mode = {mode}\n"
+        )
+        program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+        assert program, "PgBouncer is needed: `apt-get install pgbouncer`"
+        with subprocess.Popen([program, settings], user=self._user, stderr=subprocess.PIPE) as pooler:
+            try:
+                assert any(b"process up" in line for line in pooler.stderr)
+                yield url.replace(f":{self._port}/", f":{port}/")
+            finally:
+                pooler.kill()
 
     def _url(self, database):
         return f"postgresql://bot@127.0.0.1:{self._port}/{database}"

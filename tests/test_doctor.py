@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -7,8 +9,11 @@ from bot.app.health import is_alive
 from bot.config import load_settings
 from bot.doctor import _git, examine
 from bot.model.exchange import Health
+from bot.store.database import open_store
+from tests.delivering import note, to
 from tests.slack_standin import Slack
 from tests.upstream import Upstream
+from tests.world import NOW
 
 
 @pytest.fixture
@@ -89,3 +94,29 @@ def test_the_port_may_be_held_by_serve_but_by_nothing_else(failures):
         assert failures(K8SBOT_PORT=port) == ["listener: serve is running, but slack is down (no socket)"]
     finally:
         server.stop()
+
+
+def database_with_a_waiting_message(folder):
+    with closing(open_store(f"sqlite:///{folder}/bot.db")) as store:
+        store.outbox.add(to("C1"), [note("news")], NOW)
+    return folder / "bot.db"
+
+
+def test_a_zeroed_page_of_the_outbox(failures, tmp_path):
+    file = database_with_a_waiting_message(tmp_path)
+    with closing(sqlite3.connect(file)) as connection:
+        [(page,)] = connection.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'outbox'")
+        [(size,)] = connection.execute("PRAGMA page_size")
+    with file.open("r+b") as damaged:
+        damaged.seek((page - 1) * size)
+        damaged.write(bytes(size))
+    [failure] = failures(K8SBOT_DATABASE_URL=f"sqlite:///{file}")
+    assert failure.startswith(f"database: {file} is damaged: ")
+
+
+def test_a_cut_record(failures, tmp_path):
+    file = database_with_a_waiting_message(tmp_path)
+    with closing(sqlite3.connect(file)) as connection, connection:
+        connection.execute("UPDATE messages SET message = substr(message, 1, 10)")
+    [failure] = failures(K8SBOT_DATABASE_URL=f"sqlite:///{file}")
+    assert "the table messages cannot be read" in failure

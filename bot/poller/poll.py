@@ -5,7 +5,7 @@ import shutil
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -115,7 +115,9 @@ class Poller:
             source.name: decode_or(raw_marks.get(source.name), SourceState()) for source in self._sources
         }
         built = decode_or(raw_marks.get(_BUILT), Built())
-        statuses = {name: SourceStatus(name) for name in marks} | {s.name: s for s in stored.statuses()}
+        statuses = {status.name: status for status in stored.statuses()}
+        for name in marks.keys() - statuses.keys():  # It is new, or its status was damaged.
+            statuses[name], marks[name] = SourceStatus(name), replace(marks[name], seen={}, asked=None)
         if mend:
             lost = (each for each in self._sources if not restore(each, stored.payload(each.name)).version)
             marks |= {source.name: SourceState() for source in lost}

@@ -10,7 +10,8 @@ from bot.store.clock import end_impossible_waits
 from bot.store.connection import Database
 from bot.store.cursors import Cursors
 from bot.store.installations import StoredInstallations
-from bot.store.locks import AdvisoryLock, FileLock, Lock
+from bot.store.integrity import damage
+from bot.store.locks import AdvisoryLock, FileLock, Lock, require_sessions
 from bot.store.memory import Memory
 from bot.store.migrate import migrate
 from bot.store.outbox import Outbox
@@ -41,7 +42,10 @@ class Store:
         self.installations = StoredInstallations(database)
 
     def lock(self, name: str) -> Lock:
+        """Raises SetupError where a lock would not hold."""
         file = self._database.file
+        if not file and not self._locks:
+            require_sessions(self._database)
         lock = FileLock(self._database, file, name) if file else AdvisoryLock(self._database, name)
         self._locks.append(lock)
         return lock
@@ -49,6 +53,9 @@ class Store:
     def ping(self) -> None:
         with self._database.read() as connection:
             connection.execute(select(catalogue.c.stamp))
+
+    def damage(self) -> str:
+        return damage(self._database)
 
     def prune(self, now: datetime) -> None:
         end_impossible_waits(self._database, now)

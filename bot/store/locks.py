@@ -11,6 +11,7 @@ from sqlalchemy import BigInteger, Connection, func, literal, select
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.sql.elements import BindParameter
 
+from bot.model.exchange import SetupError
 from bot.store.connection import Database
 
 
@@ -28,6 +29,22 @@ def lock_file(database: Path, name: str) -> IO[bytes]:
 
 def advisory_key(name: str) -> BindParameter[int]:
     return literal(int.from_bytes(sha256(f"k8sbot {name}".encode()).digest()[:8], signed=True), BigInteger)
+
+
+def require_sessions(database: Database) -> None:
+    """An advisory lock belongs to a server session. A pooler that shares sessions would give it to two."""
+    session = select(func.pg_backend_pid())
+    with database.read() as first:
+        own = first.scalar(session)
+        # Several times, since on a busy pooler the sessions could fall right by chance.
+        for _ in range(3):
+            with database.write() as second:
+                if second.scalar(session) == own or first.scalar(session) != own:
+                    raise SetupError(
+                        f"The database {database.name} is behind a pooler that shares sessions, such as "
+                        "PgBouncer in transaction mode, so two replicas could hold one lock. "
+                        "Connect to PostgreSQL directly, or set pool_mode = session"
+                    )
 
 
 class FileLock:

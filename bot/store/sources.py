@@ -1,18 +1,21 @@
 """What the poller keeps: each source's state and records, and the catalogue built from them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Column, Connection, Executable, select
+from sqlalchemy import Column, Connection, Executable, Text, select, type_coerce
 
 from bot.model.change import Change, SourceStatus
+from bot.model.codec import decode
 from bot.store import schema
 from bot.store.changes import append
 from bot.store.connection import Database, upsert
 from bot.store.schema import sources
 
 _STAMP = select(schema.catalogue.c.stamp)
+_STATUSES = select(type_coerce(sources.c.status, Text)).where(sources.c.status.is_not(None))
 
 
 class Overtaken(Exception):
@@ -24,9 +27,14 @@ class Sources:
         self._database = database
 
     def statuses(self) -> list[SourceStatus]:
+        """One that is damaged is left out, and the next poll reads its source again."""
         with self._database.read() as connection:
-            found = connection.scalars(select(sources.c.status).where(sources.c.status.is_not(None)))
-            return sorted(found, key=lambda status: status.name)
+            found = connection.scalars(_STATUSES).all()
+        statuses = []
+        for text in found:
+            with suppress(ValueError):
+                statuses.append(decode(text.encode(), SourceStatus))
+        return sorted(statuses, key=lambda status: status.name)
 
     def marks(self) -> dict[str, bytes]:
         query = select(sources.c.name, sources.c.mark).where(sources.c.mark.is_not(None))

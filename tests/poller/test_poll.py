@@ -3,6 +3,8 @@
 import errno
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
@@ -265,3 +267,18 @@ def test_an_extra_feed_starts_silent_and_can_be_dropped_and_added_again(bot, ups
     assert bot.poll() == []
     assert [post.title for post in bot.catalogue.posts] == ["first"]
     assert bot.poll(extra_feeds=feeds) == []
+
+
+@pytest.mark.parametrize(
+    ("table", "column"), [("sources", "status"), ("sources", "mark"), ("payloads", "data")]
+)
+def test_a_cut_record_is_read_again_and_is_no_news(bot, table, column):
+    bot.poll()
+    features, statuses = bot.catalogue.features, bot.store.sources.statuses()
+    with closing(sqlite3.connect(bot.store.name)) as connection, connection:
+        connection.execute(f"UPDATE {table} SET {column} = substr({column}, 1, 10)")
+    bot.store.sources.statuses()
+    bot.now += timedelta(days=1)
+    assert (bot.poll(), bot.failed) == ([], {})
+    assert bot.catalogue.features == features
+    assert [one.name for one in bot.store.sources.statuses()] == [one.name for one in statuses]

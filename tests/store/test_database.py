@@ -107,3 +107,17 @@ def test_the_store_and_its_locks_outlive_a_database_crash(postgres):
             postgres.start()
         assert [rival.acquire(), lock.acquire()] == [True, False]
         assert store.memory.first_time("event", NOW)
+
+
+@pytest.mark.postgres
+def test_a_pooler_that_shares_sessions_gets_no_lock(postgres):
+    with postgres.pooled("transaction") as url, closing(open_store(url)) as store:
+        assert store.subscriptions.count() == 0
+        with pytest.raises(SetupError, match="PgBouncer in transaction mode"):
+            store.lock("poll")
+    with (
+        postgres.pooled("session") as url,
+        closing(open_store(url)) as one,
+        closing(open_store(url)) as other,
+    ):
+        assert [store.lock("poll").acquire() for store in (one, other)] == [True, False]
