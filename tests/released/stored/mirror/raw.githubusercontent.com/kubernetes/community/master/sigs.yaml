@@ -1,0 +1,4 @@
+sigs:
+- dir: sig-node
+  name: Node
+  label: node

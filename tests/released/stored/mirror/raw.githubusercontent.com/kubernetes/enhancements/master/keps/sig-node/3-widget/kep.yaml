@@ -1,0 +1,12 @@
+title: Widget 3
+kep-number: 3
+owning-sig: sig-node
+reviewers: [ada]
+status: implementable
+stage: alpha
+latest-milestone: v1.34
+milestone:
+  alpha: v1.34
+  beta: v1.37
+feature-gates:
+  - name: Widget3

@@ -1,0 +1,3 @@
+branches:
+- release: 1.30
+  finalPatchRelease: 1.30.14

@@ -1,0 +1,124 @@
+"""What the release stored opens, whole. `make_fixtures.py` says what is in it."""
+
+import gzip
+import json
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, time
+from pathlib import Path
+
+import psycopg
+import pytest
+from sqlalchemy import create_engine
+
+from bot.commands.library import Library
+from bot.digest.compose import Composer
+from bot.message.templates import Templates
+from bot.model.subscription import Cadence, Schedule
+from bot.poller import Poller
+from bot.store.database import open_store
+from bot.store.transfer import export_subscriptions, import_subscriptions
+from tests.chat.matrix.person import Person
+from tests.chat.matrix.served import Bot
+from tests.delivering import Office, to
+from tests.synapse import PASSWORD, Synapse
+from tests.world import NOW, catalogue
+
+pytest_plugins = ["tests.databases"]
+
+STORED = Path(__file__).parent / "stored"
+
+
+def stored(name):
+    return gzip.decompress((STORED / f"{name}.gz").read_bytes()).decode()
+
+
+def restore_sqlite(file, script):
+    with closing(sqlite3.connect(file)) as connection:
+        connection.executescript(script)
+
+
+@pytest.fixture
+def upgraded(database_url):
+    if database_url.startswith("sqlite"):
+        restore_sqlite(database_url.removeprefix("sqlite:///"), stored("sqlite.sql"))
+    else:
+        with psycopg.connect(database_url) as connection:
+            connection.execute(stored("postgresql.sql"))
+    with closing(open_store(database_url)) as store:
+        office = Office(store, Composer(Templates(), lambda: Library(store.sources).catalogue))
+        office.now = datetime(2026, 1, 6, 13, tzinfo=UTC)
+        yield office
+
+
+def test_subscriptions_and_watches_are_whole(upgraded):
+    assert json.loads(export_subscriptions(upgraded.store)) == json.loads(
+        (STORED / "export.json").read_text()
+    )
+
+
+def test_its_catalogue_answers_before_the_first_poll(upgraded):
+    assert [feature.title for feature in Library(upgraded.store.sources).catalogue.features][:1] == [
+        "Widget 1"
+    ]
+
+
+def test_unsent_rows_go_once_and_the_first_poll_tells_nothing_old(upgraded, tmp_path):
+    report = Poller(upgraded.store, lambda: upgraded.now, cache=tmp_path, mirror=STORED / "mirror").poll()
+    assert report.changes == []
+    assert "failed" not in {source.status for source in report.sources}
+    upgraded.run()
+    doubtful, reply = sorted(upgraded.chat.accepted, key=lambda one: one.destination.id)
+    assert (doubtful.destination, doubtful.doubtful_since.hour) == (to("C2"), 12)
+    assert (upgraded.chat.texts("C3"), reply.thread) == (["reply"], "ref parent")
+
+    upgraded.run(days=7)
+    [digest] = upgraded.chat.texts("U1")
+    assert "second" in digest and "Widget 2" in digest and "first" not in digest
+    assert len(upgraded.chat.accepted) == 3
+
+
+def test_an_upgraded_database_has_a_revision_that_the_release_refuses(upgraded, database_url):
+    engine = create_engine(database_url.replace("postgresql:", "postgresql+psycopg:"))
+    with engine.connect() as connection:
+        assert connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() > "0001"
+    engine.dispose()
+
+
+def test_its_export_imports(store):
+    assert import_subscriptions(store, (STORED / "export.json").read_bytes(), NOW, catalogue()).count == 4
+    assert store.subscriptions.get(to("U1")).schedule == Schedule(
+        Cadence.WEEKLY, 4, time(7, 30), "Asia/Tokyo"
+    )
+    assert store.subscriptions.get(to("U2")).watches == {"1", "Widget1"}
+
+
+@pytest.mark.matrix
+def test_its_matrix_folder_logs_in_as_the_same_signed_device(tmp_path):
+    saved = json.loads(stored("matrix.json"))
+    [(device, device_keys)] = saved["public"]["device"].items()
+    with Synapse(tmp_path) as synapse:
+        # The homeserver is new, so it is first told what the old one knew.
+        assert synapse.new_user("k8sbot") == saved["user"]
+        login = {"type": "m.login.password", "user": saved["user"], "password": PASSWORD, "device_id": device}
+        token = synapse.http.post("/_matrix/client/v3/login", json=login).json()["access_token"]
+        signing = {f"{kind}_key": saved["public"][kind] for kind in ("master", "self_signing")}
+        for path, keys in (("upload", {"device_keys": device_keys}), ("device_signing/upload", signing)):
+            headers = {"Authorization": f"Bearer {token}"}
+            synapse.http.post(
+                f"/_matrix/client/v3/keys/{path}", json=keys, headers=headers
+            ).raise_for_status()
+
+        bot = Bot(synapse, tmp_path, user_id=saved["user"])
+        bot.keys.mkdir(parents=True)
+        old_token = json.loads(saved["files"]["device.json"])["access_token"]
+        for name, content in saved["files"].items():
+            if name.endswith(".db"):
+                restore_sqlite(bot.keys / name, content)
+            else:
+                (bot.keys / name).write_text(content.replace(old_token, token))
+        with bot, closing(Person(synapse, synapse.new_user("person"))) as ada:
+            bot.start().wait_ready()
+            assert "KEP-1287" in ada.ask(ada.dm_with(bot), "feature 1287")["body"]
+        assert synapse.devices(saved["user"]) == [device]
+        assert synapse.keys(saved["user"])["master"]["keys"] == saved["public"]["master"]["keys"]
