@@ -37,13 +37,13 @@ def opened(given: Settings) -> Iterator["Store"]:
         yield store
 
 
-def read_file(name: str) -> bytes:
+def read_file(name: str, largest: int = LARGEST_FILE) -> bytes:
     """A file's bytes, or standard input's for "-"."""
     try:
         with sys.stdin.buffer if name == "-" else Path(name).expanduser().open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            data = file.read(largest + 1)
     except OSError as error:
         raise SetupError(f"cannot read {name}: {error.strerror}") from None
-    if len(data) > LARGEST_FILE:
-        raise SetupError(f"{name} is larger than the limit of {LARGEST_FILE // 1_000_000} MB")
+    if len(data) > largest:
+        raise SetupError(f"{name} is larger than the limit of {largest // 1_000_000} MB")
     return data

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 ALL = "all"
 GENERAL = "general"  # the news that belongs to no SIG
+MOST_WATCHES = 100
 
 
 @dataclass(frozen=True, slots=True)
