@@ -1,12 +1,13 @@
 """What the core and a chat platform ask of each other."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
+from itertools import takewhile
 from typing import Any, Protocol
 
-from bot.message import Message
+from bot.message import Kind, Message
 from bot.model.installation import Installations
 from bot.model.preferences import Preferences
 from bot.model.subscription import Destination, Subscription
@@ -63,6 +64,17 @@ class Reply:
     data: Mapping[str, Any] = field(default_factory=dict)  # for --json
     shareable: bool = False  # it changed nothing, and holds nothing personal
     personal: bool = False  # set by a command whose reply this once names something private
+    # A line about the caller's own clusters. It is shown only while nobody else can see the reply.
+    aside: Message | None = None
+
+    @property
+    def in_private(self) -> Message:
+        """The message with its aside, which goes before the first list or small print."""
+        if not self.aside:
+            return self.message
+        blocks = self.message.blocks
+        opening = len(list(takewhile(lambda block: block.kind in (Kind.TITLE, Kind.PARAGRAPH), blocks)))
+        return replace(self.message, blocks=(*blocks[:opening], *self.aside.blocks, *blocks[opening:]))
 
 
 @dataclass(frozen=True, slots=True)
