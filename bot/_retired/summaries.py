@@ -10,7 +10,6 @@ from bot.sources.prose.paragraphs import opening_paragraphs
 from bot.sources.readme import index_readme
 from bot.sources.readme_sections import read_sections
 from bot.summary import feature_summary, listing, post_line
-from bot.summary.length import is_chinese
 
 
 def summarise_post(title: str, passages: Sequence[Passage], description: str = "") -> str:
@@ -18,7 +17,7 @@ def summarise_post(title: str, passages: Sequence[Passage], description: str = "
 
 
 def summarise_preview(titles: Sequence[str]) -> str:
-    return listing("预告：" if any(map(is_chinese, titles)) else "Ahead: ", titles)
+    return listing("Ahead: ", titles)
 
 
 def summarise_kep(title: str, readme: str) -> str:

@@ -1,5 +1,6 @@
 """Blog posts: as read from their text, and once tied to KEPs and SIGs."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -7,11 +8,21 @@ from enum import StrEnum
 
 from bot.model.version import Stage, Version
 
+_FATE = re.compile(
+    r"deprecat|remov|withdraw|retire|no longer|弃用|废弃|移除|删除|非推奨|削除|중단|제거", re.I
+)
+
 
 class PostKind(StrEnum):
     ANNOUNCEMENT = "announcement"
     PREVIEW = "preview"
     POST = "post"
+
+
+def with_fate(title: str, stage: Stage | None) -> str:
+    """Adds that the thing is deprecated or removed, unless the title says so."""
+    going = stage in (Stage.DEPRECATED, Stage.REMOVED) and not _FATE.search(title)
+    return f"{title} ({stage})" if going else title
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +38,11 @@ class Mention:
     breaking: bool = False  # it has a caution, or something is deprecated or removed
     highlight: bool = False  # the post puts it in its spotlight
     summary_score: float = 0.0  # how well `summary` says what it does
+
+    @property
+    def label(self) -> str:
+        """Its title, which under "Deprecations" may be a bare "cgroup v1 support" that reads as good news."""
+        return with_fate(self.title, self.stage)
 
     @property
     def line(self) -> str:
@@ -99,3 +115,4 @@ class Article:
     groups: dict[str, int] = field(default_factory=dict)  # how strongly each SIG or WG is credited
     repos: dict[str, int] = field(default_factory=dict)  # links into each repository or project site
     words: dict[str, int] = field(default_factory=dict)  # uses of the commonest words, per 1,000 words
+    readable: bool = True  # false in a language whose release posts the bot cannot take apart

@@ -4,20 +4,26 @@
 """
 
 from bot.summary.consequences import caution, consequence
+from bot.summary.headings import plain_heading
+from bot.summary.lead_ins import capitalised
 from bot.summary.length import shortened
-from bot.summary.lines import Summary, feature_summary, listing, post_line, tally, with_items
+from bot.summary.lines import Summary, feature_summary, listing, post_line, with_items
 from bot.summary.ranking import Origin, Paragraph
+from bot.summary.release_lines import announcement_line, preview_line
 
 __all__ = [
     "Origin",
     "Paragraph",
     "Summary",
+    "announcement_line",
+    "capitalised",
     "caution",
     "consequence",
     "feature_summary",
     "listing",
+    "plain_heading",
     "post_line",
+    "preview_line",
     "shortened",
-    "tally",
     "with_items",
 ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from bot.summary.length import fitted
 from bot.summary.ranking import Paragraph
-from bot.summary.sentence import Sentence
+from bot.summary.sentence import DEADLINE, Sentence
 from bot.text.sentences import sentences
 
 # Worst first.
@@ -14,18 +14,25 @@ _LOSS = re.compile(r"before (?:upgrad|updat)|\b(?:removed|dropped|no longer|deni
 _CHORE = re.compile(r"\b(?:renamed|replace|must|should|error|needs? to|have to)\b", re.I)
 _LEANING = re.compile(r"(?:This|These|That|It|They|All other)\b")
 
-# A post's prose is looser than a note's, so it takes firmer words: what will fail, and else what goes.
+# A post's prose is looser than a note's, so it takes firmer words: these, worst first.
 _WILL_FAIL = re.compile(
     r"\b(?:will|may|would|can|could) (?:now |then )?(?:fail|stop working|break|be rejected"
     r"|not (?:start|run|work|be able))|\bwon['’]t (?:start|run|work)"
 )
-_GOES = re.compile(
-    r"\b(?:will|would|to) be (?:\w+ly )?(?:removed|disabled|dropped)"
-    r"|\b(?:last|final) (?:\w+ )?(?:release|version)"
-    r"|\b(?:is|are|been|being) (?:now |\w+ly )*(?:removed|disabled|prohibited|deprecated|withdrawn)"
-    r"|\bno (?:longer|further)\b|\bmust (?:switch|migrate|upgrade|move)"
+_MUST_ACT = re.compile(
+    r"\bmust (?:switch|migrate|upgrade|move)|\b(?:last|final) (?:\w+ )?(?:release|version) "
 )
-_HISTORY = re.compile(r"(?:Previously|Historically|Traditionally|Before|Until|Without|In the past)\b")
+_GOES = re.compile(
+    r"\b(?:will|would|to) be (?:\w+ly )?(?:removed|disabled|dropped)|\bno (?:longer|further)\b"
+    r"|\bnon-functional"
+    r"|\b(?:is|are|been|being) (?:now |\w+ly )*(?:removed|disabled|prohibited|withdrawn)"
+)
+_WARNS = re.compile(r"\b(?:is|are|been|being) (?:now |\w+ly )*deprecated(?! since)|\ba (?:\w+ )?warning\b")
+_NOT_NOW = re.compile(
+    r"(?:Previously|Historically|Traditionally|Until|Without|In the past|Given|For example)\b"
+)
+_NOTICE = re.compile(r"^(?:This|That) (?:[^:]{10,60}:|is a \w+ \w+ that) |^As (?:\w+ed|part) [^,]{3,40}, ")
+_FOLLOWS = re.compile(r"(?:Consequently|As a result|Therefore),")
 _ROOM = 260
 
 
@@ -43,10 +50,18 @@ def consequence(text: str, room: int) -> str:
 
 def caution(paragraphs: Iterable[Paragraph]) -> str:
     """For a section that is known to tell of a breaking change. Empty if no sentence says what breaks."""
-    parts = [part for _, text in paragraphs for part in sentences(text) if not _HISTORY.match(part)]
-    for cue in (_WILL_FAIL, _GOES):
-        for sentence in map(Sentence, filter(cue.search, parts)):
+    parts = [part for _, text in paragraphs for part in sentences(text)]
+    for cue in (_WILL_FAIL, DEADLINE, _MUST_ACT, _GOES, _WARNS):
+        for before, part in zip(["", *parts], parts, strict=False):
+            if not cue.search(part) or _NOT_NOW.match(part):
+                continue
+            sentence = Sentence(_NOTICE.sub("", part))
             short = fitted(sentence.text, _ROOM)
-            if sentence.is_statement and not sentence.continues and cue.search(short):
-                return short
+            # After a semicolon, "those nodes" points into the same sentence.
+            leans = sentence.continues or Sentence(sentence.text.partition("; ")[0]).refers_back
+            if sentence.is_statement and not leans and cue.search(short):
+                with_cause = (
+                    f"{before} {part}" if _FOLLOWS.match(part) and not Sentence(before).continues else ""
+                )
+                return with_cause if 0 < len(with_cause) <= _ROOM else short
     return ""

@@ -94,7 +94,7 @@ _STAGE_ASIDE = re.compile(
 def without_aside(sentence: str) -> str:
     """Drops "However," or "We are pleased to announce that"."""
     aside = _ASIDE.match(sentence)
-    return _capitalised(sentence[aside.end() :] if aside else sentence)
+    return capitalised(sentence[aside.end() :] if aside else sentence)
 
 
 def without_process(sentence: str) -> str:
@@ -106,7 +106,7 @@ def without_process(sentence: str) -> str:
     # In "proposes a field and adds a flag", the second verb needs the subject.
     if _SECOND_VERB.search(rest) and not _ORDER.match(rest):
         return sentence
-    return _capitalised(_in_present(rest))
+    return capitalised(_in_present(rest))
 
 
 def without_occasion(sentence: str) -> str:
@@ -119,13 +119,13 @@ def without_occasion(sentence: str) -> str:
     rest = sentence[occasion.end() :]
     if occasion["gerund"] and _in_present(rest) == rest:
         return sentence
-    return _capitalised(_in_present(rest) if occasion["gerund"] else rest)
+    return capitalised(_in_present(rest) if occasion["gerund"] else rest)
 
 
 def without_pronoun(sentence: str) -> str:
     """Makes "Allows" of "It allows" and "This allows"."""
     pronoun = _PRONOUN.match(sentence)
-    return _capitalised(sentence[pronoun.end() :]) if pronoun else sentence
+    return capitalised(sentence[pronoun.end() :]) if pronoun else sentence
 
 
 def _in_present(phrase: str) -> str:
@@ -140,7 +140,7 @@ def states_a_change(sentence: str) -> bool:
     return bool(_PROCESS.match(sentence) or _ORDER.match(sentence))
 
 
-def _capitalised(text: str) -> str:
+def capitalised(text: str) -> str:
     """Names such as kubectl, etcd and v1.35 keep their case."""
     first = text.partition(" ")[0]
     plain = first.islower() and first.replace("'", "").replace("’", "").rstrip(",").isalpha()

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from bot.summary.length import LONGEST, fitted, joined, room_for, shortened
 from bot.summary.ranking import Candidate, Paragraph, candidates, ranked
-from bot.summary.sentence import versions_in
+from bot.summary.sentence import DEADLINE, MONTH, versions_in
 from bot.text.sentences import first_sentence, sentences
 
 _SENTENCE = 220  # characters, which are five lines on a phone
+_PASSABLE = -1.5  # below this score, even a repeat of the title is better
 _GOOD_SEQUEL = 0.0
 _MOST_REPEATED = 0.4  # the share of a second sentence's words that the first may have used
 _MOST_LISTED = 8
 _LONGEST_ITEM = 120
-_MONTH = "(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
-_DEADLINE = re.compile(rf"\b(?:will|until|scheduled)\b.*\b(?:{_MONTH}) \d|\b(?:{_MONTH}) \d.*\bwill\b")
+_IN_CHINESE = {"Ahead: ": "预告：", "Highlights: ": "亮点："}
+_ONLY_CHINESE = re.compile(r"(?=.*[\u4e00-\u9fff])[^\u3040-\u30ff]*")  # Japanese also has kana
 _ENDING = re.compile(r"retir|deprecat|remov|frozen|freez|shut|end of|sunset|archiv|halt|maintenance", re.I)
 _ON_BY_DEFAULT = re.compile(r"(?<!not )(?<!not be )\b(?:enabled|on|available) by default|defaults to enabled")
 _TALLY = re.compile(
@@ -60,15 +61,17 @@ def post_line(title: str, paragraphs: Iterable[Paragraph]) -> str:
     timely = (
         one for one in found if not versions or not one.sentence.versions or versions & one.sentence.versions
     )
-    _, best = next(ranked(title, timely), (0.0, None))
+    order = list(ranked(title, timely))
+    fresh = (one for score, one in order if score > _PASSABLE and not one.sentence.only_repeats(title))
+    best = next(fresh, order[0][1] if order else None)
     return _with_point(title, best, found) if best else ""
 
 
 def _with_point(title: str, best: Candidate, found: Sequence[Candidate]) -> str:
     line, versions = _short(best), versions_in(title)
-    if _ENDING.search(f"{title} {line}") and not re.search(_MONTH, f"{title} {line}"):
+    if _ENDING.search(f"{title} {line}") and not re.search(MONTH, f"{title} {line}"):
         for other in found:
-            if _DEADLINE.search(other.written) and other.stands_alone:
+            if DEADLINE.search(other.written) and other.stands_alone:
                 return joined(line, _short(other))
     if versions and "by default" not in f"{title} {line}".lower():
         # Only a sentence on this release counts: a later or an earlier one may have another default.
@@ -111,7 +114,9 @@ def tally(paragraphs: Iterable[Paragraph]) -> str:
 def listing(label: str, names: Iterable[str]) -> str:
     """As many names as fit. A single one is never hidden behind "and 1 more"."""
     names = [name for name in dict.fromkeys(name.rstrip(".!。！") for name in names) if name]
-    comma, more, stop = ("；", "另有 {} 项", "。") if label.endswith("：") else ("; ", "and {} more", ".")
+    comma, more, stop = "; ", "and {} more", "."
+    if label in _IN_CHINESE and _ONLY_CHINESE.fullmatch("".join(names)):
+        label, comma, more, stop = _IN_CHINESE[label], "；", "另有 {} 项", "。"
     for shown in range(min(len(names), _MOST_LISTED), 0, -1):
         if len(label + comma.join(names[:shown])) <= room_for(stop) - len(more) - 3:
             rest = names[shown:] if len(names) - shown < 2 else [more.format(len(names) - shown)]

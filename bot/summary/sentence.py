@@ -8,9 +8,13 @@ from bot.summary.lead_ins import states_a_change, without_aside, without_occasio
 from bot.text.words import FILLER_WORDS
 
 FEW_WORDS = 9
+_LEAST_ADDED = 4  # words
+
+MONTH = "(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
+DEADLINE = re.compile(rf"\b(?:will|until|scheduled)\b.*\b(?:{MONTH}) \d|\b(?:{MONTH}) \d.*\bwill\b")
 
 _WORD = re.compile(r"[a-z][a-z0-9]*")
-_HAN_PAIR = re.compile(r"(?=([\u4e00-\u9fff]{2}))")
+_HAN_PAIR = re.compile(r"(?=([\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3]{2}))")
 # A footnote, the brackets of a link that is defined elsewhere, or a stray space beside punctuation.
 _LEFTOVER = re.compile(
     r"\[\^\w+\]|(?<![^ (])\[([\w#/][^][,]+)\](?:\[[^][]*\])?(?![\w(])"
@@ -40,6 +44,10 @@ CHAT = _words(
     "historically traditionally typically currently originally landscape world journey rise imagine ever "
     "my me tell continues evolve underscores vibrant thanks thank exciting milestone series challenges "
     "concern respect dream elegant documentation slides feedback 感谢 过去"
+)
+_CEREMONY = _words(
+    "kubernetes v1 release feature general generally availability available officially excited pleased happy "
+    "thrilled proud community project sig status support new version major"
 )
 _POINTERS = _words("this these those such that them also")
 _SELF = _words("this spoke talked speaking 本文 这篇")
@@ -187,6 +195,11 @@ class Sentence:
         """The share of its words that the other sentence has already used."""
         return len(self.telling & other.words) / max(len(self.telling), 1)
 
+    def only_repeats(self, title: str) -> bool:
+        """Whether it has next to nothing that the title lacks, such as "X is now beta in v1.35"."""
+        added = {word.removesuffix("s")[:5] for word in self.telling - STAGES - NEWS - _CEREMONY}
+        return len(added - topic_of(title)) < _LEAST_ADDED
+
     @property
     def telling(self) -> frozenset[str]:
         return self.words - FILLER_WORDS
@@ -197,7 +210,7 @@ class Sentence:
 
 
 def words_of(lower: str) -> frozenset[str]:
-    """Chinese has no spaces, so its words are taken to be pairs of characters."""
+    """In Chinese, Japanese and Korean, words are taken to be pairs of characters."""
     return frozenset(_WORD.findall(lower) + ([] if lower.isascii() else _HAN_PAIR.findall(lower)))
 
 

@@ -12,6 +12,7 @@ from bot.catalogue.attribution.sigs import post_sigs
 from bot.catalogue.attribution.topics import SigVocabulary
 from bot.model.facts import Group, Kep
 from bot.model.post import Article, Post, PostKind
+from bot.summary import preview_line
 
 
 def attribute(articles: Sequence[Article], keps: Sequence[Kep], groups: Sequence[Group]) -> list[Post]:
@@ -33,6 +34,8 @@ def _attributed(article: Article, keps: KepIndex, groups: GroupIndex, topics: Si
         for mention in resolve_claims(article.claims, post.release, keps, groups)
     )
     sigs = Counter(sig for mention in mentions for sig in mention.sigs)
+    if post.kind is PostKind.PREVIEW and post.summary and mentions:
+        post = replace(post, summary=preview_line(mentions))  # the KEPs have now settled the stages
     return replace(
         post,
         mentions=mentions,

@@ -41,7 +41,17 @@ def resolve_claims(
         sigs = tuple(dict.fromkeys((*owner, *credited, *behind)))
         # A heading such as "DRA features in beta" is the title of none of them.
         title = kep.title if kep and (not claim.title or uses[claim.title] > 1) else claim.title
-        mention = Mention(title or f"KEP-{number}", number, _stage(claim, kep, release), sigs)
+        mention = Mention(
+            title or f"KEP-{number}",
+            number,
+            _stage(claim, kep, release),
+            sigs,
+            summary=claim.summary,
+            summary_score=claim.summary_score,
+            caution=claim.caution,
+            breaking=claim.breaking,
+            highlight=claim.highlight,
+        )
         key = number or claim.title
         mentions[key] = _merged(mentions[key], mention) if key in mentions else mention
     return tuple(mentions.values())
@@ -102,13 +112,17 @@ def _support(kep: Kep, stage: Stage | None, release: Version) -> float:
 
 
 def _stage(claim: RawMention, kep: Kep | None, release: Version) -> Stage | None:
-    if not kep or claim.stage not in _RETIRED:
+    if not kep:
         return claim.stage
+    begun = any(Milestone(stage, release) in kep.milestones for stage in (Stage.ALPHA, Stage.BETA))
+    if claim.stage not in _RETIRED:
+        # Under "Deprecations and removals", a bare "X support" leaves it to the KEP to say which.
+        unsaid = claim.breaking and not claim.stage and begun and _RETIRING_TITLE.search(kep.title)
+        return Stage.DEPRECATED if unsaid else claim.stage
     # A KEP that deprecates some old option along its way is not itself deprecated.
     if not _is_retirement(kep):
         return None
     # Posts say "removal" from the first step on, which only turns the thing off by default.
-    begun = any(Milestone(stage, release) in kep.milestones for stage in (Stage.ALPHA, Stage.BETA))
     if begun and not claim.final and _RETIRING_TITLE.search(kep.title):
         return Stage.DEPRECATED
     return claim.stage
@@ -127,4 +141,10 @@ def _merged(first: Mention, second: Mention) -> Mention:
     better = (first.stage, second.stage) == (Stage.STABLE, Stage.REMOVED) or (
         second.stage and not first.stage
     )
-    return replace(second if better else first, sigs=sigs)
+    kept, other = (second, first) if better else (first, second)
+    return replace(
+        kept,
+        sigs=sigs,
+        caution=kept.caution or other.caution,
+        highlight=kept.highlight or other.highlight,
+    )

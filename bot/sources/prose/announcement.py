@@ -10,7 +10,8 @@ from dataclasses import replace
 from bot.model.post import RawMention
 from bot.model.version import Stage, Version
 from bot.sources.prose.document import Passage
-from bot.sources.prose.outline import Section
+from bot.sources.prose.outline import Section, names_no_feature
+from bot.sources.prose.paragraphs import section_paragraphs
 from bot.sources.prose.references import (
     KepReference,
     gate_names,
@@ -26,18 +27,21 @@ from bot.sources.prose.stage_words import (
     stage_in_prose,
     stated_stage,
 )
+from bot.summary import Origin, caution, feature_summary
 from bot.text.sentences import sentences
 
-_FINAL = re.compile(r"\bpermanently\b|\b(?:fully|completely|entirely) removed\b|永久|彻底")
+_FINAL = re.compile(r"\bpermanently\b|\b(?:fully|completely|entirely) removed\b|永久|彻底|恒久|完全に|영구")
 _RETIRED = re.compile(r"\b(?:ha(?:s|ve) been|is|are|will be) (?:removed|deprecated)\.$")
 _NO_FEATURE = re.compile(
     r"(?:deprecation|removal) (?:process|policy)|^release notes|^looking ahead"
     r"|(?:弃用|移除|删除)(?:流程|策略)",
     re.I,
 )
-_STAGE_LABEL = re.compile(r"^(?:alpha|beta|stable|GA)\s*[:：]\s*", re.I)
+_LABEL = re.compile(r"([^:：]{2,20})[:：]\s*")
 _SIG_LABEL = re.compile(r"\s*[(（](?:SIG|WG)[ -][^()]*[)）]?$")
 _EMPTY_BRACKETS = re.compile(r"[(（\[]\s*[)）\]]")
+_GOING = (Stage.DEPRECATED, Stage.REMOVED)
+_GOOD_NEWS = re.compile(r"improve", re.I)  # among "deprecations, removals and community updates"
 _LONGEST_TITLE = 120
 _LONGEST_LABEL = 20
 
@@ -109,11 +113,29 @@ def _described(section: Section, release: Version) -> Iterator[RawMention]:
             return
         references = uncredited_keps(prose)
         # What stands under "Deprecations and removals" needs action, whatever it is called.
-        if not references and not section.retirements and not (stage and _is_staged(section, prose)):
+        if not references and not section.warns and not (stage and _is_staged(section, prose)):
             return
         if _is_medley(heading, prose, references):
             stage = None
-    yield from _claims(_title(heading.text), stage, references, _credited([heading, *credit_lines]), prose)
+    title = _title(heading.text)
+    paragraphs = section_paragraphs(prose)
+    # The prose of a section on several features describes none of them alone.
+    # That of a retirement opens with the history of what goes.
+    breaking = stage in _GOING or (section.warns and not _GOOD_NEWS.match(title))
+    describes = len(references) < 2 and (not breaking or maturities(title))
+    summary = feature_summary(title, paragraphs if describes else [], sequel=False)
+    texts = ((Origin.RELEASE_POST, passage.text) for passage in prose)
+    warning = caution(texts) if breaking else ""
+    claims = _claims(title, stage, references, _credited([heading, *credit_lines]), prose)
+    for place, claim in enumerate(claims):
+        yield replace(
+            claim,
+            summary=summary.text,
+            summary_score=summary.score,
+            caution=warning,
+            breaking=breaking,
+            highlight=section.in_spotlight and not place,
+        )
 
 
 def _credited(passages: Sequence[Passage]) -> tuple[str, ...]:
@@ -163,7 +185,7 @@ def _claims(
     prose: Sequence[Passage],
 ) -> Iterator[RawMention]:
     final = stage is Stage.REMOVED and any(_FINAL.search(passage.text) for passage in prose)
-    claim = RawMention(title, stage, groups=groups, final=final)
+    claim = RawMention(title, stage, groups=groups, final=final, breaking=stage in _GOING)
     if title and not references:
         gates = dict.fromkeys(name for passage in prose for name in gate_names(passage))
         yield replace(claim, gates=tuple(gates))
@@ -173,5 +195,8 @@ def _claims(
 
 def _title(text: str) -> str:
     text = _EMPTY_BRACKETS.sub("", without_kep_numbers(_SIG_LABEL.sub("", text)))
-    title = _STAGE_LABEL.sub("", " ".join(text.split())).strip(" :：-–—,").removesuffix(".")
+    label = _LABEL.match(text)
+    if label and maturities(label[1]) and names_no_feature(label[1]):
+        text = text[label.end() :]
+    title = " ".join(text.split()).strip(" :：-–—,").removesuffix(".")
     return title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 1].rsplit(" ", 1)[0] + "…"

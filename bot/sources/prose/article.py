@@ -8,20 +8,24 @@ from dataclasses import replace
 from bot.model.post import Article, Post, PostKind
 from bot.sources.prose.announcement import read_claims
 from bot.sources.prose.document import Passage
+from bot.sources.prose.language import is_readable
 from bot.sources.prose.outline import outline
 from bot.sources.prose.paragraphs import opening_paragraphs
 from bot.sources.prose.post_kind import kind_of, release_in, release_name
 from bot.sources.prose.post_words import commonest_words
 from bot.sources.prose.references import gate_names, group_names, kep_references, repository
-from bot.sources.prose.release_line import release_line
 from bot.sources.prose.stage_words import stated_stage
-from bot.summary import post_line
+from bot.summary import announcement_line, post_line, preview_line
 
 # The words with which a post says whose work it is, or where to join in.
 _CREDIT = re.compile(
     r"\b(?:on behalf of|(?:done|driven|led|developed|owned|sponsored|maintained) by|join|involved|reach|slack"
     r"|subproject|feedback|meetings?)\b|参与|加入",
     re.I,
+)
+# "This work was done by SIG Node" counts as two credits, which is enough without any other clue.
+_AUTHORS = re.compile(
+    r"\b(?:done|driven|led|developed|built|written) by ((?:the )?(?:Kubernetes )?SIG[^.;]*)"
 )
 _CREDIT_WEIGHT = 3
 _TITLE_WEIGHT = 50
@@ -33,14 +37,15 @@ def read_article(post: Post, passages: Sequence[Passage], description: str = "")
     release = release_in(post.title)
     post = replace(post, release=release)
     opening = opening_paragraphs(passages, description)
-    if release:
+    readable = is_readable(passages)
+    if release and readable:
         sections = outline(passages)
         kind = kind_of(post.title, sections)
         if kind is not PostKind.POST:
             name = release_name(post.title, release, sections) if kind is PostKind.ANNOUNCEMENT else ""
             claims = read_claims(sections, release)
-            line = release_line(kind, claims, opening) or post_line(post.title, opening)
-            post = replace(post, kind=kind, name=name, summary=line)
+            line = preview_line(claims) if kind is PostKind.PREVIEW else announcement_line(claims, opening)
+            post = replace(post, kind=kind, name=name, summary=line or post_line(post.title, opening))
             return Article(post, claims=claims, words=commonest_words(passages))
     keps = Counter(found.number for passage in passages for found in kep_references(passage))
     repos = Counter(filter(None, (repository(link.url) for passage in passages for link in passage.links)))
@@ -53,6 +58,7 @@ def read_article(post: Post, passages: Sequence[Passage], description: str = "")
         groups=dict(_groups(post.title, passages).most_common(_CLUES_KEPT)),
         repos=dict(repos.most_common(_CLUES_KEPT)),
         words=commonest_words(passages),
+        readable=readable,
     )
 
 
@@ -64,4 +70,6 @@ def _groups(title: str, passages: Sequence[Passage]) -> Counter[str]:
         if passage.tag != "pre" and (names := group_names(" ".join([passage.text, *urls]))):
             weight = _CREDIT_WEIGHT if _CREDIT.search(passage.text) else 1
             groups.update(dict.fromkeys(names, weight))
+            for authors in _AUTHORS.findall(passage.text):
+                groups.update(dict.fromkeys(group_names(authors), _CREDIT_WEIGHT))
     return groups

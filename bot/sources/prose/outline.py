@@ -7,17 +7,24 @@ from functools import cached_property
 
 from bot.model.version import Stage
 from bot.sources.prose.document import Passage
+from bot.sources.prose.glossary import glossed
 from bot.sources.prose.stage_words import maturities, retirements, without_stage_words
 
 _GROUPING_WORDS = re.compile(
-    r"\b(?:a|and|apis?|are|as|at|changes|community|enhancements|enter\w*|featured?|features|for|go(?:es|ing)"
+    r"\b(?:a|and|apis?|are|as|at|breaking|changes|community|enhancements|enter\w*|featured?|features|for|go(?:es|ing)"
     r"|graduat\w+|highlights|improvements|in|into|introduced|keps|key|kubernetes|list|major|mov\w+|new|notable"
-    r"|now|of|other|promot\w+|reaching|release|selected|some|spotlight|on|stage|that|the|themes|this|to|updates"
-    r"|v?1\.\d+|what.s)\b"
-    r"|功能|特性|增强|改进|进入|阶段|升级|晋升|晋级|毕业|亮点|主要|其他|更新|变更|变化|版本?|状态|[的和与及新为到至中已]",
+    r"|now|of|ongoing|other|promot\w+|reaching|release|selected|some|spotlight|on|stage|that|the|themes|this|to|updates"
+    r"|v?1\.\d+|what.s)\b",
     re.I | re.ASCII,
 )
 _SEVERAL = re.compile(r"\b(?:features|enhancements)\b", re.I)
+_SPOTLIGHT = re.compile(r"\b(?:spotlight|highlights|major themes)\b", re.I)
+_BREAKING = re.compile(r"\bbreaking\b", re.I)
+
+
+def names_no_feature(heading: str) -> bool:
+    """As "Features graduating to Stable" does."""
+    return not any(letter.isalpha() for letter in _GROUPING_WORDS.sub("", without_stage_words(heading)))
 
 
 @dataclass
@@ -29,16 +36,25 @@ class Section:
 
     @cached_property
     def is_group(self) -> bool:
-        """Whether the heading names no feature, as in "Features graduating to Stable"."""
-        rest = _GROUPING_WORDS.sub("", without_stage_words(self.heading.text))
-        return not any(letter.isalpha() for letter in rest)
+        return names_no_feature(self.heading.text)
+
+    @property
+    def in_spotlight(self) -> bool:
+        return bool(self.parent and _SPOTLIGHT.search(glossed(self.parent.heading.text)))
+
+    @property
+    def warns(self) -> bool:
+        """Whether its heading, or its place in the post, says that something goes or breaks."""
+        above = self.parent.heading.text if self.parent else ""
+        own = retirements(self.heading.text) and not self.maturity
+        return bool(own or self.retirements or _BREAKING.search(f"{above} {self.heading.text}"))
 
     @cached_property
     def maturity(self) -> Stage | None:
         """The stage that this section's heading, or the nearest one above, gives all that is under it."""
         text = self.heading.text
         stages = maturities(text)
-        if stages and (self.is_group or _SEVERAL.search(text)):
+        if stages and (self.is_group or _SEVERAL.search(glossed(text))):
             return stages[0] if len(stages) == 1 and not retirements(text) else None
         if self.is_group and retirements(text):
             return None

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from bot.model.post import PostKind
 from bot.model.version import Version
+from bot.sources.prose.glossary import glossed
 from bot.sources.prose.outline import Section
 from bot.sources.prose.stage_words import maturities, retirements
 
 _FLAGS = re.I | re.ASCII
-_RELEASE = re.compile(r"\b(?:Kubernetes|k8s)\s*v?(1\.\d{1,2})(?:\.0)?(\.\d+)?(?!\d)", _FLAGS)
+_RELEASE = re.compile(r"(?:\bKubernetes|\bk8s|쿠버네티스)\s*v?(1\.\d{1,2})(?:\.0)?(\.\d+)?(?!\d)", _FLAGS)
 # "Kubernetes Removals and Major Changes In v1.27"
 _RELEASE_APART = re.compile(
     r"^Kubernetes\b.*\b(?:removals|deprecations|changes) in v?(1\.\d{1,2})\b()", _FLAGS
@@ -17,7 +18,8 @@ _RELEASE_APART = re.compile(
 _PREVIEW = re.compile(
     r"\b(?:sneak pe[ea]k|peek at|upcoming changes|what.s coming|what to expect|preview of Kubernetes"
     r"|1\.\d+:? (?:release )?preview|(?:removals|deprecations|major changes) in (?:Kubernetes )?v?1\.\d+)"
-    r"|预览|前瞻|抢先看|先睹为快|中的(?:移除|弃用|删除)|主要变[更化]",
+    r"|预览|前瞻|抢先看|先睹为快|中的(?:移除|弃用|删除)|主要变[更化]"
+    r"|先行紹介|先取り|スニークピーク|미리 ?보기",
     _FLAGS,
 )
 _PREVIEW_OPENING = re.compile(
@@ -26,11 +28,13 @@ _PREVIEW_OPENING = re.compile(
 _ANNOUNCEMENT_OPENING = re.compile(
     r"\brelease (?:consists|comprises|is comprised|includes|contains)\b.{0,20}\b\d+ enhancements"
     r"|\bannounc\w+ (?:the (?:release|delivery|availability) of )?Kubernetes v?1\.\d+\s?[,.:!](?!\d)"
-    r"|版本.{0,8}(?:包含|包括|共有|由).{0,4}\d+ ?[项个](?:改进|增强)",
+    r"|版本.{0,8}(?:包含|包括|共有|由).{0,4}\d+ ?[项个](?:改进|增强)"
+    r"|リリース.{0,8}\d+[個件]の機能|릴리스.{0,8}\d+개의 (?:개선|향상)",
     _FLAGS,
 )
 _ANNOUNCEMENT_HEADING = re.compile(
-    r"release (?:theme|logo|team)|major themes|project velocity|availability$|发布(?:主题|团队)|主要主题",
+    r"release (?:theme|logo|team)|major themes|project velocity|availability$|发布(?:主题|团队)|主要主题"
+    r"|リリースの?(?:テーマ|チーム)|릴리스 (?:테마|팀)",
     _FLAGS,
 )
 _INTERVIEW = re.compile(r"\binterview\b|采访|访谈", _FLAGS)
@@ -68,7 +72,7 @@ def kind_of(title: str, sections: Sequence[Section]) -> PostKind:
 
 
 def _has_features(section: Section) -> bool:
-    heading = section.heading.text
+    heading = glossed(section.heading.text)
     return (section.has_children or any(passage.tag == "li" for passage in section.body)) and " " in heading
 
 

@@ -10,6 +10,7 @@ from bot.text.sentences import sentences
 
 _CREDIT = re.compile(
     r"\bwork (?:was|is|has been)(?: being)? done\b|\b(?:led|driven) by\b|工作.{0,40}(?:完成|一部分)|牵头"
+    r"|一環として|主導|일환으로|주도한"
 )
 _POINTER = re.compile(
     r"\b(?:more|details?|detailed|refer to|tracked as|see)\b|更多|详情|详细|参阅|参见", re.I

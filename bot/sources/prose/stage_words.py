@@ -1,9 +1,10 @@
-"""How headings and sentences, in English and Chinese, say that a feature reaches a stage."""
+"""How headings and sentences, in English or through the glossary, say that a feature reaches a stage."""
 
 import re
 from collections.abc import Iterable
 
 from bot.model.version import Stage, Version
+from bot.sources.prose.glossary import glossed
 from bot.text.sentences import sentences
 
 # With re.ASCII a word boundary also falls between Latin and Chinese letters.
@@ -11,41 +12,37 @@ _FLAGS = re.I | re.ASCII
 _MATURITY = {
     Stage.ALPHA: re.compile(r"(?<!kubectl )\balpha\b", _FLAGS),
     Stage.BETA: re.compile(r"\bbeta\b(?! APIs?\b)", _FLAGS),
-    Stage.STABLE: re.compile(
-        r"\b(?:stable|(?-i:GA)|general(?:ly)? availab(?:le|ility))\b|稳定(?!性)|正式(?:发布|可用)", _FLAGS
-    ),
+    Stage.STABLE: re.compile(r"\b(?:stable|(?-i:GA)|general(?:ly)? availab(?:le|ility))\b", _FLAGS),
 }
 _RETIREMENT = {
-    Stage.REMOVED: re.compile(r"\b(?:remov(?:als?|ed|es|ing)|withdraw\w*)\b|移除|删除|撤回", _FLAGS),
-    Stage.DEPRECATED: re.compile(
-        r"(?<!\ba )(?<!\bthe )\bdeprecated\b|\bdeprecat(?:es?|ing|ions?)\b|弃用|废弃", _FLAGS
-    ),
+    Stage.REMOVED: re.compile(r"\b(?:remov(?:als?|ed|es|ing)|withdraw\w*)\b", _FLAGS),
+    Stage.DEPRECATED: re.compile(r"(?<!\ba )(?<!\bthe )\bdeprecated\b|\bdeprecat(?:es?|ing|ions?)\b", _FLAGS),
 }
-_FORMER_STAGE = re.compile(r"\b(?:from|out of|leaves) (?:alpha|beta)\b|从 ?(?:alpha|beta)", _FLAGS)
+_FORMER_STAGE = re.compile(r"\b(?:from|out of|leaves) (?:alpha|beta)\b", _FLAGS)
 _VERSION = re.compile(r"(?<![\w.])v?(1\.\d{1,2})(?!\d)", _FLAGS)
-_CLAUSE = re.compile(r"[,;，；]| (?:and|but|while|after|before|which|that) ")
+_CLAUSE = re.compile(r"[,;，；、]| (?:and|but|while|after|before|which|that) ")
 _ARRIVAL = re.compile(
     r"\b(?:graduat(?:es?|ing|ion)|mov(?:es|ing)|migrating|reach(?:es)?|enter(?:s|ing)?|target(?:s|ing)|goes"
-    r"|lands?|now|will be|(?:is|are|been) promoted|ha(?:s|ve) graduated|(?:new|this)(?= alpha))\b"
-    r"|进入|升级|晋升|晋级|毕业",
+    r"|lands?|now|will be|(?:is|are|been) promoted|ha(?:s|ve) graduated|(?:new|this)(?= alpha))\b",
     _FLAGS,
 )
 _NOT_NOW = re.compile(
     r"\b(?:not|never|until|once|when|if|since|already|previous(?:ly)?|future|later|next|eventually|towards?)\b"
-    r"|n['’]t\b|未来|尚未|已经|之前",
+    r"|n['’]t\b|尚未|已经|之前",
     _FLAGS,
 )
-_LOOKING_AHEAD = re.compile(r"\b(?:future|upcoming|planned)\b|未来", _FLAGS)
+_LOOKING_AHEAD = re.compile(r"\b(?:future|upcoming|planned)\b", _FLAGS)
 
 
 def maturities(text: str) -> list[Stage]:
     """Which of alpha, beta and stable the text names, other than as a stage that is left behind."""
-    text = _FORMER_STAGE.sub("", text)
+    text = _FORMER_STAGE.sub("", glossed(text))
     return [stage for stage, pattern in _MATURITY.items() if pattern.search(text)]
 
 
 def retirements(text: str) -> list[Stage]:
     """Which of deprecated and removed the text names, in its order."""
+    text = glossed(text)
     found = {match.start(): stage for stage, words in _RETIREMENT.items() if (match := words.search(text))}
     return [found[place] for place in sorted(found)]
 
@@ -59,6 +56,7 @@ def stated_stage(text: str) -> Stage | None:
 
 
 def without_stage_words(text: str) -> str:
+    text = glossed(text)
     for pattern in (*_MATURITY.values(), *_RETIREMENT.values()):
         text = pattern.sub(" ", text)
     return text
@@ -66,7 +64,7 @@ def without_stage_words(text: str) -> str:
 
 def is_about_another_time(heading: str, release: Version) -> bool:
     """Whether a heading looks past the release, as "Future removal of X" or "Y to end in v1.36" do."""
-    if _LOOKING_AHEAD.search(heading):
+    if _LOOKING_AHEAD.search(glossed(heading)):
         return True
     named = re.findall(r"\b(?:in|for) (?:Kubernetes )?v?(1\.\d{1,2})\b", heading)
     return bool(named) and str(release) not in named
@@ -80,7 +78,7 @@ def stage_in_prose(texts: Iterable[str], release: Version) -> Stage | None:
         # "In v1.36, it reaches beta": a version holds for the clauses after it.
         versions: list[str] = []
         named = set(_VERSION.findall(sentence))
-        for clause in _CLAUSE.split(sentence):
+        for clause in map(glossed, _CLAUSE.split(sentence)):
             versions = _VERSION.findall(clause) or ([str(release)] if "this release" in clause else versions)
             if _NOT_NOW.search(clause):
                 continue
