@@ -12,6 +12,7 @@ from bot.model.catalogue import Catalogue
 from bot.model.exchange import Reply, SetupError
 from bot.model.post import Mention, Post
 from bot.sources.anyfile import read_any
+from bot.sources.prose.language import LANGUAGES
 
 
 def read_reply(settings: Settings, file: str) -> Reply:
@@ -26,8 +27,13 @@ def read_reply(settings: Settings, file: str) -> Reply:
         catalogue=Catalogue(groups=known.groups),
         releases=[(post, _sections(post)) for post in posts if post.mentions],
         others=by_sig((post for post in posts if not post.mentions), _first_sig),
+        unreadable=sum(not article.readable for article in articles),
+        languages=LANGUAGES,
     )
-    return Reply(message, data={"posts": [_described(post) for post in posts]})
+    described = [
+        _described(post) | {"readable": one.readable} for post, one in zip(posts, articles, strict=True)
+    ]
+    return Reply(message, data={"posts": described})
 
 
 def _first_sig(item: Post | Mention) -> str | None:
@@ -36,7 +42,8 @@ def _first_sig(item: Post | Mention) -> str | None:
 
 def _sections(post: Post) -> list[tuple[str | None, list[Mention]]]:
     order = (*READING_ORDER, None)
-    return by_sig(sorted(post.mentions, key=lambda mention: order.index(mention.stage)), _first_sig)
+    ordered = sorted(post.mentions, key=lambda mention: (not mention.breaking, order.index(mention.stage)))
+    return by_sig(ordered, _first_sig)
 
 
 def _described(post: Post) -> dict[str, Any]:
@@ -49,8 +56,16 @@ def _described(post: Post) -> dict[str, Any]:
         "sigs": list(post.sigs),
         "keps": list(post.keps),
         "summary": post.summary,
-        "features": [
-            {"kep": mention.kep, "title": mention.title, "stage": mention.stage, "sigs": list(mention.sigs)}
-            for mention in post.mentions
-        ],
+        "features": [_feature(mention) for mention in post.mentions],
+    }
+
+
+def _feature(mention: Mention) -> dict[str, Any]:
+    return {
+        "kep": mention.kep,
+        "title": mention.title,
+        "stage": mention.stage,
+        "sigs": list(mention.sigs),
+        "summary": mention.line,
+        "breaking": mention.breaking,
     }
