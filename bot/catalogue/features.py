@@ -3,17 +3,22 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 
+from bot.catalogue.descriptions import describe
 from bot.catalogue.gate_links import milestones, words
 from bot.catalogue.ownership import ABANDONED, Ties, tie
+from bot.catalogue.releases import reconcile_releases
 from bot.catalogue.timeline import AnnouncedStage, Record, lasting_steps, reconcile_timeline, retired_thing
 from bot.model.facts import Facts, Kep, Milestone
 from bot.model.feature import Evidence, Feature, Gate, Step
+from bot.model.manual import ManualSection
 from bot.model.post import Post, PostKind
 from bot.model.version import Stage, Version
 
 _KEPS = "https://github.com/kubernetes/enhancements/tree/master/keps/"
 _GATES = "https://kubernetes.io/docs/reference/command-line-tools-reference/feature-gates"
+_LONG_BEFORE = timedelta(days=180)
 _POST_EVIDENCE = {PostKind.ANNOUNCEMENT: Evidence.ANNOUNCEMENT, PostKind.PREVIEW: Evidence.PREVIEW}
 
 
@@ -32,11 +37,13 @@ def reconcile_features(
         if post.kind is PostKind.ANNOUNCEMENT and post.release and post.mentions
     )
     listed = frozenset(gate_list.release for gate_list in facts.gate_lists)
+    days = {release.version: release.released for release in reconcile_releases(facts.releases, posts, ())}
     features = []
     for kep in facts.keps:
         own_claims = claims.get(ids[kep.folder], ())
         followed, used = ties.followed[kep.folder], ties.used[kep.folder]
         record = Record(kep, followed, used, own_claims, latest, announced, listed, gates_known=bool(gates))
+        record = replace(record, gate_predates=_gate_predates(kep, followed, days))
         features.append(_kep_feature(record, ids, _successor(kep, facts.keps, ties, ids)))
     owned = {gate.name: ties.users[gate.name][0] for gate in gates if ties.users[gate.name]}
     tied = []
@@ -47,7 +54,20 @@ def reconcile_features(
         tied.append(
             replace(gate, features=users or (gate.name,), components=ties.components.get(gate.name, ()))
         )
-    return tuple(features), tuple(tied)
+    return describe(features, tied, posts, facts.records.of(ManualSection), latest), tuple(tied)
+
+
+def _gate_predates(kep: Kep, followed: Sequence[Gate], days: Mapping[Version, date | None]) -> bool:
+    """Whether the gate shipped long before the KEP was written, and the KEP too puts its alpha later.
+
+    The oldest KEPs were written after their features, so only a gate from the time of the lists counts.
+    """
+    first = followed[0].steps[0] if followed else None
+    if not first or first.stage is not Stage.ALPHA or Evidence.GATE_LIST not in first.sources:
+        return False
+    alpha = next((known.version for known in kep.milestones if known.stage is Stage.ALPHA), first.version)
+    out = days.get(first.version.release)
+    return bool(out and kep.created and kep.created - out > _LONG_BEFORE and alpha > first.version)
 
 
 def _kindred_kep(gate: Gate, owned: Mapping[str, Kep]) -> Kep | None:
@@ -142,6 +162,8 @@ def _kep_feature(record: Record, ids: Mapping[str, str], successor: str | None) 
         retires=retires or _superseded_behaviour(kep, timeline),
         see_also=tuple(str(number) for number in kep.see_also),
         readme=kep.readme,
+        authors=kep.authors,
+        gate_predates=record.gate_predates,
     )
 
 

@@ -41,6 +41,7 @@ class Record:
     announced: frozenset[Version]  # the releases whose announcement has been read
     listed: frozenset[Version]  # the releases whose gate list has been read
     gates_known: bool
+    gate_predates: bool = False  # the gate was put in to guard unfinished work, long before the KEP
 
     def is_out(self, version: Version) -> bool:
         return version.release <= self.latest
@@ -60,13 +61,16 @@ def reconcile_timeline(record: Record) -> tuple[tuple[Step, ...], tuple[Dispute,
     claimed = _claimed_steps(record)
     if retired_thing(record):
         return _as_retirement(record, claimed), ()
-    steps = _gate_steps(record, claimed)
+    steps = _gate_steps(record, claimed)[record.gate_predates :]
     gate = record.followed[-1] if steps else None
     disputes = list(gate.disputes) if gate else []
     for claim in claimed:
         if _corroborate(steps, claim):
             continue
         rival = next((known for known in steps if known.stage is claim.stage), None)
+        if rival and (part := _plan_for_a_part(record, claim, rival)):
+            steps.append(part)
+            continue
         is_open = rival is None and _fits(claim, steps)
         if is_open and not (gate and _gate_denies(claim, gate, record, claimed)):
             steps.append(_with_default(claim, record.used))
@@ -81,6 +85,15 @@ def reconcile_timeline(record: Record) -> tuple[tuple[Step, ...], tuple[Dispute,
         steps = [step for step in steps if step.state is not State.PLANNED]
     steps.sort(key=lambda step: (step.version, step.stage.rank))
     return tuple(steps), tuple(disputes)
+
+
+def _plan_for_a_part(record: Record, claim: Step, reached: Step) -> Step | None:
+    """A plan for a stage that the KEP has reached is about its one gate that has not."""
+    if claim.state is not State.PLANNED or reached.state is not State.SHIPPED:
+        return None
+    now = ((gate, gate.at(record.latest)) for gate in record.used)
+    behind = [gate for gate, step in now if step and step.stage.rank == claim.stage.rank - 1]
+    return replace(claim, gate=behind[0].name) if len(behind) == 1 else None
 
 
 def lasting_steps(gate: Gate) -> list[Step]:
@@ -202,7 +215,7 @@ def _gate_denies(claim: Step, gate: Gate, record: Record, claimed: Sequence[Step
     unlisted = all(release < claim.version for release in record.listed)
     if unlisted and seconded >= {(Evidence.ANNOUNCEMENT,), (Evidence.KEP,)}:
         return False
-    return then.stage.rank <= Stage.STABLE.rank
+    return then.stage is not claim.stage and then.stage.rank <= Stage.STABLE.rank
 
 
 def _corroborate(steps: list[Step], claim: Step) -> bool:

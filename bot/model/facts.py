@@ -43,6 +43,7 @@ class Kep:
     summary: str = ""
     readme: Readme = Readme()
     authors: tuple[str, ...] = ()
+    created: date | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,6 +38,7 @@ class Step:
     state: State = State.SHIPPED
     sources: tuple[Evidence, ...] = ()
     lock_presumed: bool = False  # no source says so, but nine in ten such gates are locked
+    gate: str = ""  # set when a plan is only for the part behind this gate, which lags the rest
 
     @property
     def is_fixed(self) -> bool:
@@ -118,6 +119,7 @@ class Feature:
     authors: tuple[str, ...] = ()  # GitHub handles, without the "@" that would ping someone
     manual: str = ""  # the address of its page in the Kubernetes documentation
     cautions: tuple[Caution, ...] = ()  # oldest first
+    gate_predates: bool = False  # its gate is older than the KEP, and at first only guarded unfinished work
 
     @property
     def best_title(self) -> str:

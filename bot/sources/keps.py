@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -96,7 +97,15 @@ def parse_kep(folder: str, kep_yaml: bytes, readme: bytes = b"") -> Kep:
         summary=summary.text,
         readme=replace(index_readme(sections, number), summary_score=summary.score),
         authors=_authors(fields.get("authors")),
+        created=_day(scalar(fields.get("creation-date"))),
     )
+
+
+def _day(text: str) -> date | None:
+    try:
+        return date.fromisoformat(text[:10])
+    except ValueError:
+        return None
 
 
 def _authors(value: object) -> tuple[str, ...]:

@@ -1,0 +1,117 @@
+"""What a feature is called, what it does, what it may break and where its manual is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.catalogue.gate_links import words
+from bot.model.feature import Caution, Feature, Gate
+from bot.model.manual import ManualSection
+from bot.model.post import Mention, Post, PostKind
+from bot.model.version import Stage, Version
+from bot.summary import Origin, Summary, capitalised, feature_summary, plain_heading
+
+_Told = tuple[Post, Mention]
+
+_COMPONENT = re.compile(r"\b(?:[Kk]ube(?:let|ctl|rc|adm|-proxy)|DRA|Windows)\b")
+_UMBRELLA = re.compile(r"(Alpha|Beta)Options$")
+
+
+def describe(
+    features: Sequence[Feature],
+    gates: Sequence[Gate],
+    posts: Sequence[Post],
+    manual: Sequence[ManualSection],
+    latest: Version,
+) -> tuple[Feature, ...]:
+    """`posts` are newest first."""
+    by_name = {gate.name: gate for gate in gates}
+    told: dict[str, list[_Told]] = defaultdict(list)
+    for post in posts:
+        for mention in post.mentions:
+            told[str(mention.kep)].append((post, mention))
+    sections: dict[str, list[ManualSection]] = defaultdict(list)
+    for section in manual:
+        sections[section.gate].append(section)
+    described = []
+    for feature in features:
+        own = [name for name in feature.gates if _is_own(feature, by_name.get(name))]
+        main = by_name.get(feature.follows[-1]) if feature.follows else None
+        described.append(
+            replace(
+                feature,
+                summary=_summary(feature, main, told[feature.id]),
+                heading=_heading(feature, told[feature.id]),
+                manual=_manual(feature, [section for name in own for section in sections[name]]),
+                cautions=_cautions(told[feature.id], latest),
+            )
+        )
+    return tuple(described)
+
+
+def _is_own(feature: Feature, gate: Gate | None) -> bool:
+    """A borrowed gate's pages are about another feature."""
+    if not gate or _UMBRELLA.search(gate.name):
+        return False
+    return gate.name in feature.follows or gate.features[:1] == (feature.id,)
+
+
+def _summary(feature: Feature, gate: Gate | None, told: Sequence[_Told]) -> str:
+    if feature.kep is None and feature.id in feature.gates:
+        return feature.summary  # a gate alone has nothing but its page
+    found = [Summary(feature.summary, feature.readme.summary_score)]
+    if not feature.retires:
+        found += [Summary(mention.summary, mention.summary_score) for _, mention in told]
+        if gate and _turns_it_on(gate):
+            found.append(feature_summary(feature.title, [(Origin.GATE_PAGE, gate.description)]))
+    return max((one for one in found if one.text), key=lambda one: one.score, default=Summary()).text
+
+
+def _turns_it_on(gate: Gate) -> bool:
+    """A gate that is born deprecated or stable, or that ends up off, brings the old behaviour back."""
+    off_for_good = any(step.stage is Stage.STABLE and step.default is False for step in gate.steps)
+    return bool(gate.steps) and gate.steps[0].stage in (Stage.ALPHA, Stage.BETA) and not off_for_good
+
+
+def _heading(feature: Feature, told: Sequence[_Told]) -> str:
+    """The newest announcement's name for it, unless that is a bare gate or leaves out whose it is."""
+    for post, mention in () if feature.retires else told:
+        announced = post.kind is PostKind.ANNOUNCEMENT and mention.summary and mention.title != feature.title
+        name = plain_heading(mention.title) if announced else ""
+        if name and name not in feature.gates and (" " in name or name in feature.title):
+            lost = [part for part in _COMPONENT.findall(feature.title) if part.lower() not in name.lower()]
+            if lost == ["DRA"]:  # a post groups these under one heading
+                return f"DRA: {name}"
+            if not lost:
+                return capitalised(name)
+    return ""
+
+
+def _manual(feature: Feature, sections: Sequence[ManualSection]) -> str:
+    """A gate can be on several pages. The best has the feature's name, and explains rather than lists."""
+    name = words(feature.title) | words(" ".join(feature.gates[:1]))
+
+    def fit(section: ManualSection) -> float:
+        title = words(section.title)
+        likeness = len(name & title) / max(len(name | title), 1)
+        main = section.gate == feature.gates[0]
+        return likeness + 0.5 * main + 0.2 * section.whole_page + 0.1 * ("/concepts/" in section.url)
+
+    return max(sections, key=fit).url if sections else ""
+
+
+def _cautions(told: Sequence[_Told], latest: Version) -> tuple[Caution, ...]:
+    """The newest for each release. Once a release is out, its preview no longer speaks for it."""
+    found: dict[Version, Caution] = {}
+    for post, mention in told:
+        if mention.caution and post.release:
+            since = (
+                Version.find_all(mention.caution.partition(",")[0])
+                if mention.caution.startswith("Since ")
+                else []
+            )
+            version = min([post.release, *since])
+            if since or version > latest or post.kind is PostKind.ANNOUNCEMENT:
+                found.setdefault(version, Caution(version, mention.caution, post.url, version > latest))
+    return tuple(found[version] for version in sorted(found))

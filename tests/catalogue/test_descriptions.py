@@ -1,0 +1,103 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from bot.catalogue.descriptions import describe
+from bot.model.post import Mention, PostKind
+from bot.model.version import Stage
+from bot.sources.keps import parse_kep
+from bot.sources.manual import read_manual
+from bot.sources.source import File
+from tests.shared import needs_shared, real_catalogue
+from tests.world import announcement, catalogue, gate_list, kep, page, post, told, v
+
+DOES = "Allows the kubelet to put idle Pods to sleep so that a node can hold more of them."
+
+
+def feature(proposal, **facts):
+    return catalogue([proposal], **facts).feature_by_id[str(proposal.number)]
+
+
+def release_post(release, kind=PostKind.ANNOUNCEMENT, title="Sleeping Pods", **told):
+    mention = Mention(title, 1, Stage.BETA, **told)
+    return post(f"v{release} {kind}", kind=kind, release=v(release), mentions=(mention,))
+
+
+@pytest.mark.parametrize(("stages", "summary"), [("alpha 1.34 off", DOES), ("deprecated 1.34 off", "")])
+def test_a_gate_page_speaks_for_a_kep_unless_it_brings_the_old_way_back(stages, summary):
+    pages = [replace(page("PodSleep", stages), description=DOES)]
+    assert feature(kep(1, "Pod sleep", gates=["PodSleep"]), pages=pages).summary == summary
+
+
+@pytest.mark.parametrize(
+    ("title", "heading", "shown"),
+    [
+        ("Add Doze option", "Sleeping Pods go GA", "Sleeping Pods"),
+        ("DRA Doze", "Sleeping devices", "DRA: Sleeping devices"),
+        ("Doze on Windows", "Sleeping Pods", "Doze on Windows"),
+        ("Add Doze option", "PodDoze", "Add Doze option"),
+    ],
+)
+def test_an_announcement_gives_the_title_unless_it_says_less(title, heading, shown):
+    found = feature(kep(1, title), posts=[release_post("1.35", title=heading, summary=DOES)])
+    assert (found.best_title, found.title, found.purpose) == (shown, title, DOES)
+
+
+@pytest.mark.parametrize(
+    ("release", "text", "expected"),
+    [
+        ("1.36", "Pods may fail.", [("1.36", True)]),
+        ("1.35", "Pods may fail.", []),
+        ("1.36", "Since v1.34, Pods may fail.", [("1.34", False)]),
+    ],
+)
+def test_a_previews_caution_is_a_plan_unless_it_dates_itself(release, text, expected):
+    found = feature(kep(1, "Doze"), posts=[release_post(release, PostKind.PREVIEW, caution=text)])
+    assert [(str(caution.version), caution.planned) for caution in found.cautions] == expected
+
+
+def test_the_manual_is_the_section_that_bears_the_features_name():
+    mark = '{{< feature-state feature_gate_name="PodSleep" >}}'
+    text = f"---\ntitle: Pods\n---\n\n## Other fields\n{mark}\n## Pod sleep {{#doze}}\n{mark}\n"
+    sections = list(read_manual(File("concepts/pods/_index.md", text.encode())))
+    known = catalogue([kep(1, "Pod sleep", gates=["PodSleep"])], [page("PodSleep", "alpha 1.34 off")])
+    (found,) = describe(known.features, known.gates, [], sections, v("1.35"))
+    assert found.manual == "https://kubernetes.io/docs/concepts/pods/#doze"
+
+
+def test_authors_are_handles_that_ping_nobody():
+    text = b'title: Doze\nstatus: implementable\nauthors: ["@ann", "bo-c", "@jane.doe", "TBD", "Cy D (@cy)"]'
+    assert feature(parse_kep("sig-node/1-doze", text)).authors == ("ann", "bo-c", "cy")
+
+
+def test_a_plan_for_a_stage_that_is_reached_is_about_the_gate_that_lags():
+    found = feature(
+        kep(1, "Doze", "beta 1.33, stable 1.35", ["Doze", "DeepDoze"]),
+        pages=[page("Doze", "beta 1.33 on, stable 1.35 on"), page("DeepDoze", "beta 1.34 off")],
+        posts=[announcement("1.36", kind=PostKind.PREVIEW, stable=[1])],
+    )
+    assert [(str(plan.version), plan.gate) for plan in found.plans] == [("1.36", "DeepDoze")]
+
+
+@pytest.mark.parametrize(
+    ("created", "expected"),
+    [(date(2025, 9, 1), "alpha 1.36 planned"), (date(2024, 9, 1), "alpha 1.32 off")],
+)
+def test_a_gate_that_is_older_than_its_kep_is_not_its_alpha(created, expected):
+    found = feature(
+        kep(1, "Doze", "alpha 1.36", ["Doze"], created=created),
+        lists=[gate_list("1.35", Doze="alpha 1.32 off")],
+        posts=[announcement("1.32", day="2024-12-11")],
+    )
+    assert told(found.timeline) == expected
+
+
+@needs_shared
+def test_real_features_have_their_plans_and_consequences():
+    features = real_catalogue().feature_by_id
+    assert [(str(plan.version), plan.gate) for plan in features["1710"].plans] == [("1.37", "SELinuxMount")]
+    assert "fail to start" in features["1710"].caution_at().text
+    assert "fail to initialize" in features["5573"].caution_at(v("1.35")).text
+    assert features["5554"].current is None and features["5554"].gate_predates
+    assert "preserved" in features["4781"].summary
