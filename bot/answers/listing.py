@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from bot.answers.merges import concerns
 from bot.answers.moves import Move, moves_in, stage_changes
 from bot.answers.slips import Slip, slips
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change
 from bot.model.cycle import CycleEvent, EventKind
-from bot.model.feature import Feature, State
-from bot.model.subscription import ALL, GENERAL
+from bot.model.feature import Feature, State, Step
+from bot.model.subscription import GENERAL
 from bot.model.version import Stage, Version
 
 _RELEASES_A_YEAR = 3
@@ -30,8 +31,7 @@ class FeatureFilter:
         return " ".join(filter(None, words))
 
     def takes(self, feature: Feature, stage: Stage) -> bool:
-        in_sig = not self.sigs or ALL in self.sigs or (feature.sig or GENERAL) in self.sigs
-        return in_sig and self.stage in (None, stage)
+        return concerns(self.sigs, [feature.sig or GENERAL]) and self.stage in (None, stage)
 
     def versions(self, catalogue: Catalogue) -> list[Version] | None:
         """None if it names no time."""
@@ -79,6 +79,12 @@ def standing(catalogue: Catalogue, wanted: FeatureFilter) -> list[Move]:
         return move.step.version.minor * (-1 if finished else 1), move.feature.best_title.lower()
 
     return sorted(moves, key=age)
+
+
+def next_steps(catalogue: Catalogue) -> dict[str, Step]:
+    """By feature, the stage that is planned for the next release."""
+    moves = moves_in(catalogue, catalogue.releases[-1].version.plus(1))
+    return {move.feature.id: move.step for move in moves if not move.gate}
 
 
 def slipped(catalogue: Catalogue, wanted: FeatureFilter, logged: Iterable[Change]) -> list[Slip]:

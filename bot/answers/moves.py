@@ -1,13 +1,16 @@
 """The features that change stage in a release, in the order that people read them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from bot.answers.merges import merges_for
 from bot.model.catalogue import Catalogue
-from bot.model.feature import Caution, Feature, Step
+from bot.model.feature import Feature, State, Step
+from bot.model.merge import Merge, MergeKind
 from bot.model.version import Stage, Version
+from bot.text.sentences import sentences
 
 T = TypeVar("T")
 
@@ -18,11 +21,18 @@ READING_ORDER = (Stage.REMOVED, Stage.DEPRECATED, Stage.STABLE, Stage.BETA, Stag
 class Move:
     feature: Feature
     step: Step
+    merge: Merge | None = None  # of a plan: the promotion, or for an alpha the main pull request so far
+    gate: str = ""  # set when only this side gate moves, and not the whole feature
 
     @property
-    def cautions(self) -> list[Caution]:
-        """What a release post says that this very step may break."""
-        return [found for found in self.feature.cautions if found.version == self.step.version.release]
+    def warning(self) -> str:
+        """What this very step may break, from a release post or else from the note of its merge."""
+        for caution in self.feature.cautions:
+            if caution.version == self.step.version.release:
+                return caution.text
+        if self.merge and self.merge.action_required:
+            return list(sentences(self.merge.text))[:2][-1]  # The first only says that it moves.
+        return ""
 
 
 def stage_changes(feature: Feature) -> list[Step]:
@@ -34,13 +44,39 @@ def stage_changes(feature: Feature) -> list[Step]:
 
 
 def moves_in(catalogue: Catalogue, release: Version) -> list[Move]:
-    moves = [
-        Move(feature, step)
+    """In a release that is not out, a merged promotion is a plan too, whatever its kep.yaml says."""
+    moves = {
+        (feature.id, step.stage): Move(feature, step)
         for feature in catalogue.features
         for step in stage_changes(feature)
         if step.version.release == release
-    ]
-    return sorted(moves, key=lambda move: (READING_ORDER.index(move.step.stage), move.feature.title.lower()))
+    }
+    for merge in reversed(merges_for(catalogue, release)):
+        for move in _promotions(catalogue, merge):
+            known = moves.get((move.feature.id, move.step.stage))
+            if not (known and move.gate):
+                moves[move.feature.id, move.step.stage] = replace(move, step=known.step) if known else move
+        for name in merge.features if merge.kind is MergeKind.FEATURE else ():
+            if known := moves.get((name, Stage.ALPHA)):
+                moves[name, Stage.ALPHA] = replace(known, merge=merge)
+    return sorted(
+        moves.values(),
+        key=lambda move: (READING_ORDER.index(move.step.stage), move.feature.best_title.lower()),
+    )
+
+
+def _promotions(catalogue: Catalogue, merge: Merge) -> Iterator[Move]:
+    if not merge.stage:
+        return
+    step = Step(merge.version, merge.stage, state=State.PLANNED)
+    gates = dict.fromkeys(merge.features, "")
+    for gate in filter(None, map(catalogue.gate_by_name.get, merge.gates)):
+        before = gate.at(merge.version.plus(-1))
+        if gate.features and before and before.stage.rank < merge.stage.rank:
+            gates.setdefault(gate.features[0], gate.name)
+    for name, side_gate in gates.items():
+        if feature := catalogue.feature_by_id.get(name):
+            yield Move(feature, step, merge, side_gate)
 
 
 def tally(stages: Iterable[Stage | None]) -> list[str]:

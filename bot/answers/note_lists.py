@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from bot.answers.merges import merges_for
+from bot.answers.merges import concerns, features_touched, merges_for
 from bot.model.catalogue import Catalogue
-from bot.model.merge import Importance
-from bot.model.subscription import ALL, GENERAL
+from bot.model.merge import Importance, Merge, MergeKind
+from bot.model.upgrade import Note, ReleaseNotes
 from bot.model.version import Version
 from bot.text.words import STOP_WORDS, split_words, stems
 
@@ -25,6 +25,14 @@ _GROUPS = {
     "other": "other",
 }
 _ORDER = list(dict.fromkeys(_GROUPS.values()))
+_ALSO_CALLED = {
+    "urgent": "action required breaking",
+    "fixed": "bug",
+    "new": "feature",
+    "promoted": "promotion",
+}
+_GRAVE = ("security", "urgent", "api-removal")
+_LIFECYCLE = (MergeKind.PROMOTION, MergeKind.REMOVAL, MergeKind.DEPRECATION)
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,8 @@ class ListedNote:
     url: str
     sigs: tuple[str, ...]
     group: str
-    minor: bool = False  # it is about tests, refactorings or Go APIs
+    importance: int
+    features: tuple[str, ...] = ()
     lwkd_url: str = ""
 
     @property
@@ -43,37 +52,62 @@ class ListedNote:
 
 
 def merged_notes(catalogue: Catalogue, version: Version, sigs: Collection[str]) -> list[ListedNote]:
-    """The most important first."""
-    return [
+    """The most important first. A wide change that only carries the SIG's label comes after its own."""
+    notes = [
         ListedNote(
             merge.text,
             merge.url,
-            merge.sigs,
+            tuple(dict.fromkeys((*merge.sigs, *merge.labels))),
             _GROUPS["urgent" if merge.action_required else merge.kind],
-            merge.importance < Importance.NOTABLE,
+            merge.importance
+            if concerns(sigs, merge.sigs) or merge.action_required
+            else merge.importance // 4,
+            tuple(sorted(features_touched(catalogue, merge))),
             merge.lwkd_url,
         )
-        for merge in merges_for(catalogue, version, sigs)
+        for merge in merges_for(catalogue, version)
+        if concerns(sigs, merge.sigs) or not set(sigs).isdisjoint(merge.labels)
     ]
+    return sorted(notes, key=lambda note: -note.importance)
 
 
-def published_notes(catalogue: Catalogue, version: Version, sigs: Collection[str]) -> list[ListedNote] | None:
-    """In reading order. None if the changelog does not have the version."""
-    published = next((found for found in catalogue.changelogs if found.version == version), None)
-    if published is None:
-        return None
-    notes = (
-        ListedNote(note.text, note.url, note.sigs, _GROUPS.get(note.kind, "other"))
-        for note in published.notes
-        if not sigs or ALL in sigs or any(sig in sigs for sig in note.sigs or (GENERAL,))
-    )
-    return sorted(notes, key=lambda note: _ORDER.index(note.group))
+def published_notes(published: ReleaseNotes, sigs: Collection[str]) -> list[ListedNote]:
+    """The most important first."""
+    notes = [_listed(note, published.version) for note in published.notes if concerns(sigs, note.sigs)]
+    return sorted(notes, key=lambda note: -note.importance)
+
+
+def _listed(note: Note, version: Version) -> ListedNote:
+    """Ranked by the rules for merges. A changelog has no section for promotions, nor for most removals."""
+    # These rules are slow to import, and no other answer needs them.
+    from bot.catalogue.merges.importance import importance
+    from bot.catalogue.merges.kinds import classify
+
+    if note.kind in _GRAVE:
+        return ListedNote(note.text, note.url, note.sigs, _GROUPS[note.kind], 100)
+    kind, stage, _ = classify(note.text, [note.kind], ())
+    score = importance(Merge(0, version, note.text, kind, stage=stage), featured=False)
+    group = _GROUPS.get(kind if kind in _LIFECYCLE else note.kind, "other")
+    is_chore = group == "new" and score < Importance.NOTABLE  # such as a new version of Go
+    return ListedNote(note.text, note.url, note.sigs, "other" if is_chore else group, score)
 
 
 def matching(notes: Sequence[ListedNote], words: Sequence[str]) -> list[ListedNote]:
-    """Those that hold every word, in any of its forms. Its group counts, so "fixes" finds every fix."""
+    """Those that hold every word, in any of its forms. A note's group, SIGs and features count as words."""
     wanted = _stems(" ".join(words))
-    return [n for n in notes if not wanted or wanted <= _stems(f"{n.text} {n.group} {n.label}", joined=True)]
+
+    def said(note: ListedNote) -> str:
+        group = f"{note.group} {_ALSO_CALLED.get(note.group, '')}"
+        return " ".join((note.text, group, note.label, *note.sigs, *note.features))
+
+    return [note for note in notes if not wanted or wanted <= _stems(said(note), joined=True)]
+
+
+def foremost(notes: Sequence[ListedNote], room: int) -> Sequence[ListedNote]:
+    """All of them if they fit, and else as many as fit of those that a user would notice."""
+    if len(notes) <= room + 1:
+        return notes
+    return ([note for note in notes if note.importance >= Importance.NOTABLE] or notes)[:room]
 
 
 def grouped(notes: Sequence[ListedNote]) -> list[tuple[str, list[ListedNote]]]:

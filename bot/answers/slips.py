@@ -6,7 +6,7 @@ A kep.yaml keeps only its newest target, so a slip shows only in the traces that
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from bot.answers.moves import stage_changes
+from bot.answers.moves import moves_in, stage_changes
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
 from bot.model.feature import Evidence, Feature, State, Step
@@ -26,10 +26,18 @@ class Slip:
 
 def slips(catalogue: Catalogue, logged: Iterable[Change] = ()) -> list[Slip]:
     """The most recent first. `logged` is the change log, which holds the targets that were seen to move."""
+    upcoming = moves_in(catalogue, catalogue.latest.version.plus(1)) if catalogue.latest else []
+    merged = {
+        (move.feature.id, move.step.stage): move.step for move in upcoming if move.merge and not move.gate
+    }
     found = []
     for name, stage, missed in dict.fromkeys(_targets(catalogue, logged)):
         feature = catalogue.feature_by_id.get(name)
-        if feature and not feature.withdrawn and (slip := _slip(feature, stage, missed)):
+        if (
+            feature
+            and not feature.withdrawn
+            and (slip := _slip(feature, stage, missed, merged.get((name, stage))))
+        ):
             found.append(slip)
     return sorted(found, key=lambda slip: (-slip.missed.minor, slip.feature.best_title.lower()))
 
@@ -61,10 +69,11 @@ def _targets(catalogue: Catalogue, logged: Iterable[Change]) -> Iterator[tuple[s
                 yield str(mention.kep), mention.stage, post.release
 
 
-def _slip(feature: Feature, stage: Stage, target: Version) -> Slip | None:
+def _slip(feature: Feature, stage: Stage, target: Version, merged: Step | None) -> Slip | None:
     if feature.retires and stage in _PROGRESS:
         return None  # Its steps are those of the thing that it retires.
     steps = [step for step in stage_changes(feature) if step.state is not State.UNCONFIRMED]
+    steps = [merged, *steps] if merged else steps
     if any(step.stage.rank >= stage.rank and step.version.release <= target for step in steps):
         return None
     missed = Step(target, stage, state=State.UNCONFIRMED)

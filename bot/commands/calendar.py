@@ -1,12 +1,10 @@
 """`calendar`: a release cycle's freezes and its release day, in the reader's zone."""
 
-from datetime import date
-
-from bot.answers.cycle_calendar import cycle_calendar
+from bot.answers.cycle_calendar import cycle_calendar, planned_patches
+from bot.commands.readers_zone import readers_zone
 from bot.commands.release_words import latest_version, named_version, names_version
 from bot.commands.request import Refusal, Request
 from bot.commands.zones import known_zone
-from bot.model.cycle import EventKind
 from bot.model.exchange import Reply
 from bot.model.version import Version
 
@@ -28,19 +26,13 @@ def show(request: Request) -> Reply:
 def answer(
     request: Request, version: Version | None = None, about: str = "", zone: str | None = None
 ) -> Reply:
-    """`about` names the event to lead with, such as "code freeze"."""
-    catalogue, latest = request.catalogue, latest_version(request)
-    calendar = cycle_calendar(catalogue, request.now, version, about)
+    """`about` names the event to lead with, such as "code freeze" or "patch"."""
+    catalogue, zone = request.catalogue, zone or readers_zone(request)
+    latest_version(request)
+    calendar = cycle_calendar(catalogue, request.now, zone, version, about)
     release = catalogue.release_by_version.get(calendar.version)
-    lead = calendar.lead
-    if calendar.version <= latest and not (about and lead and lead.kind is not EventKind.RELEASE):
-        lead = None  # The day that it really came out is the news.
-    patches = [
-        patch
-        for found in reversed(catalogue.releases)
-        if (patch := found.next_patch) and (patch.day or date.min) >= request.now.date()
-        if version is None or found is release
-    ]
+    patches = planned_patches(catalogue, version)
+    coming_patches = [(day, names) for day, names in patches if day >= request.now.date()]
     events = [
         {"name": event.name, "at": event.at.isoformat(), "kind": event.kind, "all_day": event.all_day}
         for event in calendar.events
@@ -50,21 +42,14 @@ def answer(
         {"release": str(calendar.version), "events": events},
         ok=bool(events or release),
         calendar=calendar,
-        lead=lead,
-        tense="coming" if lead and lead.ends > request.now else "past",
+        state="out" if release else "unreleased" if events else "unknown",
         release=release,
-        patches=patches,
-        zone=zone or _readers_zone(request),
+        next_patches=(coming_patches or patches)[:1] if "patch" in about.lower() else [],
+        patch_tense="coming" if coming_patches else "past",
+        patches=coming_patches,
+        zone=zone,
     )
 
 
 def _words(request: Request) -> list[str]:
     return [word for word in request.words if word.lower() not in _FILLER]
-
-
-def _readers_zone(request: Request) -> str:
-    """That of their digests, if they have one, or else their profile's."""
-    subscription = request.store.subscriptions.get(request.caller.user)
-    if subscription and subscription.schedule.zone != "UTC":
-        return subscription.schedule.zone
-    return known_zone(request.caller.time_zone()) or "UTC"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from bot.answers.listing import FeatureFilter, slipped, stage_moves, standing
+from bot.answers.listing import FeatureFilter, next_steps, slipped, stage_moves, standing
 from bot.answers.moves import Move, tally
 from bot.answers.slips import Slip, by_certainty
 from bot.commands.arguments import UnknownSig, read_sigs
@@ -15,10 +15,16 @@ from bot.model.exchange import Reply
 from bot.model.feature import State
 from bot.model.version import Stage
 
-_STAGES = {stage.value: stage for stage in Stage} | {"ga": Stage.STABLE, "deprecations": Stage.DEPRECATED}
+_STAGES = {stage.value: stage for stage in Stage} | {
+    "ga": Stage.STABLE,
+    "deprecations": Stage.DEPRECATED,
+    "removals": Stage.REMOVED,
+}
 _SLIPPED = frozenset({"slipped", "slips"})
-_FILLER = frozenset({"in", "features", "feature", "keps", "still", "that", "kubernetes", "all", "full"})
-_SHOWN = 80  # in all; each stage gets its share
+_FILLER = frozenset({"in", "at", "features", "feature", "keps", "still", "that", "kubernetes", "all", "full"})
+_SHOWN = 60  # in all; each stage gets its share
+_FINISHED_SHOWN = 5  # of all that was ever finished, in a list of every stage
+_FEW = 12  # so many lines leave room to say what each feature does
 
 
 @dataclass(frozen=True)
@@ -75,7 +81,9 @@ def answer(request: Request, wanted: FeatureFilter, full: bool = False) -> Reply
         view="now" if is_now else "then",
         shipped=tally(move.step.stage for move in moves if move.step.state is State.SHIPPED),
         planned=tally(move.step.stage for move in moves if move.step.state is State.PLANNED),
-        sections=_sections(moves, wanted, full),
+        sections=_sections(moves, wanted, full, overview=is_now and not wanted.stage),
+        next_steps=next_steps(catalogue) if is_now else {},
+        explain=len(moves) <= _FEW,
     )
 
 
@@ -99,22 +107,19 @@ def described_slip(slip: Slip) -> dict[str, Any]:
     return described(Move(slip.feature, slip.step)) | {"slipped_from": str(slip.missed)}
 
 
-def _sections(moves: list[Move], wanted: FeatureFilter, full: bool) -> list[Section]:
+def _sections(moves: list[Move], wanted: FeatureFilter, full: bool, *, overview: bool) -> list[Section]:
     by_name: dict[str, list[Move]] = {name: [] for name in (*Stage, State.PLANNED)}
     for move in moves:
         by_name[move.step.stage if move.step.state is State.SHIPPED else State.PLANNED].append(move)
     by_name = {name: members for name, members in by_name.items() if members}
     share = len(moves) if full or len(moves) <= _SHOWN else _SHOWN // len(by_name)
-    return [
-        Section(name, members[:share], max(0, len(members) - share), _command(wanted, _STAGES.get(name)))
-        for name, members in by_name.items()
-    ]
-
-
-def _command(wanted: FeatureFilter, stage: Stage | None) -> str:
-    wanted = replace(wanted, stage=stage or wanted.stage)
-    time = wanted.version or wanted.year
-    return " ".join(filter(None, ("list", *wanted.sigs, wanted.stage, time and f"in {time}", "full")))
+    sections = []
+    for name, members in by_name.items():
+        room = _FINISHED_SHOWN if overview and not full and name in (Stage.STABLE, Stage.REMOVED) else share
+        shown = members if len(members) <= room + 1 else members[:room]
+        narrowed = replace(wanted, stage=_STAGES.get(name, wanted.stage))
+        sections.append(Section(name, shown, len(members) - len(shown), f"{narrowed.command} full"))
+    return sections
 
 
 def _sig_words(request: Request) -> list[str]:

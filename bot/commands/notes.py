@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
-from bot.answers.merges import unreleased_merges
-from bot.answers.note_lists import ListedNote, grouped, matching, merged_notes, published_notes
+from bot.answers.merges import merges_for
+from bot.answers.note_lists import foremost, grouped, matching, merged_notes, published_notes
 from bot.commands.arguments import UnknownSig, read_sigs
 from bot.commands.release_words import latest_version, named_version, names_version
 from bot.commands.request import Refusal, Request
 from bot.model.catalogue import Catalogue
 from bot.model.exchange import Reply
+from bot.model.upgrade import ReleaseNotes
 from bot.model.version import Version
 
 _SHOWN = 25
+_ROOM, _FULL_ROOM = 280, 2000  # characters of one note
+_DRAFT = "https://github.com/kubernetes/sig-release/tree/master/releases/release-{}/release-notes"
 _CHANGELOG = "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-{}.md"
 
 
@@ -39,20 +42,26 @@ def answer(
     full: bool = False,
 ) -> Reply:
     """Without a version, the next. A minor release means its first version, such as 1.34.0."""
-    latest = latest_version(request)
+    catalogue, latest = request.catalogue, latest_version(request)
     version = version or latest.plus(1)
     is_out = version.release <= latest
+    patches = []
     if is_out:
+        if version.patch is None:
+            patches = _patches_with(catalogue, version, sigs, words)
         version = Version(version.major, version.minor, version.patch or 0)
-        notes = _published(request.catalogue, version, sigs)
+        notes = published_notes(_published(catalogue, version), sigs)
     elif version.patch:
         raise Refusal(f"v{version.release} is not out, so it has no patches.", suggestion="notes next")
     else:
         version = version.release
-        notes = merged_notes(request.catalogue, version, sigs)
+        notes = merged_notes(catalogue, version, sigs)
     notes = matching(notes, words)
-    shown = notes if full else ([note for note in notes if words or not note.minor] or notes)[:_SHOWN]
-    listed = [{"text": note.text, "url": note.url, "sigs": note.sigs} for note in notes]
+    shown = notes if full else foremost(notes, _SHOWN)
+    listed = [
+        {"text": n.text, "url": n.url, "sigs": n.sigs, "group": n.group, "lwkd_url": n.lwkd_url or None}
+        for n in notes
+    ]
     return request.reply(
         "notes",
         {"release": str(version), "out": is_out, "notes": listed},
@@ -62,18 +71,32 @@ def answer(
         sigs=sigs,
         words=" ".join(words),
         count=len(notes),
-        any_known=is_out or any(merge.version == version for merge in unreleased_merges(request.catalogue)),
+        any_known=is_out or bool(merges_for(catalogue, version)),
         groups=grouped(shown),
-        room=2000 if full else 280,
+        rooms={group: _FULL_ROOM if full or group == "urgent" else _ROOM for group, _ in grouped(shown)},
+        patches=patches,
+        patch_command=" ".join(["notes", *map(str, patches[-1:]), *sigs, *words]),
         more=len(notes) - len(shown),
         full_command=" ".join(["notes", str(version), *sigs, *words, "full"]),
-        credit_lwkd=any(note.lwkd_url for note in shown),
+        from_lwkd=any(note.lwkd_url for note in shown),
+        draft=_DRAFT.format(version) if not all(note.lwkd_url for note in shown) else "",
         changelog=f"{_CHANGELOG.format(version.release)}#v{str(version).replace('.', '')}",
     )
 
 
-def _published(catalogue: Catalogue, version: Version, sigs: Sequence[str]) -> list[ListedNote]:
-    if (notes := published_notes(catalogue, version, sigs)) is not None:
+def _patches_with(
+    catalogue: Catalogue, minor: Version, sigs: Sequence[str], words: Sequence[str]
+) -> list[Version]:
+    return sorted(
+        found.version
+        for found in catalogue.changelogs
+        if found.version.release == minor and found.version.patch
+        if matching(published_notes(found, sigs), words)
+    )
+
+
+def _published(catalogue: Catalogue, version: Version) -> ReleaseNotes:
+    if notes := next((found for found in catalogue.changelogs if found.version == version), None):
         return notes
     known = [found.version for found in catalogue.changelogs if found.version.release == version.release]
     if known:

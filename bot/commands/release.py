@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bot.answers.merges import merges_for
+from bot.answers.merges import concerns, merges_for
 from bot.answers.moves import Move, by_sig, moves_in, tally
 from bot.commands.arguments import read_sigs
 from bot.commands.release_words import latest_version, named_version, names_version
 from bot.commands.request import Refusal, Request
 from bot.model.exchange import Reply
 from bot.model.feature import State
-from bot.model.subscription import ALL
+from bot.model.subscription import ALL, GENERAL
 from bot.model.version import Version
+
+_FEW = 20  # so many lines leave room to say what each feature does
 
 
 def show(request: Request) -> Reply:
@@ -33,7 +35,7 @@ def answer(request: Request, version: Version | None = None, sigs: Sequence[str]
     asked = version or latest
     version, sigs = asked.release, [sig for sig in sigs if sig != ALL]
     release = catalogue.release_by_version.get(version)
-    found = [move for move in moves_in(catalogue, version) if not sigs or move.feature.sig in sigs]
+    found = [move for move in moves_in(catalogue, version) if concerns(sigs, [move.feature.sig or GENERAL])]
     moves = [move for move in found if move.step.state is not State.UNCONFIRMED]
     unconfirmed = [move for move in found if move.step.state is State.UNCONFIRMED]
     data = {
@@ -43,6 +45,7 @@ def answer(request: Request, version: Version | None = None, sigs: Sequence[str]
         "features": [_described(move) for move in moves],
         "unconfirmed": [_described(move) for move in unconfirmed],
     }
+    moving = {move.feature.id for move in moves}
     return request.reply(
         "release",
         data,
@@ -53,12 +56,16 @@ def answer(request: Request, version: Version | None = None, sigs: Sequence[str]
         sections=by_sig(moves, lambda move: move.feature.sig),
         tally=tally(move.step.stage for move in moves),
         unconfirmed=unconfirmed,
+        explain=len(moves) <= _FEW,
+        cautions=[
+            (feature, caution)
+            for feature in catalogue.features
+            for caution in feature.cautions
+            if caution.version == version and feature.id not in moving
+            if concerns(sigs, [feature.sig or GENERAL])
+        ],
+        any_merged=bool(merges_for(catalogue, version, sigs)),
         notes_command=" ".join(["notes", str(asked), *sigs]),
-        merged={
-            (name, merge.stage): merge.url
-            for merge in merges_for(catalogue, version)
-            for name in merge.features
-        },
         patch=asked if asked.patch else None,
     )
 
@@ -72,4 +79,6 @@ def _described(move: Move) -> dict[str, Any]:
         "stage": step.stage,
         "state": step.state,
         "default": step.default,
+        "gate": move.gate or None,
+        "merged": move.merge.url if move.merge else None,
     }

@@ -1,7 +1,5 @@
 """`report`: a SIG's year, to paste into its annual report."""
 
-from dataclasses import replace
-
 from bot.answers.annual_report import annual_report
 from bot.answers.moves import tally
 from bot.answers.slips import by_certainty
@@ -9,6 +7,7 @@ from bot.commands.arguments import UnknownSig, read_sigs
 from bot.commands.listing import change_log, described, described_slip
 from bot.commands.release_words import is_year, latest_version
 from bot.commands.request import Refusal, Request
+from bot.message import Message
 from bot.message.markdown import markdown
 from bot.model.exchange import Reply
 
@@ -26,10 +25,11 @@ def show(request: Request) -> Reply:
     years = {int(word) for word in request.words if is_year(word)}
     if len(sigs) != 1 or len(years) > 1:
         raise Refusal("Name one SIG, and at most one year.", usage=True)
-    return answer(request, sigs[0], min(years, default=None))
+    as_markdown = "markdown" in map(str.lower, request.words)
+    return answer(request, sigs[0], min(years, default=None), as_markdown)
 
 
-def answer(request: Request, sig: str, year: int | None = None) -> Reply:
+def answer(request: Request, sig: str, year: int | None = None, as_markdown: bool = False) -> Reply:
     """Without a year, that of the latest release: reports are written early in the year that follows."""
     catalogue = request.catalogue
     if sig not in catalogue.sigs:
@@ -43,14 +43,26 @@ def answer(request: Request, sig: str, year: int | None = None) -> Reply:
         "year": year,
         "features": [described(move) for move in (*report.shipped, *report.planned)],
         "slipped": [described_slip(slip) for slip in report.slips],
+        "contradicted": sorted({found.feature.id for found in (*report.contradictions, *report.unclosed)}),
         "waiting": [described(move) for move in report.waiting],
     }
-    shipped = tally(move.step.stage for move in report.shipped)
-    reply = request.reply(
-        "report", sig=sig, year=year, report=report, shipped=shipped, slips=by_certainty(report.slips)
-    )
-    return replace(reply, data=data | {"markdown": markdown(reply.message)})
+    document = request.reply(
+        "report",
+        sig=sig,
+        year=year,
+        report=report,
+        shipped=tally(move.step.stage for move in report.shipped),
+        slips=by_certainty(report.slips),
+    ).message
+    source = markdown(document)
+    # Chat clients do not give formatted text back as Markdown, so they get its source on request.
+    paragraphs = [paragraph.splitlines() for paragraph in source.split("\n\n")] if as_markdown else []
+    ending = request.reply("report_source", paragraphs=paragraphs, command=f"report {sig} {year} markdown")
+    blocks = ending.message.blocks if as_markdown else document.blocks + ending.message.blocks
+    return Reply(Message(blocks), data=data | {"markdown": source})
 
 
 def _sig_words(request: Request) -> list[str]:
-    return [word for word in request.words if not is_year(word) and word.lower() not in ("in", "on")]
+    return [
+        word for word in request.words if not is_year(word) and word.lower() not in ("in", "on", "markdown")
+    ]

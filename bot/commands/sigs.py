@@ -2,15 +2,20 @@
 
 from dataclasses import asdict
 
+from bot.answers.meetings import local_start, main_first
 from bot.answers.moves import moves_in, tally
 from bot.commands.arguments import read_sigs
+from bot.commands.readers_zone import readers_zone
 from bot.commands.request import Refusal, Request
+from bot.commands.zones import known_zone
 from bot.model.exchange import Reply
 from bot.model.feature import State
 from bot.model.post import PostKind
 from bot.model.subscription import ALL
+from bot.summary import shortened
 
 _POSTS = 3
+_MISSION = 400  # characters
 
 
 def show_all(request: Request) -> Reply:
@@ -49,4 +54,18 @@ def answer(request: Request, sig: str) -> Reply:
         "chairs": group.chairs,
         "meetings": [asdict(meeting) for meeting in group.meetings],
     }
-    return request.reply("sig", data, sig=group, releases=releases, posts=posts[:_POSTS])
+    zone = readers_zone(request) if group.meetings else "UTC"
+    meetings = [
+        (meeting, local_start(meeting, known_zone(meeting.zone.removesuffix(" Time")), zone, request.now))
+        for meeting in main_first(group)
+    ]
+    return request.reply(
+        "sig",
+        data,
+        sig=group,
+        mission=shortened(group.mission, _MISSION),
+        releases=releases,
+        meetings=meetings,
+        zone=zone,
+        posts=posts[:_POSTS],
+    )

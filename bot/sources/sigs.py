@@ -69,6 +69,8 @@ def _meeting(entry: dict[str, Any]) -> Meeting | None:
     )
     # The rest is a remark, or the day in some past year on which the series began.
     day, frequency = (re.split(r" \(| starting | \d{4} start", text)[0] for text in (day, frequency))
+    agenda = agenda if "(" in agenda else agenda.rstrip(")")  # left over from a Markdown link
+    frequency = frequency.partition(", you must")[0]
     return Meeting(name or "Meeting", day, time, zone.partition(" (")[0], frequency, agenda) if day else None
 
 

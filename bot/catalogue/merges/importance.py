@@ -49,7 +49,7 @@ def importance(merge: Merge, *, featured: bool) -> int:
     """`featured` says that LWKD's editors picked it for the week."""
     opening = first_sentence(merge.text)
     score = _BY_KIND[merge.kind] + _detail(merge, opening) + 5 * bool(merge.features) + 8 * featured
-    is_feature_promotion = merge.kind is MergeKind.PROMOTION and merge.gates
+    is_feature_promotion = merge.kind is MergeKind.PROMOTION and (merge.gates or GATE.search(opening))
     if not is_feature_promotion and (
         _INTERNAL.search(opening[:_SUBJECT]) or _UPDATED_DEPENDENCY.search(opening)
     ):

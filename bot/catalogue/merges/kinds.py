@@ -31,7 +31,8 @@ _OPENINGS = {
     MergeKind.FEATURE: r"add|introduc|implement|support|allow|enabl|extend|new\b",
 }
 _CLAUSES = {
-    MergeKind.REMOVAL: r"\b(?:is|are|was|were|been|now) (?:removed|dropped)\b|no longer served|^(?:\S+ ){1,6}removed\.?$",
+    MergeKind.REMOVAL: r"\b(?:is|are|was|were|been|now) (?:removed|dropped)\b|no longer served"
+    r"|^(?:\S+ ){1,6}removed\.?$",
     MergeKind.FIX: r"\bno longer (?:hang|crash|panic|leak|fail|g[eo]t stuck)",
     MergeKind.DEPRECATION: r"\b(?:is|are|was|were|been|as|now) deprecated\b|\bdeprecation (?:warning|for|of)",
 }
