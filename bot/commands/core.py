@@ -10,6 +10,7 @@ from bot.message import Message
 from bot.message.templates import Templates
 from bot.model.catalogue import Catalogue
 from bot.model.exchange import Caller, Health, Home, Reply
+from bot.model.installation import Installations
 from bot.model.subscription import GENERAL, Destination, Subscription
 from bot.store.database import Store
 
@@ -33,6 +34,10 @@ class ChatCore:
         self._dispatcher = Dispatcher(
             self._library, lambda: store, templates, clock, health, observe, throttle
         )
+
+    @property
+    def installations(self) -> Installations:
+        return self._store.installations
 
     def catalogue(self) -> Catalogue:
         self._library.refresh()
@@ -76,6 +81,15 @@ class ChatCore:
 
     def stop_workspace(self, platform: str, workspace: str) -> None:
         self._store.subscriptions.stop_workspace(platform, workspace)
+
+    def pause_workspace(self, platform: str, workspace: str, reason: str) -> None:
+        self._store.workspaces.pause(platform, workspace, reason, self._clock())
+
+    def restore_workspace(self, platform: str, workspace: str, reason: str) -> None:
+        self._store.workspaces.restore(platform, workspace, reason, self._clock())
+
+    def move_workspace(self, platform: str, old: str, new: str, *, channels: bool) -> None:
+        self._store.workspaces.move(platform, old, new, channels=channels)
 
     def resume(self, destination: Destination) -> None:
         self._store.subscriptions.resume(destination, self._clock())
