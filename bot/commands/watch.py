@@ -8,10 +8,8 @@ from bot.commands.feature import bare_query
 from bot.commands.following import change, confirm, read_destination
 from bot.commands.request import Refusal, Request
 from bot.model.exchange import Reply
-from bot.model.subscription import ALL, Destination, Subscription
+from bot.model.subscription import ALL, MOST_WATCHES, Destination, Subscription
 from bot.search import Found
-
-MOST_WATCHES = 100
 
 
 def add(request: Request) -> Reply:
