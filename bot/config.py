@@ -12,6 +12,8 @@ from urllib.parse import urlsplit
 from bot.model.exchange import SetupError
 from bot.text.decoding import decode
 
+ANYONE = "anyone"
+
 _PREFIXES = ("K8SBOT_", "SLACK_", "MATRIX_", "GITHUB_TOKEN")
 _QUOTES = ('""', "''", "“”", "‘’")
 _LONGEST_INTERVAL = 7 * 86400
@@ -43,11 +45,25 @@ class Settings:
     matrix_allow: tuple[str, ...] = ()
     unknown: tuple[str, ...] = ()  # names that look like ours and are not: perhaps misspelt
     github_token: str | None = field(default=None, repr=False)
+    slack_client_id: str | None = None
+    slack_client_secret: str | None = field(default=None, repr=False)
+    slack_scopes: tuple[str, ...] = ()
+    slack_allow: tuple[str, ...] = ()  # IDs, or ANYONE
+    encryption_keys: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def has_slack(self) -> bool:
         """Whether Slack is wanted. Its credentials may still be incomplete."""
-        return any((self.slack_bot_token, self.slack_app_token, self.slack_signing_secret))
+        return any(
+            (self.slack_bot_token, self.slack_app_token, self.slack_signing_secret, self.has_slack_oauth)
+        )
+
+    @property
+    def has_slack_oauth(self) -> bool:
+        """Whether "Add to Slack" is wanted. Half of Slack's pair may be another program's."""
+        return bool(
+            (self.slack_client_id and self.slack_client_secret) or self.slack_allow or self.encryption_keys
+        )
 
     @property
     def has_matrix(self) -> bool:
@@ -235,14 +251,33 @@ def _feeds(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(feeds))
 
 
+def _items(text: str, pattern: str, wanted: str, verdict: str = "is not one") -> tuple[str, ...]:
+    items = [_unwrapped(item) for item in re.findall(r"[^\s,;]+", text)]
+    for number, item in enumerate(items or [""], 1):
+        if not re.fullmatch(pattern, item):
+            raise ValueError(f"must list {wanted}, and item {number} {verdict}")
+    return tuple(items)
+
+
 def _allowed(text: str) -> tuple[str, ...]:
-    names = [_unwrapped(name) for name in re.findall(r"[^\s,;]+", text)]
-    for number, name in enumerate(names or [""], 1):
-        if not re.fullmatch(r"(@[^\s:]+:)?([\w.-]+|\[[\da-fA-F:]+\])(:\d+)?", name):
-            raise ValueError(
-                f"must list users (@ada:example.org) or servers (example.org), and item {number} is neither"
-            )
-    return tuple(names)
+    pattern = r"(@[^\s:]+:)?([\w.-]+|\[[\da-fA-F:]+\])(:\d+)?"
+    return _items(text, pattern, "users (@ada:example.org) or servers (example.org)", "is neither")
+
+
+def _workspaces(text: str) -> tuple[str, ...]:
+    if text.lower() in (ANYONE, "*"):
+        return (ANYONE,)
+    # An ID has a digit, which tells it from a name such as "example".
+    wanted = f"IDs of workspaces (T0123456) or organisations (E0123456), or be {ANYONE}"
+    return _items(text.upper(), r"[TE](?=.*\d)[A-Z\d]+", wanted)
+
+
+def _scopes(text: str) -> tuple[str, ...]:
+    return _items(text, r"[a-z_.:]+", "bot scopes such as chat:write")
+
+
+def _keys(text: str) -> tuple[str, ...]:
+    return _items(_secret(text), r"(?a)[\w+/-]{43}=", "keys that `openssl rand -base64 32` made")
 
 
 def _command(text: str) -> str:
@@ -255,6 +290,11 @@ READERS: Mapping[str, Callable[[str], object]] = {
     "SLACK_BOT_TOKEN": _secret,
     "SLACK_APP_TOKEN": _secret,
     "SLACK_SIGNING_SECRET": _secret,
+    "SLACK_CLIENT_ID": _secret,
+    "SLACK_CLIENT_SECRET": _secret,
+    "SLACK_SCOPES": _scopes,
+    "K8SBOT_SLACK_ALLOW": _workspaces,
+    "K8SBOT_ENCRYPTION_KEYS": _keys,
     "K8SBOT_SLACK_API_URL": _api_url,
     "K8SBOT_SLACK_COMMAND": _command,
     "K8SBOT_SLACK_ADMINS_ONLY": _switch,

@@ -36,6 +36,8 @@ class Redactor:
             settings.slack_bot_token,
             settings.slack_app_token,
             settings.slack_signing_secret,
+            settings.slack_client_secret,
+            *settings.encryption_keys,
             settings.matrix_password,
             settings.matrix_access_token,
             settings.github_token,

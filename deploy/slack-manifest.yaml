@@ -18,6 +18,9 @@ features:
       should_escape: true
       # url: https://bot.example.com/slack/events
 oauth_config:
+  # For "Add to Slack" (docs/add-to-slack.md):
+  # redirect_urls:
+  #   - https://bot.example.com/slack/oauth_redirect
   scopes:
     bot:
       - commands
@@ -33,8 +36,8 @@ oauth_config:
       # - groups:history
 settings:
   socket_mode_enabled: true # for HTTP: false, and fill in the three URLs
-  token_rotation_enabled: false
-  org_deploy_enabled: false
+  token_rotation_enabled: false # only with "Add to Slack" and no SLACK_BOT_TOKEN; it cannot be turned off again
+  org_deploy_enabled: false # for a whole Enterprise Grid organisation: true, with team_access_granted below
   interactivity:
     is_enabled: true
     # request_url: https://bot.example.com/slack/events
@@ -44,6 +47,7 @@ settings:
       - app_home_opened
       - app_mention
       - app_uninstalled
+      - channel_id_changed
       - channel_left
       - channel_unarchive
       - group_left
@@ -51,3 +55,4 @@ settings:
       - member_joined_channel
       - message.im
       - tokens_revoked
+      # - team_access_granted

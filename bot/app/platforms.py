@@ -1,15 +1,19 @@
 """The chat platforms that the settings ask for. A platform's libraries are imported only if it is used."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import cast
+from typing import TYPE_CHECKING, cast
+from urllib.parse import urlsplit
 from wsgiref.types import WSGIApplication
 
-from bot.config import Settings, is_web_address
+from bot.config import ANYONE, Settings, is_web_address
 from bot.message.split import Fits
 from bot.model.exchange import Core, Platform, SetupError
+
+if TYPE_CHECKING:
+    from bot.chat.slack.tokens import OAuthApp
 
 Clock = Callable[[], datetime]
 
@@ -25,6 +29,7 @@ class Wiring:
     fits: Fits
     exclusive: bool = False  # only one replica may run it
     wsgi: WSGIApplication | None = None
+    pages: Mapping[str, WSGIApplication] = field(default_factory=dict)  # for browsers, by path
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +48,12 @@ def _verify_slack(settings: Settings) -> None:
     bot, app, secret = settings.slack_bot_token, settings.slack_app_token, settings.slack_signing_secret
     if bot and app and bot.startswith("xapp-") and app.startswith("xoxb-"):
         raise SetupError("SLACK_BOT_TOKEN and SLACK_APP_TOKEN are swapped: the bot token starts with xoxb-")
-    if not bot:
+    if settings.has_slack_oauth:
+        _verify_oauth(settings)
+    elif not bot:
         given = "SLACK_APP_TOKEN" if app else "SLACK_SIGNING_SECRET"
         raise SetupError(f"SLACK_BOT_TOKEN is not set, and {given} is of no use without it")
-    if not bot.startswith("xoxb-"):
+    if bot and not bot.startswith("xoxb-"):
         raise SetupError(
             "SLACK_BOT_TOKEN must start with xoxb-: it is the Bot User OAuth Token, under OAuth & Permissions"
         )
@@ -55,10 +62,27 @@ def _verify_slack(settings: Settings) -> None:
             "SLACK_APP_TOKEN must start with xapp-: it is an App-Level Token, under Basic Information"
         )
     if not app and not secret:
-        raise SetupError("SLACK_BOT_TOKEN needs SLACK_APP_TOKEN (Socket Mode) or SLACK_SIGNING_SECRET (HTTP)")
+        given = "SLACK_BOT_TOKEN" if bot else "SLACK_CLIENT_ID"
+        raise SetupError(f"{given} needs SLACK_APP_TOKEN (Socket Mode) or SLACK_SIGNING_SECRET (HTTP)")
     if secret and secret.startswith(("xox", "xapp-")):
         raise SetupError("SLACK_SIGNING_SECRET holds a token: the Signing Secret is under Basic Information")
     _verify_whole(SLACK_BOT_TOKEN=bot, SLACK_APP_TOKEN=app, SLACK_SIGNING_SECRET=secret)
+
+
+def _verify_oauth(settings: Settings) -> None:
+    needed = {
+        "SLACK_CLIENT_ID (under Basic Information)": settings.slack_client_id,
+        "SLACK_CLIENT_SECRET (under Basic Information)": settings.slack_client_secret,
+        "K8SBOT_ENCRYPTION_KEYS (make a key with `openssl rand -base64 32`)": settings.encryption_keys,
+        f"K8SBOT_SLACK_ALLOW (the IDs of the workspaces that may install, or {ANYONE})": settings.slack_allow,
+    }
+    if missing := [name for name, value in needed.items() if not value]:
+        raise SetupError(f"Add to Slack is only partly set up: also set {', and '.join(missing)}")
+    if not re.fullmatch(r"\d+\.\d+", settings.slack_client_id or ""):
+        raise SetupError(
+            "SLACK_CLIENT_ID must be two numbers with a dot between them, as under Basic Information"
+        )
+    _verify_whole(SLACK_CLIENT_SECRET=settings.slack_client_secret)
 
 
 def _verify_matrix(settings: Settings) -> None:
@@ -88,15 +112,30 @@ def _wire_slack(settings: Settings, desk: Core, clock: Clock) -> Wiring:
 
     slack = SlackPlatform(
         desk,
-        bot_token=cast(str, settings.slack_bot_token),
+        bot_token=settings.slack_bot_token,
         app_token=settings.slack_app_token,
         signing_secret=settings.slack_signing_secret,
         api_url=settings.slack_api_url,
         command=settings.slack_command,
         admins_only=settings.slack_admins_only,
         clock=clock,
+        oauth=_oauth_app(settings) if settings.has_slack_oauth else None,
     )
-    return Wiring(lambda: slack, fits, wsgi=slack.wsgi)
+    return Wiring(lambda: slack, fits, wsgi=slack.wsgi, pages=slack.pages)
+
+
+def _oauth_app(settings: Settings) -> "OAuthApp":
+    from bot.chat.slack.tokens import OAuthApp
+
+    is_gov = urlsplit(settings.slack_api_url or "").hostname == "slack-gov.com"
+    return OAuthApp(
+        cast(str, settings.slack_client_id),
+        cast(str, settings.slack_client_secret),
+        settings.encryption_keys,
+        None if ANYONE in settings.slack_allow else settings.slack_allow,
+        settings.slack_scopes,
+        "https://slack-gov.com/oauth/v2/authorize" if is_gov else None,
+    )
 
 
 def _wire_matrix(settings: Settings, desk: Core, clock: Clock) -> Wiring:

@@ -83,13 +83,14 @@ class Service:
         ]
 
         events = {f"/{name}/events": wiring.wsgi for name, wiring in wired.items() if wiring.wsgi}
+        pages = {path: page for wiring in wired.values() for path, page in wiring.pages.items()}
         redact = Redactor(settings)
         own = {
             "/healthz": web.probe(self._parts, is_alive, redact),
             "/readyz": web.probe(self._parts, partial(is_ready, takes_requests=bool(events)), redact),
             "/metrics": self._metrics.wsgi,
         }
-        self._web = web.Server(web.route(events | own), listener)
+        self._web = web.Server(web.route(events | pages | own), listener)
 
         self._jobs = Jobs()
         self._jobs.add("database", self._renew_roles, every=1, patience=300)

@@ -27,6 +27,7 @@ EVENT_SCOPES = {
     "group_left": "groups:read",
     "group_unarchive": "groups:read",
 }
+ORG_EVENTS = {"team_access_granted"}  # commented out in the manifest
 _LOOPBACK = build_opener(ProxyHandler({}))
 
 
@@ -139,7 +140,11 @@ class People:
     def event(self, event):
         """Returns the envelope, for `redeliver`."""
         name = "message.im" if event["type"] == "message" else event["type"]
-        assert name in MANIFEST["settings"]["event_subscriptions"]["bot_events"], f"not subscribed to {name}"
+        subscribed = {
+            *MANIFEST["settings"]["event_subscriptions"]["bot_events"],
+            *(ORG_EVENTS if self.org_wide else ()),
+        }
+        assert name in subscribed, f"not subscribed to {name}"
         assert name not in EVENT_SCOPES or EVENT_SCOPES[name] in self.scopes, f"no scope for {name}"
         installation = self._origin() | {"team_id": None if self.org_wide else self.team}
         payload = {

@@ -4,8 +4,9 @@ import json
 import logging
 import re
 import ssl
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from copy import copy
+from typing import Any, Self
 from urllib.error import URLError
 
 from slack_sdk import WebClient, WebhookClient
@@ -50,7 +51,13 @@ _RESULTS = {
         "access_denied",
         NO_MESSAGES_TAB,  # the operator must act, but channels are not affected
     ),
-    Result.UNAUTHORISED: (*BAD_TOKEN, "missing_scope", "not_allowed_token_type", "accesslimited"),
+    Result.UNAUTHORISED: (
+        *BAD_TOKEN,
+        "invalid_refresh_token",
+        "missing_scope",
+        "not_allowed_token_type",
+        "accesslimited",
+    ),
     Result.REJECTED: (
         "invalid_blocks",
         "invalid_payload",
@@ -69,6 +76,8 @@ _EXPLAINED = {
     "no_permission": "I have no permission to post there; `/invite` me, or ask an admin (no_permission)",
     "app_access_restricted": "an admin has restricted who may use this app (app_access_restricted)",
 }
+Token = str | Callable[[], str] | None  # a function may raise Failure
+
 _PASSING = (Result.RETRY, Result.THROTTLED, Result.UNCERTAIN)
 _CODE = re.compile(r"[a-z_]{1,60}")
 
@@ -91,22 +100,35 @@ class Failure(Exception):
 
 
 class Api:
-    def __init__(self, token: str, url: str | None) -> None:
+    def __init__(self, token: Token, url: str | None) -> None:
         self._ssl = ssl.create_default_context()  # loading the certificates is too slow to do for each call
         self._url = url.rstrip("/") + "/" if url else WebClient.BASE_URL
         # Bolt and the SDK log whole requests, response URLs included. We report their failures ourselves.
         self.library_log = logging.getLogger(f"{__name__}.library")
         self.library_log.setLevel(logging.CRITICAL)
         self._token = token
-        self.client = self._client(POST_SECONDS)
+
+    def using(self, token: Token) -> Self:
+        """The same Slack, called with another token."""
+        other = copy(self)
+        other._token = token
+        return other
+
+    @property
+    def has_token(self) -> bool:
+        return bool(self._token)
+
+    @property
+    def client(self) -> WebClient:
+        return self._client(POST_SECONDS)
 
     def post(self, method: str, seconds: int = POST_SECONDS, /, **fields: Any) -> Json:
         """Call a method that takes JSON. Fields that are None are left out."""
         return _data(self._call(self._client(seconds), method, json=_present(fields)))
 
-    def ask(self, method: str, **fields: Any) -> Json:
+    def ask(self, method: str, seconds: int = _LOOKUP_SECONDS, /, **fields: Any) -> Json:
         """Call a method that takes a form, and that is safe to repeat."""
-        return _data(self._call(self._client(_LOOKUP_SECONDS), method, params=_present(fields)))
+        return _data(self._call(self._client(seconds), method, params=_present(fields)))
 
     def test_token(self) -> tuple[Json, frozenset[str] | None]:
         """Whose token it is, and its scopes if Slack lists them."""
@@ -128,10 +150,9 @@ class Api:
             raise _refused(status, code, response.headers)
 
     def _client(self, timeout: int) -> WebClient:
+        token = self._token() if callable(self._token) else self._token
         # By default the SDK repeats a request whose connection dropped, which can post twice.
-        return WebClient(
-            self._token, self._url, timeout, self._ssl, logger=self.library_log, retry_handlers=[]
-        )
+        return WebClient(token, self._url, timeout, self._ssl, logger=self.library_log, retry_handlers=[])
 
     def _call(self, client: WebClient, method: str, **request: Any) -> SlackResponse:
         try:

@@ -11,12 +11,12 @@ from slack_bolt.authorization import AuthorizeResult
 
 from bot.chat.slack.buttons import MORE, RUN, SHARE
 from bot.chat.slack.caller import Bot
-from bot.chat.slack.events import Events
 from bot.chat.slack.home import PICKER
-from bot.chat.slack.interactions import Interactions
-from bot.chat.slack.replies import Replies
+from bot.chat.slack.lifecycle import Lifecycle
+from bot.chat.slack.router import Origin, Router
 from bot.chat.slack.spans import Json
 from bot.chat.slack.workers import Workers
+from bot.chat.slack.workspaces import Workspaces
 
 log = logging.getLogger(__name__)
 
@@ -24,17 +24,19 @@ _ANY = re.compile("")
 _OUR_ACTIONS = re.compile(rf"^(?:(?:{RUN}|{SHARE}|{MORE}):\d+:\d+$|{PICKER})")
 
 
-def bolt_app(bot: Bot, workers: Workers, signing_secret: str | None) -> App:
-    replies = Replies(bot, workers.stopping)
-    interactions = Interactions(bot, replies, workers)
-    events = Events(bot, replies, interactions)
+def bolt_app(bot: Bot, workers: Workers, signing_secret: str | None, router: Router | None = None) -> App:
+    """With no `router`, it serves the one workspace of `bot`."""
+    if router is None:
+        router = Router(alone := Workspaces(bot), Lifecycle(alone), workers)
 
     def authorize(enterprise_id: str | None, team_id: str | None) -> AuthorizeResult:
-        # Bolt's own would call auth.test, and so fail or stall a request during an outage.
-        return AuthorizeResult(enterprise_id=enterprise_id, team_id=team_id, bot_token=bot.api.client.token)
+        # Bolt's own would call auth.test, and so fail or stall a request during an outage. Tokens are
+        # looked up later, by a worker.
+        return AuthorizeResult(enterprise_id=enterprise_id, team_id=team_id)
 
-    def workspace(context: BoltContext) -> str:
-        return context.team_id or bot.connection.identity.workspace
+    def origin(context: BoltContext) -> Origin:
+        organisation = context.enterprise_id or ""
+        return Origin(context.team_id or organisation or bot.identity.workspace, organisation)
 
     app = App(
         name="k8sbot",
@@ -50,16 +52,16 @@ def bolt_app(bot: Bot, workers: Workers, signing_secret: str | None) -> App:
     # Slack sends only this app's commands, so answer even if the manifest gave the command another name.
     @app.command(_ANY)
     def on_command(body: Json, context: BoltContext) -> BoltResponse:
-        return BoltResponse(status=200, body=interactions.command(body, workspace(context)) or "")
+        return BoltResponse(status=200, body=router.command(body, origin(context)) or "")
 
     @app.action(_OUR_ACTIONS)
     def on_click(ack: Ack, body: Json, context: BoltContext) -> None:
-        workers.submit(lambda: interactions.click(body, workspace(context)))
+        router.click(body, origin(context))
         ack()
 
     @app.event(_ANY)
     def on_event(body: Json, context: BoltContext) -> None:
-        workers.submit(lambda: events.handle(body, workspace(context)))
+        router.event(body, origin(context))
 
     @app.error
     def on_error(error: Exception) -> None:

@@ -2,10 +2,9 @@
 
 import logging
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from bot.chat.slack.api import Api, Failure
-from bot.chat.slack.connection import Connection
+from bot.chat.slack.connection import Connection, Identity
 from bot.chat.slack.send import post_message
 from bot.chat.slack.spans import Json
 from bot.chat.slack.typed import command_text, first_mention
@@ -20,33 +19,47 @@ PLATFORM = "slack"
 
 @dataclass(frozen=True, slots=True)
 class Bot:
-    """What every handler needs."""
+    """The bot in one workspace: what every handler needs."""
 
     desk: Core
     api: Api
     connection: Connection
     command: str
     admins_only: bool
+    installation: Identity | None = None  # None where the token is SLACK_BOT_TOKEN
+
+    @property
+    def identity(self) -> Identity:
+        return self.installation or self.connection.identity
 
     @property
     def prefix(self) -> str:
         return self.command + " "
 
+    def channel(self, team: str, channel: str) -> Destination:
+        return Destination(PLATFORM, self.identity.workspace or team, channel)
+
     def typed(self, text: str, channel: str | None) -> str:
         # Until auth.test has answered, the best guess at our own ID is whoever the text addresses.
-        user = self.connection.identity.user or first_mention(text) or ""
+        user = self.identity.user or first_mention(text) or ""
         return command_text(text, command=self.command, bot_user=user, channel=channel)
 
 
 class SlackCaller:
     overheard = False  # only replies that change nothing are ever shown to a channel
 
-    def __init__(self, bot: Bot, workspace: str, user: str, channel: str | None = None) -> None:
+    def __init__(
+        self, bot: Bot, workspace: str, user: str, channel: str | None = None, thread: str | None = None
+    ) -> None:
+        """`workspace` is the team that Slack named, which on Enterprise Grid varies for one person."""
         self._bot = bot
-        self.user = Destination(PLATFORM, workspace, user, direct=True)
+        self._team = workspace
+        self._known_profile: Json | None = None
+        self.thread = thread or ""
+        self.user = Destination(PLATFORM, bot.identity.organisation or workspace, user, direct=True)
         self.place: Destination | None = None
         if channel and not channel.startswith("D"):
-            self.place = Destination(PLATFORM, workspace, channel)
+            self.place = bot.channel(workspace, channel)
 
     def time_zone(self) -> str | None:
         return self._profile.get("tz") or None
@@ -54,10 +67,11 @@ class SlackCaller:
     def may_manage(self) -> bool:
         if not self._bot.admins_only:
             return True
-        profile, workspace = self._profile, self.user.workspace
+        profile = self._profile
+        member = profile.get("enterprise_user", {})
         # In a shared channel, the caller may be an admin of some other organisation.
-        teams = (profile.get("team_id", workspace), *profile.get("enterprise_user", {}).get("teams", ()))
-        return workspace in teams and bool(profile.get("is_admin") or profile.get("is_owner"))
+        teams = (profile.get("team_id", self._team), member.get("enterprise_id"), *member.get("teams", ()))
+        return self._team in teams and bool(profile.get("is_admin") or profile.get("is_owner"))
 
     def announce(self, message: Message) -> Outcome:
         if self.place is None:
@@ -80,12 +94,17 @@ class SlackCaller:
     def _advice(self, code: str) -> str:
         # A private channel that the bot is not in is "not found".
         if code in ("not_in_channel", "channel_not_found"):
-            name = self._bot.connection.identity.name or "k8sbot"
-            return f"Type /invite @{name} to add me to this channel."
+            return f"Type /invite @{self._bot.identity.mention} to add me to this channel."
         return f"Slack does not let me post in this channel ({code}). A workspace admin can change that."
 
-    @cached_property
+    @property
     def _profile(self) -> Json:
+        # Not a cached_property: on Python 3.11 that holds one lock for all callers.
+        if self._known_profile is None:
+            self._known_profile = self._look_up()
+        return self._known_profile
+
+    def _look_up(self) -> Json:
         """Empty when Slack will not say, which makes nobody an admin."""
         try:
             return dict(self._bot.api.ask("users.info", user=self.user.id).get("user", {}))

@@ -1,8 +1,13 @@
 """What `k8sbot doctor` says about Slack."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from bot.chat.slack.api import Api, Failure
+from bot.chat.slack.caller import Bot
 from bot.chat.slack.connection import BadToken, identify, socket_url
-from bot.model.exchange import Finding
+from bot.chat.slack.workspaces import Workspaces
+from bot.message.templates import counted
+from bot.model.exchange import Finding, Result, SetupError
 
 # Each scope, and what is lost without it.
 NEEDED = {
@@ -19,16 +24,47 @@ RECOMMENDED = {
 }
 OPTIONAL = ("channels:history", "groups:history")
 
+_TESTS_AT_ONCE = 8
 _ADD_SCOPES = "add {} under OAuth & Permissions, then reinstall the app"
 
 
 def check(api: Api, app_token: str | None, *, admins_only: bool) -> list[Finding]:
+    if not api.has_token:
+        return [_transport(api, app_token)]
     try:
         identity = identify(api)
     except (BadToken, Failure) as error:
         return [_failed("SLACK_BOT_TOKEN", error), _transport(api, app_token)]
     found = Finding("SLACK_BOT_TOKEN", True, f"@{identity.name} in {identity.workspace_name}")
     return [found, _transport(api, app_token), *_scopes(identity.scopes, admins_only)]
+
+
+def check_installations(workspaces: Workspaces) -> list[Finding]:
+    if not (vault := workspaces.vault):
+        return []
+    try:
+        stored = vault.verify_keys()
+    except SetupError as error:
+        problem, _, remedy = str(error).rpartition(": ")
+        return [Finding("Add to Slack", False, problem, remedy)]
+    bots = workspaces.of(stored)
+    detail = f"installed in {counted(len(bots), 'workspace')}"
+    if unlisted := len(stored) - len(bots):
+        detail += f", and in {unlisted} that K8SBOT_SLACK_ALLOW no longer lists"
+    with ThreadPoolExecutor(_TESTS_AT_ONCE) as pool:
+        return [Finding("Add to Slack", True, detail), *filter(None, pool.map(_installation_fault, bots))]
+
+
+def _installation_fault(bot: Bot) -> Finding | None:
+    subject = f"Slack workspace {bot.identity.workspace}"
+    try:
+        bot.api.test_token()
+    except Failure as failure:
+        if failure.result is not Result.UNAUTHORISED:
+            return _failed(subject, failure)
+        remedy = "have someone there add the bot again, at /slack/install"
+        return Finding(subject, False, f"Slack refuses its token ({failure})", remedy)
+    return None
 
 
 def _transport(api: Api, app_token: str | None) -> Finding:

@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Callable
 
-from bot.chat.slack.caller import PLATFORM, Bot, SlackCaller
+from bot.chat.slack.caller import Bot, SlackCaller
 from bot.chat.slack.interactions import Interactions
+from bot.chat.slack.lifecycle import Lifecycle
 from bot.chat.slack.replies import Replies
 from bot.chat.slack.spans import Json
 from bot.chat.slack.typed import first_mention
-from bot.model.subscription import Destination
+from bot.chat.slack.workspaces import Workspaces
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +18,10 @@ _TYPED_BY_A_PERSON = (None, "file_share", "thread_broadcast")
 
 
 class Events:
-    def __init__(self, bot: Bot, replies: Replies, interactions: Interactions) -> None:
+    def __init__(
+        self, bot: Bot, replies: Replies, interactions: Interactions, lifecycle: Lifecycle | None = None
+    ) -> None:
+        self._lifecycle = lifecycle or Lifecycle(Workspaces(bot))
         self._bot = bot
         self._replies = replies
         self._interactions = interactions
@@ -30,6 +34,8 @@ class Events:
             "group_unarchive": self._unarchived,
             "channel_left": self._removed,
             "group_left": self._removed,
+            "channel_id_changed": self._renumbered,
+            "team_access_granted": self._granted,
             "app_uninstalled": self._uninstalled,
             "tokens_revoked": self._revoked,
         }
@@ -38,11 +44,11 @@ class Events:
         event = body["event"]
         handler = self._handlers.get(event["type"])
         if handler and self._concerns_us(event) and self._is_new(body):
-            handler(event, workspace)
+            handler(event | {"event_time": body.get("event_time")}, workspace)
 
     def _concerns_us(self, event: Json) -> bool:
         """Decided before the database is asked, since most events are of no interest."""
-        me = self._bot.connection.identity.user
+        me = self._bot.identity.user
         match event["type"]:
             case "message" if not event.get("channel", "").startswith("D"):
                 return False
@@ -68,45 +74,52 @@ class Events:
         self._interactions.show_home(SlackCaller(self._bot, workspace, event["user"]))
 
     def _messaged(self, event: Json, workspace: str) -> None:
-        caller = SlackCaller(self._bot, workspace, event["user"])
+        caller = SlackCaller(self._bot, workspace, event["user"], thread=event.get("thread_ts"))
         reply = self._bot.desk.answer(self._bot.typed(event.get("text", ""), event["channel"]), caller)
         parts = self._replies.parts(reply.message)
         self._replies.leave(self._replies.try_direct(parts, event["channel"], event.get("thread_ts")), caller)
         self._bot.desk.resume(caller.user)
 
     def _mentioned(self, event: Json, workspace: str) -> None:
-        caller = SlackCaller(self._bot, workspace, event["user"], event["channel"])
+        thread = event.get("thread_ts")
+        # Outside a thread the answer opens one, and follow-ups come there.
+        caller = SlackCaller(self._bot, workspace, event["user"], event["channel"], thread or event["ts"])
         if caller.place is None:
             return  # it also arrives as a message
         command = self._bot.typed(event.get("text", ""), event["channel"])
         reply = self._bot.desk.answer(command, caller)
-        addressed = first_mention(event.get("text", "")) == self._bot.connection.identity.user
-        thread = event.get("thread_ts")
+        addressed = first_mention(event.get("text", "")) == self._bot.identity.user
         # A question put in public gets its answer in a thread. Refusals and personal matters stay private.
         if addressed and reply.ok and reply.shareable:
-            self._replies.in_channel(
-                self._replies.parts(reply.message), caller, thread or event["ts"], private=False
-            )
+            self._replies.in_channel(self._replies.parts(reply.message), caller, caller.thread, private=False)
         else:
             parts = self._replies.private_parts(reply, command, caller)
             self._replies.in_channel(parts, caller, thread, private=True)
         self._bot.desk.resume(caller.place)
 
     def _joined(self, event: Json, workspace: str) -> None:
-        self._bot.desk.resume(Destination(PLATFORM, workspace, event["channel"]))
+        self._bot.desk.resume(self._bot.channel(workspace, event["channel"]))
 
     _unarchived = _joined
 
     def _removed(self, event: Json, workspace: str) -> None:
         log.info("Removed from %s; its subscription ends", event["channel"])
-        self._bot.desk.stop(Destination(PLATFORM, workspace, event["channel"]))
+        self._bot.desk.stop(self._bot.channel(workspace, event["channel"]))
+
+    def _renumbered(self, event: Json, workspace: str) -> None:
+        """A private channel gets a new ID when it is shared with another organisation."""
+        old, new = (self._bot.channel(workspace, event[key]) for key in ("old_channel_id", "new_channel_id"))
+        self._bot.desk.move(old, new)
+        self._bot.desk.resume(new)
+
+    def _granted(self, event: Json, workspace: str) -> None:
+        self._lifecycle.granted(event.get("team_ids", []), self._bot.identity)
 
     def _revoked(self, event: Json, workspace: str) -> None:
         """Replacing a leaked token must not cost anyone their subscription, so only the health changes."""
-        if event.get("tokens", {}).get("bot"):  # a member's own token is no concern of ours
+        # A member's own token is no concern of ours, and an installation's shows at its next send.
+        if event.get("tokens", {}).get("bot") and not self._bot.installation:
             self._bot.connection.doubt_token()
 
     def _uninstalled(self, event: Json, workspace: str) -> None:
-        log.warning("The app was removed from workspace %s; its subscriptions end", workspace)
-        self._bot.connection.doubt_token()
-        self._bot.desk.stop_workspace(PLATFORM, workspace)
+        self._lifecycle.uninstalled(self._bot, workspace, event["event_time"])

@@ -1,21 +1,27 @@
 """Slash commands, clicks and the Home tab."""
 
 import logging
+from functools import partial
 from threading import Lock
+from weakref import WeakValueDictionary
 
 from bot.chat.slack.api import Failure
 from bot.chat.slack.buttons import SHARE
 from bot.chat.slack.caller import Bot, SlackCaller
 from bot.chat.slack.home import PICKER, home_view, picker_commands
-from bot.chat.slack.replies import Replies, ResponseUrl, remark
+from bot.chat.slack.replies import Replies, ResponseUrl, remark, understood
 from bot.chat.slack.spans import Json
-from bot.chat.slack.workers import Workers
+from bot.chat.slack.workers import Offer, Workers
 from bot.message import Message
+from bot.model.subscription import Destination
 
 log = logging.getLogger(__name__)
 
 _EXPIRED = "That button has expired. Please send the command again."
 _SEE_MESSAGES = "The answer is in the Messages tab."
+
+_home_locks: WeakValueDictionary[Destination, Lock] = WeakValueDictionary()
+_finding_a_lock = Lock()
 
 
 class Interactions:
@@ -23,43 +29,40 @@ class Interactions:
         self._bot = bot
         self._replies = replies
         self._workers = workers
-        self._home_locks = [Lock() for _ in range(32)]
 
     def command(self, body: Json, workspace: str) -> Json | None:
         """Returns the reply if it can ride on the acknowledgement, which saves a round trip to Slack."""
+        return self._workers.acknowledge(partial(self.answer, body, workspace))
+
+    def answer(self, body: Json, workspace: str, offer: Offer) -> None:
         bot, replies = self._bot, self._replies
         caller = SlackCaller(bot, workspace, body["user_id"], body.get("channel_id"))
-
-        def answer() -> list[Message]:
-            text = bot.typed(body.get("text", ""), body.get("channel_id"))
-            return replies.page(replies.private_parts(bot.desk.answer(text, caller), text, caller), text)
-
-        answered = self._workers.submit(answer)
-        parts = self._workers.promptly(answered)
-        if parts and len(parts) == 1:
-            return replies.body(parts[0])
-        self._workers.submit(
-            lambda: replies.respond(answered.result(), ResponseUrl(body["response_url"]), caller)
-        )
-        return None
+        text = bot.typed(body.get("text", ""), body.get("channel_id"))
+        reply = bot.desk.answer(text, caller)
+        parts = replies.page(replies.private_parts(reply, text, caller), understood(reply, text))
+        whole = replies.body(parts[0]) if len(parts) == 1 else None
+        if not offer(whole) or not whole:
+            replies.respond(parts, ResponseUrl(body["response_url"]), caller)
 
     def click(self, body: Json, workspace: str) -> None:
         action, container = body["actions"][0], body.get("container", {})
         channel = (body.get("channel") or {}).get("id") or container.get("channel_id")
-        caller = SlackCaller(self._bot, workspace, body["user"]["id"], channel)
         if body.get("view"):
-            self.show_home(caller, action)
+            self.show_home(SlackCaller(self._bot, workspace, body["user"]["id"]), action)
             return
         message = body.get("message", {})
         thread = container.get("thread_ts") or message.get("thread_ts")
         # The first message of a thread has a thread_ts too, but is read in the channel.
         to = ResponseUrl(body["response_url"], None if thread == message.get("ts") else thread)
+        caller = SlackCaller(self._bot, workspace, body["user"]["id"], channel, to.thread)
         self._click_in_message(action, to, caller)
 
     def show_home(self, caller: SlackCaller, action: Json | None = None) -> None:
         bot = self._bot
         # A picker's change is worked out from the stored subscription, so one person's must not overlap.
-        with self._home_locks[hash(caller.user) % len(self._home_locks)]:
+        with _finding_a_lock:
+            lock = _home_locks.setdefault(caller.user, Lock())
+        with lock:
             notice = self._act_on_home(action, caller) if action else None
             view = home_view(bot.desk.home(caller), bot.prefix, notice)
             try:

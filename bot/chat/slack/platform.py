@@ -4,15 +4,23 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from typing import TYPE_CHECKING
+from wsgiref.types import WSGIApplication
 
-from bot.chat.slack.api import BAD_TOKEN, NO_MESSAGES_TAB, Api
+from bot.chat.slack.api import BAD_TOKEN, NO_MESSAGES_TAB, Api, Failure
 from bot.chat.slack.bolt import bolt_app, wsgi_app
 from bot.chat.slack.caller import PLATFORM, Bot
-from bot.chat.slack.checks import check
+from bot.chat.slack.checks import check, check_installations
 from bot.chat.slack.connection import Connection
+from bot.chat.slack.lifecycle import NOT_INSTALLED, Lifecycle
+from bot.chat.slack.router import Router
 from bot.chat.slack.send import Courier
 from bot.chat.slack.workers import Workers
+from bot.chat.slack.workspaces import Workspaces
 from bot.model.exchange import Core, Delivery, Finding, Health, Outcome, Result, SetupError
+
+if TYPE_CHECKING:
+    from bot.chat.slack.tokens import OAuthApp
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +30,10 @@ _NO_DMS = "DMs are refused: turn on the Messages Tab on the app's App Home page"
 
 
 class SlackPlatform:
-    """Uses Socket Mode when there is an app token. Otherwise `wsgi` must be served at /slack/events."""
+    """Uses Socket Mode when there is an app token. Otherwise `wsgi` must be served at /slack/events.
+
+    With `oauth`, other workspaces can add the bot through `pages`, and `bot_token` is optional.
+    """
 
     name = PLATFORM
 
@@ -30,33 +41,46 @@ class SlackPlatform:
         self,
         desk: Core,
         *,
-        bot_token: str,
+        bot_token: str | None,
         app_token: str | None,
         signing_secret: str | None,
         api_url: str | None,
         command: str = "/k8s",
         admins_only: bool = False,
         clock: Callable[[], datetime],
+        oauth: "OAuthApp | None" = None,
     ) -> None:
         if not app_token and not (signing_secret or "").strip():
             raise SetupError("Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP")
         api = Api(bot_token, api_url)
         self._app_token = app_token
-        self._bot = Bot(desk, api, Connection(api, app_token), command, admins_only)
+        self._bot = Bot(desk, api, Connection(api, app_token, shared=bool(oauth)), command, admins_only)
+        self._workspaces = Workspaces(self._bot)
+        self._lifecycle = Lifecycle(self._workspaces)
+        self.pages: dict[str, WSGIApplication] = {}
+        if oauth:  # Most deployments have no use for these, or for the memory that they take.
+            from bot.chat.slack.install import Installer
+            from bot.chat.slack.tokens import Vault
+
+            vault = self._workspaces.vault = Vault(oauth, desk.installations, api, clock)
+            self.pages = Installer(self._workspaces, vault, self._lifecycle, clock).routes
         self._courier = Courier(api, self._bot.prefix, clock)
-        self._refusal = ""  # why every delivery is held
+        self._refusal = ""  # why every delivery with SLACK_BOT_TOKEN is held
         self._dms_refused = False
         self._workers = Workers()
-        self._app = bolt_app(self._bot, self._workers, signing_secret)
+        router = Router(self._workspaces, self._lifecycle, self._workers)
+        self._app = bolt_app(self._bot, self._workers, signing_secret, router)
         self.wsgi = None if app_token else wsgi_app(self._app)
 
     @property
     def workspace(self) -> str:
-        """The team ID. Empty until Slack has confirmed the token."""
-        return self._bot.connection.identity.workspace
+        """The team ID of SLACK_BOT_TOKEN. Empty until Slack has confirmed the token."""
+        return self._bot.identity.workspace
 
     def start(self) -> None:
-        self._bot.connection.start(self._app)
+        if vault := self._workspaces.vault:
+            vault.rotate_keys()
+        self._bot.connection.start(self._app, self._lifecycle.connected)
 
     def stop(self) -> None:
         self._bot.connection.stop()
@@ -64,14 +88,13 @@ class SlackPlatform:
 
     def send(self, delivery: Delivery) -> Outcome:
         try:
-            outcome = self._courier.send(delivery)
+            return self._send(delivery)
         except Exception as error:
             log.exception("Could not send to %s", delivery.destination.id)
             return Outcome(Result.UNCERTAIN, reason=type(error).__name__)
-        self._note(delivery, outcome)
-        return outcome
 
     def health(self) -> Health:
+        """Every workspace sees this in `status`, so it names none, and one's trouble is not an outage."""
         health = self._bot.connection.health()
         if not health.connected:
             return health
@@ -82,17 +105,37 @@ class SlackPlatform:
         return replace(health, detail=_NO_DMS) if self._dms_refused else health
 
     def check(self) -> list[Finding]:
-        return check(self._bot.api, self._app_token, admins_only=self._bot.admins_only)
+        findings = check(self._bot.api, self._app_token, admins_only=self._bot.admins_only)
+        return findings + check_installations(self._workspaces)
 
-    def _note(self, delivery: Delivery, outcome: Outcome) -> None:
+    def _send(self, delivery: Delivery) -> Outcome:
+        destination = delivery.destination
+        try:
+            bots = self._workspaces.reaching(destination)
+            if not bots and self._lifecycle.adopt(destination):
+                return Outcome(Result.RETRY, reason="it has moved within its organisation")
+        except Failure as failure:
+            return failure.outcome
+        except SetupError as error:
+            return Outcome(Result.RETRY, reason=str(error))
+        outcome = Outcome(Result.UNREACHABLE, reason=NOT_INSTALLED)
+        for bot in bots:  # A person in an organisation may be known to only one of its workspaces.
+            outcome = self._courier.send(delivery, bot.api if bot.installation else None)
+            self._note(bot, delivery, outcome)
+            if outcome.result not in (Result.UNREACHABLE, Result.UNAUTHORISED):
+                break
+        return outcome
+
+    def _note(self, bot: Bot, delivery: Delivery, outcome: Outcome) -> None:
         """Keep what only the operator can mend, until a send shows that it is mended."""
         if outcome.result is Result.SENT:
             self._refusal = ""
             if delivery.destination.direct:
                 self._dms_refused = False
         elif outcome.result is Result.UNAUTHORISED:
-            self._refusal = outcome.reason
-            if outcome.reason in BAD_TOKEN:
-                self._bot.connection.doubt_token()
+            if not self._workspaces.vault:
+                self._refusal = outcome.reason
+            if outcome.reason in BAD_TOKEN and not bot.installation:
+                bot.connection.doubt_token()
         elif outcome.reason == NO_MESSAGES_TAB:
             self._dms_refused = True

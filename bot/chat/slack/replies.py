@@ -15,7 +15,7 @@ from bot.chat.slack.send import NO_UNFURLS, post_message, simpler_form
 from bot.chat.slack.spans import Json
 from bot.message import Block, Kind, Message, Span, Style
 from bot.message.split import split
-from bot.model.exchange import Reply, Result
+from bot.model.exchange import Reply
 
 log = logging.getLogger(__name__)
 
@@ -36,9 +36,14 @@ def remark(text: str, kind: Kind = Kind.PARAGRAPH) -> Message:
     return Message((Block(kind, (Span(text),)),))
 
 
+def understood(reply: Reply, typed: str) -> str:
+    """The command for a button to run again. A follow-up such as "2" would mean something else by then."""
+    return str(reply.data.get("understood") or typed)
+
+
 class Replies:
-    def __init__(self, bot: Bot, stopping: Event) -> None:
-        self.shelf = Shelf()
+    def __init__(self, bot: Bot, stopping: Event, shelf: Shelf | None = None) -> None:
+        self.shelf = shelf or Shelf()
         self._bot = bot
         self._stopping = stopping
 
@@ -51,7 +56,7 @@ class Replies:
 
     def private_parts(self, reply: Reply, command: str, caller: SlackCaller) -> list[Message]:
         if reply.shareable and reply.ok and caller.place:
-            parts = self.parts(reply.message, after=[share_button(command)])
+            parts = self.parts(reply.message, after=[share_button(understood(reply, command))])
             if len(parts) <= _POSTS_TO_A_URL:  # more could not be shared whole, and would flood the channel
                 return parts
         return self.parts(reply.message)

@@ -3,8 +3,9 @@
 import logging
 import re
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from threading import Lock
 from time import monotonic
 
 from bot.chat.slack.api import POST_SECONDS, Api, Failure
@@ -12,6 +13,7 @@ from bot.chat.slack.render import render, render_bare
 from bot.chat.slack.spans import Json
 from bot.message import Message
 from bot.model.exchange import Delivery, Outcome, Result
+from bot.model.subscription import Destination
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +25,7 @@ _ABOUT_THE_THREAD = re.compile("thread|cannot_reply")  # in an error code
 _SETTLING = timedelta(seconds=10)
 # If history stays unreadable for this long, a possible repeat is better than no news.
 _PATIENCE = timedelta(hours=1)
+_FORGOTTEN = timedelta(days=1)
 _CLOCK_SKEW = timedelta(minutes=5)
 _HISTORY_PAGES = 3
 # Giving up on a slow answer risks a repeat. With four look-ups before it, this fits the outbox's 30 s lease.
@@ -59,25 +62,40 @@ def simpler_form(failure: Failure, message: Message, prefix: str, fields: Json) 
     return form(message, prefix) | {name: value for name, value in fields.items() if name != dropped}
 
 
+@dataclass(slots=True)
+class _Search:
+    """A look for a doubtful message, which a rate limit can spread over several attempts."""
+
+    began: datetime
+    cursor: str | None = None
+
+
 class Courier:
-    """Sends the outbox's rows. A reference is "conversation/timestamp"."""
+    """Sends the outbox's rows, from any number of threads. A reference is "conversation/timestamp"."""
 
     def __init__(self, api: Api, prefix: str, clock: Callable[[], datetime]) -> None:
         self._api = api
         self._prefix = prefix
         self._clock = clock
-        self._last_try: tuple[str, datetime] | None = None  # where, and when it ended
+        self._lock = Lock()
+        self._tried: dict[Destination, datetime] = {}  # when the latest try there ended, if that was just now
+        self._searches: dict[tuple[str, datetime | None], _Search] = {}
 
-    def send(self, delivery: Delivery) -> Outcome:
-        if delivery.doubtful_since and (settled := self._settle(delivery, delivery.doubtful_since)):
+    def send(self, delivery: Delivery, installed: Api | None = None) -> Outcome:
+        """`installed` has the token of a workspace that added the app, and is used in place of our own."""
+        if delivery.doubtful_since and (
+            settled := self._settle(delivery, delivery.doubtful_since, installed)
+        ):
             return settled
         channel, thread = _address(delivery)
         metadata = {"event_type": _EVENT_TYPE, "event_payload": {"key": delivery.key}}
         fields = {"channel": channel, "thread_ts": thread, "metadata": metadata}
-        again = self._just_tried(delivery.destination.id)
+        seconds = _DELIVERY_SECONDS - (POST_SECONDS if installed else 0)  # its token may need renewing
+        last_try = self._tried.get(delivery.destination)
+        again = last_try is not None and abs(self._clock() - last_try) < _JUST_NOW
         try:
             reference = post_message(
-                self._api, delivery.message, self._prefix, "chat.postMessage", fields, _DELIVERY_SECONDS
+                installed or self._api, delivery.message, self._prefix, "chat.postMessage", fields, seconds
             )
         except Failure as failure:
             # A 429 does not say which limit was met. Straight after a try at the same place, take it for
@@ -86,54 +104,71 @@ class Courier:
                 return replace(failure.outcome, result=Result.RETRY)
             return failure.outcome
         finally:
-            self._last_try = delivery.destination.id, self._clock()
+            self._note_try(delivery.destination)
         return Outcome(Result.SENT, reference)
 
-    def _just_tried(self, destination: str) -> bool:
-        if self._last_try is None:
-            return False
-        where, when = self._last_try
-        return where == destination and abs(self._clock() - when) < _JUST_NOW
-
-    def _settle(self, delivery: Delivery, since: datetime) -> Outcome | None:
-        """None means that the message should be sent again."""
+    def _note_try(self, destination: Destination) -> None:
         now = self._clock()
+        with self._lock:
+            recent = {where: when for where, when in self._tried.items() if abs(now - when) < _JUST_NOW}
+            self._tried = recent | {destination: now}
+
+    def _settle(self, delivery: Delivery, since: datetime, installed: Api | None) -> Outcome | None:
+        """None means that the message should be sent again."""
+        now, latest = self._clock(), delivery.last_doubt or since
+        early = timedelta(0) <= now - latest < _SETTLING
+        # A distributed app may read 15 messages a minute, so its search takes turns with the workspace's
+        # others, goes on where it stopped, and reads nothing later than the attempt.
+        search = (
+            self._search(delivery, now)
+            if installed and not early
+            else _Search(latest if installed else since)
+        )
+        until = latest + _CLOCK_SKEW if installed else None
         try:
-            if reference := self._find(delivery, since):
+            if reference := _find(installed or self._api, delivery, since - _CLOCK_SKEW, until, search):
                 return Outcome(Result.SENT, reference)
         except Failure as failure:
-            if not failure.passing or now - since > _PATIENCE:
+            if not failure.passing or now - search.began > _PATIENCE:
                 return None  # most often, the history scopes were not granted
             return Outcome(
                 Result.RETRY, retry_after=failure.retry_after, reason=f"reading history: {failure}"
             )
-        age = now - (delivery.last_doubt or since)
-        if timedelta(0) <= age < _SETTLING:
-            wait = (_SETTLING - age).total_seconds()
+        if early:
+            wait = (latest + _SETTLING - now).total_seconds()
             return Outcome(Result.RETRY, retry_after=wait, reason="the last attempt may yet arrive")
         return None
 
-    def _find(self, delivery: Delivery, since: datetime) -> str | None:
-        channel, thread = _address(delivery)
-        if delivery.destination.direct and not thread:
-            channel = self._api.ask("conversations.open", users=channel).get("channel", {}).get("id", channel)
-        cursor = None
-        for _ in range(_HISTORY_PAGES):
-            page = self._api.ask(
-                "conversations.replies" if thread else "conversations.history",
-                channel=channel,
-                ts=thread,
-                oldest=f"{(since - _CLOCK_SKEW).timestamp():.6f}",
-                include_all_metadata=True,
-                limit=500,
-                cursor=cursor,
-            )
-            for message in page.get("messages", ()):
-                if message.get("metadata", {}).get("event_payload", {}).get("key") == delivery.key:
-                    return f"{channel}/{message['ts']}"
-            if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
-                break
-        return None
+    def _search(self, delivery: Delivery, now: datetime) -> _Search:
+        with self._lock:
+            self._searches = {key: one for key, one in self._searches.items() if now - one.began < _FORGOTTEN}
+            return self._searches.setdefault((delivery.key, delivery.last_doubt), _Search(now))
+
+
+def _find(
+    api: Api, delivery: Delivery, oldest: datetime, latest: datetime | None, search: _Search
+) -> str | None:
+    channel, thread = _address(delivery)
+    if delivery.destination.direct and not thread:
+        channel = api.ask("conversations.open", users=channel).get("channel", {}).get("id", channel)
+    for _ in range(_HISTORY_PAGES):
+        page = api.ask(
+            "conversations.replies" if thread else "conversations.history",
+            channel=channel,
+            ts=thread,
+            oldest=f"{oldest.timestamp():.6f}",
+            latest=latest and f"{latest.timestamp():.6f}",
+            include_all_metadata=True,
+            limit=500,
+            cursor=search.cursor,
+        )
+        for message in page.get("messages", ()):
+            if message.get("metadata", {}).get("event_payload", {}).get("key") == delivery.key:
+                return f"{channel}/{message['ts']}"
+        search.cursor = page.get("response_metadata", {}).get("next_cursor") or None
+        if not search.cursor:
+            break
+    return None
 
 
 def _address(delivery: Delivery) -> tuple[str, str | None]:

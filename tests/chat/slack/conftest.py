@@ -1,4 +1,5 @@
-from contextlib import ExitStack
+import shutil
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from threading import Thread
@@ -6,10 +7,14 @@ from threading import Thread
 import pytest
 from waitress import create_server, wasyncore
 
+from bot.app.web import route
 from bot.chat.slack.platform import SlackPlatform
 from bot.message.markup import parse
+from bot.message.templates import Templates
 from bot.model.exchange import Home, Reply
 from bot.model.subscription import Subscription
+from bot.store.database import open_store
+from tests.chat.slack.hosting import Host
 from tests.slack_standin import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET, Slack
 
 
@@ -45,8 +50,11 @@ class FakeDesk:
     def stop(self, destination):
         self.told.append(("stop", destination.id))
 
-    def stop_workspace(self, platform, workspace):
-        self.told.append(("stop_workspace", platform, workspace))
+    def pause_workspace(self, platform, workspace, reason):
+        self.told.append(("pause_workspace", platform, workspace))
+
+    def restore_workspace(self, platform, workspace, reason):
+        pass
 
     def resume(self, destination):
         self.told.append(("resume", destination.id))
@@ -85,8 +93,10 @@ def connect(slack, desk):
             stack.callback(platform.stop)
             if start:
                 platform.start()
-            if start and platform.wsgi:
-                slack.events_url = _serve(platform.wsgi, stack)
+            if start and (platform.wsgi or platform.pages):
+                events = {"/slack/events": platform.wsgi} if platform.wsgi else {}
+                platform.url = _serve(route(events | platform.pages), stack)
+                slack.events_url = platform.url + "/slack/events" if events else None
             return platform
 
         yield connect
@@ -100,10 +110,29 @@ def _serve(app, stack):
     stack.callback(thread.join)
     stack.callback(server.trigger.pull_trigger, lambda: wasyncore.close_all(sockets))
     stack.callback(server.task_dispatcher.shutdown)
-    return f"http://127.0.0.1:{server.effective_port}/slack/events"
+    return f"http://127.0.0.1:{server.effective_port}"
 
 
 @pytest.fixture
 def idle():
     """Waits until a platform has finished with all that it acknowledged."""
     return lambda platform: platform._workers.drain(30)
+
+
+@pytest.fixture(scope="session")
+def blank_database(tmp_path_factory):
+    file = tmp_path_factory.mktemp("blank") / "bot.db"
+    open_store(f"sqlite:///{file}").close()
+    return file
+
+
+@pytest.fixture(scope="session")
+def compiled_templates():
+    return Templates()
+
+
+@pytest.fixture
+def host(slack, connect, blank_database, compiled_templates, tmp_path):
+    shutil.copy(blank_database, tmp_path / "bot.db")
+    with closing(open_store(f"sqlite:///{tmp_path}/bot.db")) as store:
+        yield Host(slack, connect, store, compiled_templates)

@@ -15,8 +15,17 @@ def test_an_app_made_from_the_manifest_passes(connect, slack):
 
 
 def test_with_the_history_scopes_nothing_may_repeat(connect, slack):
+    platform = connect(start=False)
+
+    def warnings():
+        return [finding.detail for finding in platform.check() if "may repeat" in finding.detail]
+
+    slack.scopes.add("channels:history")
+    assert [detail.partition(",")[0] for detail in warnings()] == ["without groups:history"]
+
     slack.scopes |= HISTORY_SCOPES
-    assert not any("may repeat" in finding.detail for finding in connect(start=False).check())
+    assert warnings() == []
+    assert [(finding.subject, finding.ok) for finding in platform.check()][-1] == ("Slack scopes", True)
 
 
 def test_each_bad_token_has_its_remedy(connect):

@@ -133,14 +133,14 @@ def test_invitations_resume_a_channel_and_removal_stops_it(settle, slack, desk):
 
 
 @pytest.mark.parametrize(
-    ("event", "stops"),
+    ("event", "pauses"),
     [
         ({"type": "app_uninstalled"}, True),
         ({"type": "tokens_revoked", "tokens": {"bot": [BOT_USER]}}, False),
         ({"type": "tokens_revoked", "tokens": {"oauth": ["U1"], "bot": []}}, False),
     ],
 )
-def test_only_uninstalling_stops_the_workspaces_subscriptions(settle, slack, desk, event, stops):
+def test_only_uninstalling_pauses_the_workspaces_subscriptions(settle, slack, desk, event, pauses):
     slack.event(event)
     settle()
-    assert desk.told == ([("stop_workspace", "slack", TEAM)] if stops else [])
+    assert desk.told == ([("pause_workspace", "slack", TEAM)] if pauses else [])

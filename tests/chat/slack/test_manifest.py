@@ -3,7 +3,7 @@ from pathlib import Path
 
 import bot.chat.slack
 from bot.chat.slack import checks
-from tests.slack_standin.people import EVENT_SCOPES
+from tests.slack_standin.people import EVENT_SCOPES, ORG_EVENTS
 from tests.slack_standin.workspace import MANIFEST
 
 SCOPES = set(MANIFEST["oauth_config"]["scopes"]["bot"])
@@ -11,7 +11,11 @@ EVENTS = set(MANIFEST["settings"]["event_subscriptions"]["bot_events"])
 FOLDER = Path(bot.chat.slack.__file__).parent
 METHOD_SCOPES = {
     "apps.connections.open": None,
+    "apps.uninstall": None,
     "auth.test": None,
+    "auth.teams.list": None,
+    "views.open": None,
+    "conversations.info": "channels:read",
     "views.publish": None,
     "chat.postMessage": "chat:write",
     "chat.postEphemeral": "chat:write",
@@ -51,4 +55,4 @@ def test_it_asks_for_exactly_the_scopes_that_the_code_uses():
 
 def test_it_subscribes_to_exactly_the_events_that_are_handled():
     handled = re.findall(r'"(\w+)": self\._', (FOLDER / "events.py").read_text("utf-8"))
-    assert {event.partition(".")[0] for event in EVENTS} == set(handled)
+    assert {event.partition(".")[0] for event in EVENTS | ORG_EVENTS} == set(handled)
