@@ -22,6 +22,7 @@ from bot.app.runner import Runner, SendDue
 from bot.commands.core import ChatCore
 from bot.config import Settings, misspellings
 from bot.delivery.compose import Composer
+from bot.delivery.limits import LIMITS
 from bot.delivery.queue import queue_due
 from bot.delivery.sender import Sender
 from bot.logs import Redactor
@@ -132,7 +133,7 @@ class Service:
         self._jobs.stop()
 
     def _sender(self, platform: Platform) -> SendDue:
-        return Sender(self._store, platform, _now, self._metrics.sent).send_due
+        return Sender(self._store, platform, _now, self._metrics.sent, LIMITS[platform.name]).send_due
 
     def _renew_roles(self) -> None:
         taken = [name for name, role in self._roles.items() if role.renew()]
