@@ -13,6 +13,8 @@ from typing import Any
 MODULES: dict[str, str] = {
     "bot.model.words": "bot.text.words",
     "bot.model.sentences": "bot.text.sentences",
+    "bot.store.peek": "bot._retired.peek",
+    "bot.sources.sharing": "bot.sources.parallel_map",
     "bot.sources.text": "bot.text.decoding",
     "bot.catalogue.search": "bot.search",
     "bot.catalogue.card": "bot.answers.card",
@@ -44,6 +46,7 @@ MODULES: dict[str, str] = {
 
 # A module of today, the released names that it no longer has, and "Name" or "module:Name" for each.
 NAMES: dict[str, dict[str, str]] = {
+    "bot.sources.parallel_map": {"shared_map": "parallel_map"},
     "bot.model.exchange": {"Desk": "Core"},
     "bot.commands.core": {"CommandDesk": "ChatCore"},
     "bot.commands.library": {"Shelf": "StoredCatalogue"},

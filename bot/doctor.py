@@ -163,13 +163,13 @@ def _mirror_is_empty(settings: Settings) -> bool:
 
 
 def _platforms(settings: Settings, store: Store) -> Iterator[Finding]:
-    desk = ChatCore(store, Templates(), _now)
+    core = ChatCore(store, Templates(), _now)
     for choice in chosen(settings):
         try:
             choice.verify(settings)
         except SetupError:
             continue  # reported with the settings
         try:
-            yield from choice.wire(settings, desk, _now).open().check()
+            yield from choice.wire(settings, core, _now).open().check()
         except SetupError as error:
             yield Finding(choice.name, False, str(error), f"docs/{choice.name}.md has the set-up steps.")

@@ -23,22 +23,22 @@ _GOODBYES = ("quit", "exit", "bye")
 def converse(settings: Settings, *, poll: bool, as_json: bool) -> None:
     templates, caller = Templates(settings.templates), TerminalCaller()
     with opened(settings) as store:
-        desk = ChatCore(store, templates, now, rate_limit=False)
+        core = ChatCore(store, templates, now, rate_limit=False)
         if poll:
-            _poll(settings, store, desk, as_json)
+            _poll(settings, store, core, as_json)
         if not as_json:
-            queue_due(store, Composer(templates, desk.catalogue), {NAME: lambda _: True}, now())
+            queue_due(store, Composer(templates, core.catalogue), {NAME: lambda _: True}, now())
             delivered = Sender(store, Terminal(sys.stdout), now).send_due(lambda: False)
             if poll and not delivered:
-                show(desk.answer("digest", caller), as_json)
+                show(core.answer("digest", caller), as_json)
                 print()
         for line in _lines():
-            show(desk.answer(line, caller), as_json)
+            show(core.answer(line, caller), as_json)
             if not as_json:
                 print(flush=True)
 
 
-def _poll(settings: Settings, store: Store, desk: ChatCore, as_json: bool) -> None:
+def _poll(settings: Settings, store: Store, core: ChatCore, as_json: bool) -> None:
     from bot.cli.poll import poll_once
 
     # Offline, every source would log a failure of its own, and one line says it better.
@@ -46,7 +46,7 @@ def _poll(settings: Settings, store: Store, desk: ChatCore, as_json: bool) -> No
     sources = poll_once(settings, store).sources
     logging.disable(logging.NOTSET)
     failed = [source.name for source in sources if source.status == "failed"]
-    bundled = desk.catalogue().bundled_on
+    bundled = core.catalogue().bundled_on
     fallback = f"the bundled snapshot of {bundled}" if bundled else "what I read earlier"
     out = sys.stderr if as_json else sys.stdout
     if all(source.status in ("failed", "skipped") for source in sources):

@@ -2,15 +2,17 @@
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.config import Settings, load_settings, make_data_dir
 from bot.logs import configure
 from bot.model.exchange import SetupError
+from bot.store.uncreated import created_on_demand
 
 if TYPE_CHECKING:
     from bot.store.database import Store
@@ -35,6 +37,13 @@ def opened(given: Settings) -> Iterator["Store"]:
     make_data_dir(given)
     with closing(open_store(given.database_url)) as store:
         yield store
+
+
+@contextmanager
+def opened_on_demand(given: Settings) -> Iterator[Callable[[], "Store"]]:
+    with ExitStack() as stack:
+        create = cache(lambda: stack.enter_context(opened(given)))
+        yield partial(created_on_demand, given.database_url, create)
 
 
 def read_file(name: str, largest: int = LARGEST_FILE) -> bytes:

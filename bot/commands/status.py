@@ -1,6 +1,8 @@
 """`status`: how fresh the data is, and when the next digest comes."""
 
+from collections import defaultdict
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from bot.commands.request import Request
 from bot.commands.subscribe import own_subscriptions
@@ -9,6 +11,14 @@ from bot.model.exchange import Reply
 
 # The blog has never been silent for this long, so the feed has more likely moved.
 _FROZEN = timedelta(days=45)
+
+
+class _Standing(NamedTuple):
+    state: str
+    error: str
+    frozen: bool
+    read: timedelta | None
+    newest_item: timedelta | None
 
 
 def show(request: Request) -> Reply:
@@ -32,12 +42,34 @@ def show(request: Request) -> Reply:
     return request.reply(
         "status",
         data,
+        groups=_grouped(sources, frozen, request.now),
         sources=sources,
         frozen=frozen,
         health=health,
         subscriptions=subscriptions,
         now=request.now,
     )
+
+
+def _grouped(
+    sources: list[SourceStatus], frozen: list[str], now: datetime
+) -> list[tuple[_Standing, list[str]]]:
+    """Sources that stand alike share a line, and those with something to say come first."""
+    groups = defaultdict(list)
+    for source in sources:
+        failing = source.error and source.succeeded != source.checked
+        state = (
+            "skipped"
+            if source.skipped
+            else "failing"
+            if failing
+            else "read"
+            if source.succeeded
+            else "unread"
+        )
+        ages = (moment and now - moment for moment in (source.succeeded, source.newest_item))
+        groups[_Standing(state, source.error, source.name in frozen, *ages)].append(source.name)
+    return sorted(groups.items(), key=lambda group: (not (group[0].error or group[0].frozen), group[0].state))
 
 
 def _described(source: SourceStatus, frozen: bool) -> dict[str, object]:

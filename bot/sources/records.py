@@ -15,7 +15,7 @@ from bot.model.record_sets import RecordSets
 from bot.model.version import Version
 from bot.sources.going_back import Direction, Recencies, direction
 from bot.sources.lost_fields import lost_field
-from bot.sources.sharing import shared_map
+from bot.sources.parallel_map import parallel_map
 from bot.sources.source import File, Files, Folder, PerRelease, Source
 from bot.sources.transports.transport import SourceError, digest
 from bot.sources.yamlfile import is_cut_short
@@ -83,7 +83,7 @@ def update(
         names = [name for name in names if fnmatchcase(name.rpartition("/")[2], place.pattern)]
         _refuse_loss(source, old, names)
         entries |= dict.fromkeys(old.entries.keys() - names, FileRecords(overdue=True))
-    with closing(shared_map(partial(_read, source, old, files=files), names)) as read:
+    with closing(parallel_map(partial(_read, source, old, files=files), names)) as read:
         for done, name in enumerate(names):
             if step:
                 step(done, len(names))

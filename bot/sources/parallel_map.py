@@ -15,7 +15,7 @@ _WORTH_SHARING = 300  # files
 _SECONDS_TO_WAIT = 10
 
 
-def shared_map(read: Callable[[str], T], names: Sequence[str]) -> Generator[T, None, None]:
+def parallel_map(read: Callable[[str], T], names: Sequence[str]) -> Generator[T, None, None]:
     """Like `map`, for a `read` that changes nothing. Closing the iterator ends the other process."""
     # Forking spares the other process a second of imports. Only Linux takes it well.
     if len(names) < _WORTH_SHARING or sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
