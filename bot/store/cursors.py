@@ -18,26 +18,31 @@ BATCH = 500
 _USUAL = Preferences()
 
 _d = destinations.c
-# Nothing is queued behind rows that still wait. So news cannot pile up at a destination that takes none:
-# it stays in the log, and makes one message later.
-_IDLE = (
+_SUBSCRIBERS = (
     select(_d.id, _d.version, _d.direct, _d.topics, _d.schedule, _d.progress, _d.seen, _d.next_due)
     .add_columns(preferences.c.preferences)
     .outerjoin_from(
         destinations, preferences, and_(*(_d[key.name] == key for key in preferences.primary_key))
     )
-    .where(_d.platform == bindparam("platform"), _d.turn == Turn.IDLE)
+    .where(_d.platform == bindparam("platform"))
     .limit(BATCH)
 )
+# Nothing is queued behind rows that still wait. So news cannot pile up at a destination that takes none:
+# it stays in the log, and makes one message later.
+_IDLE = _SUBSCRIBERS.where(_d.turn == Turn.IDLE)
 _DUE = _IDLE.where(_d.next_due <= bindparam("now")).order_by(_d.next_due)
 _BEHIND = _IDLE.where(_d.seen < bindparam("head")).order_by(_d.seen)
+# The exception is an alert, which must not wait for the end of a fan-out. It takes the digest ahead with it.
+_IN_FAN_OUT = _SUBSCRIBERS.where(
+    _d.turn == Turn.ROUTINE, _d.seen < bindparam("head"), _d.next_due > bindparam("now"), _d.paused == ""
+).order_by(_d.seen)
 _LOCK = (
     select(_d.id, _d.version, _d.turn)
     .where(_d.id.in_(bindparam("ids", expanding=True)))
     .with_for_update(skip_locked=True)
 )
 _ADVANCE = destinations.update().where(_d.id == bindparam("row_id"))
-_ADVANCE_AND_WAKE = _ADVANCE.values(ready_at=READY_FROM_NOW)
+_ADVANCE_AND_WAKE = _ADVANCE.values(ready_at=READY_FROM_NOW, waiting_since=bindparam("now"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,12 +83,11 @@ class Cursors:
         self._database = database
 
     def waiting(self, platform: str, head: int, now: datetime) -> list[tuple[Ticket, Subscriber]]:
-        """A batch of the subscriptions whose digest is due, or else of those that have not seen `head`."""
+        """A batch of those that have not seen `head`, and so may be owed an alert, or else of those due."""
+        values = {"platform": platform, "head": head, "now": now}
         with self._database.read() as connection:
-            found = (
-                connection.execute(_DUE, {"platform": platform, "now": now}).all()
-                or connection.execute(_BEHIND, {"platform": platform, "head": head}).all()
-            )
+            batches = (connection.execute(query, values).all() for query in (_BEHIND, _IN_FAN_OUT, _DUE))
+            found = next(filter(None, batches), ())
         return [
             (
                 Ticket(row_id, version),
@@ -96,7 +100,11 @@ class Cursors:
         """Make the advances, and return those made: none is for a subscription that changed meanwhile."""
         with self._database.write() as connection:
             locked = connection.execute(_LOCK, {"ids": [ticket.id for ticket, _ in advances]})
-            valid = {Ticket(row_id, version) for row_id, version, turn in locked if turn == Turn.IDLE}
+            valid = {
+                Ticket(row_id, version)
+                for row_id, version, turn in locked
+                if turn in (Turn.IDLE, Turn.ROUTINE)
+            }
             made = [(ticket, advance) for ticket, advance in advances if ticket in valid]
             silent, woken, queued = [], [], []
             for ticket, advance in made:

@@ -9,9 +9,10 @@ from bot.model.due import next_due
 from bot.model.progress import Progress, Topics
 from bot.model.subscription import ALL, Cadence, Destination, Subscription
 from bot.store import rows
+from bot.store.bulk import add_new_subscriptions
 from bot.store.changes import head
 from bot.store.connection import Database
-from bot.store.preferences import move_preferences
+from bot.store.preferences import PreferencesEdit, change_preferences, move_preferences
 from bot.store.rows import AnyRow, Turn
 from bot.store.schema import destinations, outbox, preferences
 
@@ -63,11 +64,18 @@ class Subscriptions:
         with self._database.write() as connection:
             return _update(connection, destination, edit, now)
 
-    def update_all(self, edits: Iterable[tuple[Destination, Edit]], now: datetime) -> None:
-        """Like `update`, in one transaction."""
+    def update_all(
+        self,
+        edits: Iterable[tuple[Destination, Edit]],
+        now: datetime,
+        settings: Iterable[tuple[Destination, PreferencesEdit]] = (),
+    ) -> None:
+        """Like `update`, in one transaction, which also changes the destinations' own `settings`."""
         with self._database.write() as connection:
-            for destination, edit in edits:
+            for destination, edit in add_new_subscriptions(connection, edits, now):
                 _update(connection, destination, edit, now)
+            for destination, change in settings:
+                change_preferences(connection, destination, change)
 
     def stop(self, destination: Destination) -> None:
         """Forget a destination that is gone: its subscription, its queue and its own settings."""
