@@ -30,18 +30,20 @@ def reconcile_vulnerabilities(facts: Facts, releases: Sequence[Release]) -> list
         if advisory not in said[advisory.id]:
             said[advisory.id].append(advisory)
     found = [_reconciled(advisories, items.get(name), releases) for name, advisories in said.items()]
-    return sorted(found, key=lambda one: (one.published or date.max, one.id), reverse=True)
+    return sorted(found, key=lambda one: (one.published or _rough_day(one, releases), one.id), reverse=True)
 
 
 def _reconciled(said: Sequence[Advisory], item: Cve | None, releases: Sequence[Release]) -> Vulnerability:
     opened = item.published.date() if item and item.published else None
     add_on = _add_on(said, opened, releases)
     own = () if add_on else said
+    is_open = any(advisory.unfixed for advisory in said) or bool(item and item.status in _STILL_OPEN)
+    # Records have named fixes for faults that were never fixed.
+    trusted = [advisory for advisory in own if not (is_open and advisory.origin is Origin.RECORD)]
     # Where sources differ on a minor's fix, the later patch is the safe one.
-    fixes = {fix.release: fix for fix in sorted(fix for advisory in own for fix in advisory.fixed)}
+    fixes = {fix.release: fix for fix in sorted(fix for advisory in trusted for fix in advisory.fixed)}
     days = [p.day for release in releases for p in release.patches if p.day and p.version in fixes.values()]
     announced = max([*days, opened or date.min]) if days else opened and opened + _EMBARGO
-    is_open = any(advisory.unfixed for advisory in said) or bool(item and item.status in _STILL_OPEN)
     return Vulnerability(
         id=said[0].id,
         title=_first(advisory.title for advisory in said) or said[0].id,
@@ -60,6 +62,15 @@ def _reconciled(said: Sequence[Advisory], item: Cve | None, releases: Sequence[R
         closed=bool(item and item.status == "fixed") and not is_open,
         examined=_supported(releases, announced) if announced else (),
     )
+
+
+def _rough_day(cve: Vulnerability, releases: Sequence[Release]) -> date:
+    """Only to sort by. The schedule forgets the days of an old minor's patches, which come about monthly."""
+    if not cve.fixed:
+        return date.max
+    fix = cve.fixed[-1]
+    began = next((release.released for release in releases if release.version == fix.release), None)
+    return began + timedelta(days=30 * (fix.patch or 0)) if began else date(int(cve.id[4:8]), 7, 1)
 
 
 def _add_on(said: Sequence[Advisory], opened: date | None, releases: Sequence[Release]) -> str:

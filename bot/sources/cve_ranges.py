@@ -1,7 +1,7 @@
 """Version ranges as advisories word them: `<= v1.34.11`, `v1.27.0 - v1.27.2`, `v1.8.0+`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bot.model.version import VERSION_PATTERN, Version
 from bot.model.vulnerability import Span
@@ -42,6 +42,13 @@ def read_spans(text: str) -> Iterator[Span]:
             yield Span.before(version)
         else:
             yield Span(version, None if match["since"] or match["later"] else version)
+
+
+def narrowest(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """So that "prior to 1.15.0 and 1.14.4" does not mean all of 1.14."""
+    listed = list(dict.fromkeys(spans))
+    bounded = {span.last.release for span in listed if span.last and span.last.patch is not None}
+    return tuple(span for span in listed if span.first or span.last not in bounded)
 
 
 def first_patch(version: Version) -> Version:

@@ -1,31 +1,31 @@
 """A CVE's record in the CVE Program's list, which has structured ranges but comes weeks after the feed."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from bot.model.catalogue import Catalogue
+from bot.model.upgrade import Cve
 from bot.model.version import Version
-from bot.model.vulnerability import CVE_ID, Advisory, Origin, Span, Vulnerability, record_page
-from bot.sources.cve_ranges import first_patch, read_spans
-from bot.sources.cve_text import components_in, is_kubernetes, rate
+from bot.model.vulnerability import CVE_ID, Advisory, Origin, Span, record_page
+from bot.sources.cve_ranges import first_patch, narrowest, read_spans
+from bot.sources.cve_rating import rate
+from bot.sources.cve_text import components_in, is_kubernetes
 from bot.sources.yamlfile import mapping, scalar, sequence
 from bot.text.decoding import decode
 
-FOLDER = "https://raw.githubusercontent.com/CVEProject/cvelistV5/main/cves"
 _MOST_WANTED = 40
 
 
-def wanted(catalogue: Catalogue) -> list[str]:
-    """The ids whose records are worth asking for: those that still lack a range, and then the newest."""
-    own = [cve for cve in catalogue.records.of(Vulnerability) if not cve.add_on]
-    return [cve.id for cve in sorted(own, key=lambda cve: bool(cve.affected))][:_MOST_WANTED]
+def wanted(items: Sequence[Cve]) -> list[str]:
+    """Paths in the list. Items with no range come first; then the feed's order, newest first."""
+    own = [advisory for item in items for advisory in item.advisories if not advisory.add_on]
+    return [_path(advisory.id) for advisory in sorted(own, key=lambda one: bool(one.affected))][:_MOST_WANTED]
 
 
-def record_url(name: str) -> str:
+def _path(name: str) -> str:
     _, year, number = name.split("-")
-    return f"{FOLDER}/{year}/{number[:-3]}xxx/{name}.json"
+    return f"{year}/{number[:-3]}xxx/{name}.json"
 
 
 def parse_record(data: bytes) -> list[Advisory]:
@@ -51,7 +51,7 @@ def parse_record(data: bytes) -> list[Advisory]:
         replace(
             advisory,
             components=components_in(" ".join(map(_name, own))),
-            affected=tuple(_spans(rows, "affected")),
+            affected=narrowest(_spans(rows, "affected")),
             fixed=tuple(sorted(set(_fixes(rows)))),
             unexamined=tuple(_spans(rows, "unknown")),
         )
@@ -77,7 +77,8 @@ def _spans(rows: list[dict[str, Any]], status: str) -> Iterator[Span]:
         if row.get("status") != status:
             continue
         first = next(iter(Version.find_all(scalar(row.get("version")))), None)
-        if last := Version.parse(scalar(row.get("lessThanOrEqual"))):
+        # A limit such as "v1.8*" means all of that minor.
+        if last := Version.parse(scalar(row.get("lessThanOrEqual")) or _wildcard(row)):
             yield Span(first, last)
         elif limit := Version.parse(scalar(row.get("lessThan"))):
             # Some name the limit twice, and mean all that is before it.
@@ -88,9 +89,16 @@ def _spans(rows: list[dict[str, Any]], status: str) -> Iterator[Span]:
             yield from read_spans(scalar(row.get("version")))
 
 
+def _wildcard(row: dict[str, Any]) -> str:
+    limit = scalar(row.get("lessThan"))
+    return limit.rstrip(".*") if limit.endswith("*") else ""
+
+
 def _fixes(rows: list[dict[str, Any]]) -> Iterator[Version]:
     for row in rows:
         field = {"affected": "lessThan", "unaffected": "version"}.get(scalar(row.get("status")), "")
         version = Version.parse(scalar(row.get(field)))
         if version and version.major == 1 and (field == "lessThan" or version.patch):
             yield first_patch(version)
+        elif field == "lessThan" and (said := scalar(row.get("version"))).lower().startswith("prior to"):
+            yield from map(first_patch, Version.find_all(said))

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from bot.model.version import Version
 from bot.model.vulnerability import CVE_ID, Advisory, Origin, Span, record_page
-from bot.sources.cve_ranges import first_patch, read_spans
+from bot.sources.cve_ranges import first_patch, narrowest, read_spans
+from bot.sources.cve_rating import rating_in
 
 LONGEST_TEXT = 20_000  # characters; the versions come well before that
 _LONGEST_LINE = 1_000
@@ -30,6 +32,11 @@ _AFFECTED = re.compile(r"(?:affected|vulnerable) (?:versions|components)|(?:vers
 _FIXED = re.compile(r"(?:fixed|patched) (?:versions?|in the following)", re.I)
 _FIXED_IN = re.compile(r"\b(?:fixed|resolved) in\b", re.I)
 _ARE_AFFECTED = re.compile(r"\bversions? (?:prior to|before) .*? (?:is|are) affected", re.I)
+_IS_VULNERABLE = re.compile(
+    r"\b(?:discovered|found) in \S+ versions? |\bare running a vulnerable version\b", re.I
+)
+_ANNOUNCES_LIST = re.compile(r"^In the following versions\b(?!.*\b(?:fix|patch|resolv)).*:$", re.I)
+_API_SERVER = re.compile(r"(?<!kube-)\bAPI ?server\b", re.I)
 _ALL = re.compile(r"\ball (?:known |kubernetes )*versions\b(?! (?:prior|before))", re.I)
 _NO_FIX = re.compile(r"\bno (?:fix|patch)\b|\bnot be issuing a fix\b|\bwill not be (?:fixed|patched)\b", re.I)
 _SUBJECT = re.compile(
@@ -38,8 +45,6 @@ _SUBJECT = re.compile(
 _UNDER_HEADING = re.compile(
     rf"^#+ (?P<id>{CVE_ID.pattern}):?(?P<title>[^\n]*)(?P<body>.*?)(?=^#+ CVE-|\Z)", re.S | re.M
 )
-_VECTOR = re.compile(r"CVSS:3\.[01](?:/[A-Z]{1,2}:[A-Z]){8}")
-_RATING = re.compile(r"\b(?:rated|rating:?|of an?) \W*(low|medium|high|critical)\b", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +69,7 @@ def read_advisory(name: str, title: str, markdown: str, origin: Origin, url: str
     text = _HIDDEN.sub("", markdown[:LONGEST_TEXT].replace("\r\n", "\n"))
     lines = list(_lines(text))
     listed = [line for line in lines if line.section and _NUMBER.search(line.text)]
-    score, severity = _rating(text)
+    score, severity = rating_in(text)
     advisory = Advisory(name, origin, title, url, _description(text), score, severity)
     advisory = replace(advisory, unfixed=any(_NO_FIX.search(line.text) for line in lines))
     components = components_in(" ".join(_NUMBER.split(line.text)[0] for line in listed if line.is_item))
@@ -75,14 +80,36 @@ def read_advisory(name: str, title: str, markdown: str, origin: Origin, url: str
             add_on_affected=_as_written(listed, "affected"),
             add_on_fixed=_as_written(listed, "fixed"),
         )
-    affected = tuple(dict.fromkeys(span for line in lines for span in _affected(line)))
+    affected = narrowest(span for line in lines for span in _affected(line))
     named = (span for line in listed if line.section == "affected" for span in read_spans(_claim(line)))
-    return replace(
+    advisory = replace(
         advisory,
-        components=components or components_in(title) or components_in(advisory.description)[:1],
+        components=components or _components(lines, advisory),
         affected=affected,
         fixed=tuple(sorted({version for line in lines for version in _fixed(line)})),
         unexamined=tuple(span for span in named if span not in affected),
+    )
+    return advisory if advisory.affected or advisory.fixed else _from_sentences(advisory, lines)
+
+
+def _from_sentences(advisory: Advisory, lines: list[_Line]) -> Advisory:
+    """Of an advisory with no list of versions. Sentences may give only examples, so clear nothing older."""
+    claims = [line.text for line in lines if _IS_VULNERABLE.search(line.text)]
+    for place, line in enumerate(lines):
+        if _ANNOUNCES_LIST.search(line.text):
+            items = takewhile(lambda item: item.is_item and _NUMBER.search(item.text), lines[place + 1 :])
+            claims += (item.text for item in items)
+    spans = (span for claim in claims for span in read_spans(claim))
+    affected = tuple(dict.fromkeys(span for span in spans if span.last and span.last.patch is not None))
+    others = {version for line in lines if line.text not in claims for version in Version.find_all(line.text)}
+    # A patch that the text names, and that directly follows an affected one, can only be its fix.
+    following = (replace(span.last, patch=(span.last.patch or 0) + 1) for span in affected if span.last)
+    older = tuple(Span(None, span.last) for span in affected)
+    return replace(
+        advisory,
+        affected=affected,
+        fixed=tuple(sorted(others.intersection(following))),
+        unexamined=(*advisory.unexamined, *older),
     )
 
 
@@ -117,18 +144,9 @@ def is_kubernetes(program: str) -> bool:
 
 
 def components_in(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name.lower() for name in _COMPONENT.findall(text)))
-
-
-def rate(vector: str) -> tuple[float | None, str]:
-    """The base score and its severity. Many advisories give only the vector."""
-    from cvss import CVSS3, CVSSError
-
-    try:
-        rated = CVSS3(vector)
-    except CVSSError:
-        return None, ""
-    return float(rated.base_score), rated.severities()[0].lower()
+    return tuple(
+        dict.fromkeys(name.lower() for name in _COMPONENT.findall(_API_SERVER.sub("kube-apiserver", text)))
+    )
 
 
 def _lines(text: str) -> Iterator[_Line]:
@@ -188,23 +206,30 @@ def _fixed(line: _Line) -> Iterator[Version]:
 
 def _add_on(lines: list[_Line], listed: list[_Line]) -> str:
     """Its versions can look just like Kubernetes', and some lists give them with no name."""
-    subjects = (name for line in lines for name in _SUBJECT.findall(line.text))
-    subject = next(subjects, "")
-    if subject and not is_kubernetes(subject):
+    # Some begin "discovered in Kubernetes", and only later say which add-on.
+    if subject := next((name for name in _subjects(lines) if not is_kubernetes(name)), ""):
         return subject
     names = [line.program for line in listed]
     return min(names, key=len) if names and all(names) else ""
 
 
+def _components(lines: list[_Line], advisory: Advisory) -> tuple[str, ...]:
+    """From the surest place that names any. A command such as `kubectl patch` only shows how it is used."""
+    terse = (line for line in lines if line.section == "affected" and len(line.text.split()) < 6)
+    places = (
+        " ".join(line.text for line in (*terse, *(line for line in lines if any(_affected(line))))),
+        " ".join((advisory.title, *_subjects(lines))),
+        re.sub(r"`[^` ]+ [^`]*`", "", advisory.description),
+    )
+    return next(filter(None, map(components_in, places)), ())
+
+
+def _subjects(lines: list[_Line]) -> list[str]:
+    return [name for line in lines for name in _SUBJECT.findall(line.text)]
+
+
 def _as_written(listed: list[_Line], section: str) -> tuple[str, ...]:
     return tuple(line.text for line in listed if line.section == section)[:_MOST_ADD_ON_LINES]
-
-
-def _rating(text: str) -> tuple[float | None, str]:
-    if vector := _VECTOR.search(text):
-        return rate(vector[0])
-    said = _RATING.search(text)
-    return None, said[1].lower() if said else ""
 
 
 def _description(text: str) -> str:
