@@ -11,6 +11,7 @@ from bot.model.version import Stage, Version
 class Use(StrEnum):
     NOT_OUT = "not-out"  # the version is not
     NOT_YET = "not-yet"  # it shipped later
+    ONLY_PLANNED = "only-planned"
     NO_EVIDENCE = "no-evidence"
     STILL_THERE = "still-there"  # of something that a KEP retires
     DEPRECATED = "deprecated"
@@ -55,6 +56,8 @@ def availability(
     if step is None:
         first = next((step for step in feature.timeline if step.state is State.SHIPPED), None)
         use = Use.NO_EVIDENCE if first is None else Use.STILL_THERE if feature.retires else Use.NOT_YET
+        if use is Use.NO_EVIDENCE and feature.plans and not feature.retires and _is_all_plans(feature):
+            use, first = Use.ONLY_PLANNED, feature.plans[0]
         return Availability(version, use, next_step=first, may_lag=may_lag)
     gate = _switch(feature, gates, step, version)
     # Once a stable feature's gate is gone, nothing can switch it off.
@@ -65,6 +68,11 @@ def availability(
     return Availability(
         version, _use(feature, step, gate, bool(gates)), step, gate, None, needs_more, may_lag
     )
+
+
+def _is_all_plans(feature: Feature) -> bool:
+    """With an unconfirmed step in the past, it may have shipped after all."""
+    return feature.plans == feature.timeline
 
 
 def _switch(feature: Feature, gates: tuple[Gate, ...], own: Step, version: Version) -> Gate | None:

@@ -61,7 +61,7 @@ class Card:
     @property
     def caution(self) -> Caution | None:
         """What it may break in the version that was named; or else the newest such warning."""
-        if self.heir or self.focus:
+        if self.heir or (self.focus and not self.feature.plans):
             return None
         return (self.asked and self.feature.caution_at(self.asked.version)) or self.feature.caution_at()
 
@@ -122,12 +122,14 @@ class Card:
     @property
     def disputes(self) -> list[Dispute]:
         """A page's errors matter only for the version that is being looked at."""
-        return [
-            dispute
-            for dispute in self.feature.disputes
-            if dispute.source is not Evidence.GATE_PAGE
-            or (self.viewed and dispute.version == self.viewed.release)
-        ]
+        step = step_at(self.feature.timeline, self.viewed) if self.viewed else None
+
+        def shows(dispute: Dispute) -> bool:
+            # A page that is wrong about a minor's later patches is right about its first.
+            agrees = step and dispute.default is not None and dispute.default == step.default
+            return bool(self.viewed and dispute.version == self.viewed.release and not agrees)
+
+        return [one for one in self.feature.disputes if one.source is not Evidence.GATE_PAGE or shows(one)]
 
     @property
     def thin_versions(self) -> list[Version]:
@@ -156,7 +158,7 @@ def card_for(feature: Feature, query: str, version: Version | None, catalogue: C
         shown = replace(feature, timeline=removed, disputes=(), follows=(), retires=removal.kinds[0])
         gates = ()
     elif focus:
-        timeline = tuple(lasting_steps(focus))
+        timeline = (*lasting_steps(focus), *(plan for plan in feature.plans if plan.gate == focus.name))
         shown = replace(
             feature, timeline=timeline, disputes=focus.disputes, follows=(focus.name,), retires=""
         )

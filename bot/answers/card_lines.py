@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.answers.availability import Availability, Use
-from bot.model.feature import Feature, Gate, Step
+from bot.model.feature import Feature, Gate, Step, step_at
 from bot.model.version import Stage, Version
 
 
@@ -28,6 +28,7 @@ class GateNote(StrEnum):
     NOTHING = "nothing"
     NOT_THERE = "not_there"
     NOT_THERE_YET = "not_there_yet"
+    PREDATES = "predates"  # it is there before the feature is
     REMOVED = "removed"
     STAGE = "stage"  # its history is not the feature's
     COMPONENTS = "components"
@@ -42,7 +43,7 @@ class GateLine:
 def standing_of(feature: Feature, now: Availability | None, asked: Availability | None) -> Standing:
     """Of a feature that is neither withdrawn nor a removed API."""
     if not now or not now.step:
-        return Standing.UNSHIPPED
+        return Standing.SAID if asked and asked.use is Use.ONLY_PLANNED else Standing.UNSHIPPED
     if feature.retires:
         is_said = now.use is Use.DEPRECATED and asked and asked.step == now.step
         return Standing.SAID if is_said else Standing.RETIRING
@@ -57,7 +58,9 @@ def standing_of(feature: Feature, now: Availability | None, asked: Availability 
 
 def gate_line(gate: Gate, feature: Feature, viewed: Version | None, asked: Availability | None) -> GateLine:
     step = gate.at(viewed) if viewed else None
-    if not step and asked and asked.use is Use.NOT_YET:
+    if step and feature.gate_predates and not step_at(feature.timeline, viewed or step.version):
+        note = GateNote.PREDATES
+    elif not step and asked and asked.use is Use.NOT_YET:
         note = GateNote.NOTHING
     elif not step:
         note = GateNote.NOT_THERE if asked and viewed else GateNote.NOT_THERE_YET

@@ -24,7 +24,6 @@ def usable_on(
         name,
         # A saved cluster proves that its version exists, whatever the calendar says.
         offered=bool(name) or not versions or version.release <= versions[-1],
-        planned=bool(card.feature.plans) or card.feature.withdrawn,
     )
 
 

@@ -56,15 +56,13 @@ _ANSWERS = {
     Use.NEEDS_FLAG: Answer.FLAG,
     Use.DEPRECATED: Answer.DEPRECATED,
     Use.NOT_YET: Answer.NO,
+    Use.ONLY_PLANNED: Answer.NO,
     Use.GONE: Answer.NO,
 }
 
 
-def usability(
-    found: Availability, provider: str = "", name: str = "", *, offered: bool = True, planned: bool = False
-) -> Usability:
-    """`planned` says that the feature is still to ship, which makes a lack of evidence a no."""
-    answer = _upstream(found, planned)
+def usability(found: Availability, provider: str = "", name: str = "", *, offered: bool = True) -> Usability:
+    answer = _upstream(found)
     if provider and not offered:
         return Usability(found, provider, Answer.NO, Policy.NOT_OFFERED, name=name)
     if not provider or not found.step or not found.is_present:
@@ -79,9 +77,7 @@ def usability(
     return Usability(found, provider, answer, Policy.ALPHA if is_alpha else Policy.OFF, on_own_nodes, name)
 
 
-def _upstream(found: Availability, planned: bool) -> Answer:
-    if found.use is Use.NO_EVIDENCE and planned:
-        return Answer.NO
+def _upstream(found: Availability) -> Answer:
     if found.use is Use.UNSAID and found.step:
         if found.step.locked and found.step.default is False:
             return Answer.NO

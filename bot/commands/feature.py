@@ -16,7 +16,7 @@ from bot.model.exchange import Reply
 from bot.model.feature import Feature, Step
 from bot.model.preferences import Cluster
 from bot.model.version import Version
-from bot.search import Found
+from bot.search import Found, Index
 
 _IN_VERSION = re.compile(
     r"(?:^|\s)(?:(?:in|on|at|for) )?(?:(?:k8s|kubernetes|version) )?(v?\d+\.\d+[\w.+-]*?)[?.!]*$", re.I
@@ -112,13 +112,23 @@ def _read(request: Request) -> tuple[str, Target]:
             query, version = _without_version(query)
     if not query:
         raise Refusal("Say which feature you mean.", usage=True)
-    if match and target is ANYWHERE and _is_no_part_of_a_name(request, query, query[: match.start()]):
+    if (
+        match
+        and target is ANYWHERE
+        and _is_meant_as_a_place(request.library.index, query, query[: match.start()], match[1])
+    ):
         raise unknown_place(request, match[1])
     return query, target.at(version) if version else target
 
 
-def _is_no_part_of_a_name(request: Request, whole: str, before: str) -> bool:
-    return not request.library.index.find(whole).winner and bool(request.library.index.find(before).winner)
+def _is_meant_as_a_place(index: Index, whole: str, name: str, word: str) -> bool:
+    """The words before it name a feature, and it is no part of that name, nor a topic as "windows" is."""
+    if index.find(whole).winner or not index.find(name).winner:
+        return False
+    alone = index.find(word)
+    return not any(
+        word.lower() in one.title.lower().split() for one in (alone.winner, *alone.candidates) if one
+    )
 
 
 def _without_version(query: str) -> tuple[str, str]:
