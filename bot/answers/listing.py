@@ -84,7 +84,7 @@ def standing(catalogue: Catalogue, wanted: FeatureFilter) -> list[Move]:
 def next_steps(catalogue: Catalogue) -> dict[str, Step]:
     """By feature, the stage that is planned for the next release."""
     moves = moves_in(catalogue, catalogue.releases[-1].version.plus(1))
-    return {move.feature.id: move.step for move in moves if not move.gate}
+    return {move.feature.id: move.step for move in moves if not move.step.gate}
 
 
 def slipped(catalogue: Catalogue, wanted: FeatureFilter, logged: Iterable[Change]) -> list[Slip]:

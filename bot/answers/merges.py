@@ -1,24 +1,14 @@
 """What has been merged for a version. Each list has the most important merge first."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from bot.model.catalogue import Catalogue
-from bot.model.merge import Importance, Merge
+from bot.model.feature import Feature
+from bot.model.merge import Importance, Merge, MergeKind
 from bot.model.subscription import ALL, GENERAL
 from bot.model.version import Version
 
 _ON_A_CARD = 2
-
-
-@dataclass(frozen=True)
-class MergedWork:
-    """A feature's merges for one version that is not out."""
-
-    version: Version
-    shown: list[Merge]  # oldest first, since a later one may qualify an earlier one
-    more: int
-    command: str  # lists them all
 
 
 def unreleased_merges(catalogue: Catalogue) -> list[Merge]:
@@ -52,17 +42,18 @@ def merges_of_feature(catalogue: Catalogue, feature_id: str) -> list[Merge]:
     ]
 
 
-def merged_work(catalogue: Catalogue, feature_id: str) -> MergedWork | None:
-    """For a card. None if nothing that a user would notice is merged."""
-    merges = merges_of_feature(catalogue, feature_id)
-    notable = [merge for merge in merges if merge.importance >= Importance.NOTABLE]
-    if not notable:
-        return None
-    version = min(merge.version for merge in notable)
-    first, *others = sorted((m for m in notable if m.version == version), key=lambda m: not m.stage)
-    shown = [first, *(merge for merge in others if merge.importance >= Importance.MAJOR)][:_ON_A_CARD]
-    count = sum(merge.version == version for merge in merges)
-    name = f"KEP-{feature_id}" if feature_id.isdigit() else feature_id
-    return MergedWork(
-        version, sorted(shown, key=lambda m: m.pull), count - len(shown), f"notes {version} {name}"
-    )
+def merges_for_card(catalogue: Catalogue, feature: Feature, gate: str = "") -> tuple[Merge, ...]:
+    """Those that change what the feature or that gate is, oldest first: a later one may qualify the first."""
+
+    def is_about_it(merge: Merge) -> bool:
+        if gate:
+            return gate in merge.gates
+        return merge.features == (feature.id,) or not set(merge.gates).isdisjoint(feature.gates)
+
+    def changes_it(merge: Merge) -> bool:
+        is_mending = merge.kind in (MergeKind.FIX, MergeKind.OTHER)
+        return merge.importance >= (Importance.MAJOR if is_mending else Importance.NOTABLE)
+
+    merges = [m for m in merges_of_feature(catalogue, feature.id) if is_about_it(m) and changes_it(m)]
+    foremost = sorted(merges, key=lambda merge: not merge.stage)[:_ON_A_CARD]
+    return tuple(sorted(foremost, key=lambda merge: merge.pull))

@@ -22,7 +22,6 @@ class Move:
     feature: Feature
     step: Step
     merge: Merge | None = None  # of a plan: the promotion, or for an alpha the main pull request so far
-    gate: str = ""  # set when only this side gate moves, and not the whole feature
 
     @property
     def warning(self) -> str:
@@ -37,9 +36,9 @@ class Move:
 
 def stage_changes(feature: Feature) -> list[Step]:
     """The steps that begin a stage, without those that only change a default or a lock."""
-    first: dict[Stage, Step] = {}
+    first: dict[tuple[Stage, str], Step] = {}
     for step in feature.timeline:
-        first.setdefault(step.stage, step)
+        first.setdefault((step.stage, step.gate), step)
     return list(first.values())
 
 
@@ -54,7 +53,7 @@ def moves_in(catalogue: Catalogue, release: Version) -> list[Move]:
     for merge in reversed(merges_for(catalogue, release)):
         for move in _promotions(catalogue, merge):
             known = moves.get((move.feature.id, move.step.stage))
-            if not (known and move.gate):
+            if not (known and move.step.gate and not known.step.gate):
                 moves[move.feature.id, move.step.stage] = replace(move, step=known.step) if known else move
         for name in merge.features if merge.kind is MergeKind.FEATURE else ():
             if known := moves.get((name, Stage.ALPHA)):
@@ -76,7 +75,7 @@ def _promotions(catalogue: Catalogue, merge: Merge) -> Iterator[Move]:
             gates.setdefault(gate.features[0], gate.name)
     for name, side_gate in gates.items():
         if feature := catalogue.feature_by_id.get(name):
-            yield Move(feature, step, merge, side_gate)
+            yield Move(feature, replace(step, gate=side_gate), merge)
 
 
 def tally(stages: Iterable[Stage | None]) -> list[str]:

@@ -32,7 +32,7 @@ _ALSO_CALLED = {
     "promoted": "promotion",
 }
 _GRAVE = ("security", "urgent", "api-removal")
-_LIFECYCLE = (MergeKind.PROMOTION, MergeKind.REMOVAL, MergeKind.DEPRECATION)
+_SAID_OUTRIGHT = (MergeKind.PROMOTION, MergeKind.REMOVAL, MergeKind.DEPRECATION, MergeKind.FIX)
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def _listed(note: Note, version: Version) -> ListedNote:
         return ListedNote(note.text, note.url, note.sigs, _GROUPS[note.kind], 100)
     kind, stage, _ = classify(note.text, [note.kind], ())
     score = importance(Merge(0, version, note.text, kind, stage=stage), featured=False)
-    group = _GROUPS.get(kind if kind in _LIFECYCLE else note.kind, "other")
+    group = _GROUPS.get(kind if kind in _SAID_OUTRIGHT else note.kind, "other")
     is_chore = group == "new" and score < Importance.NOTABLE  # such as a new version of Go
     return ListedNote(note.text, note.url, note.sigs, "other" if is_chore else group, score)
 

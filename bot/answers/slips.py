@@ -28,7 +28,9 @@ def slips(catalogue: Catalogue, logged: Iterable[Change] = ()) -> list[Slip]:
     """The most recent first. `logged` is the change log, which holds the targets that were seen to move."""
     upcoming = moves_in(catalogue, catalogue.latest.version.plus(1)) if catalogue.latest else []
     merged = {
-        (move.feature.id, move.step.stage): move.step for move in upcoming if move.merge and not move.gate
+        (move.feature.id, move.step.stage): move.step
+        for move in upcoming
+        if move.merge and not move.step.gate
     }
     found = []
     for name, stage, missed in dict.fromkeys(_targets(catalogue, logged)):

@@ -100,6 +100,7 @@ def described(move: Move) -> dict[str, Any]:
         "stage": step.stage,
         "version": str(step.version.release),
         "state": step.state,
+        "gate": step.gate or None,
     }
 
 

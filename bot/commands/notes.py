@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.answers.merges import merges_for
 from bot.answers.note_lists import foremost, grouped, matching, merged_notes, published_notes
-from bot.commands.arguments import UnknownSig, read_sigs
+from bot.commands.arguments import UnknownSig, nearest, read_sigs
 from bot.commands.release_words import latest_version, named_version, names_version
 from bot.commands.request import Refusal, Request
 from bot.model.catalogue import Catalogue
@@ -13,6 +13,7 @@ from bot.model.upgrade import ReleaseNotes
 from bot.model.version import Version
 
 _SHOWN = 25
+_LIKENESS = 80  # of a word that finds nothing, to a SIG that it may be a slip for
 _ROOM, _FULL_ROOM = 280, 2000  # characters of one note
 _DRAFT = "https://github.com/kubernetes/sig-release/tree/master/releases/release-{}/release-notes"
 _CHANGELOG = "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-{}.md"
@@ -71,6 +72,7 @@ def answer(
         sigs=sigs,
         words=" ".join(words),
         count=len(notes),
+        meant=nearest(" ".join(words), catalogue.sigs, _LIKENESS) if not notes else None,
         any_known=is_out or bool(merges_for(catalogue, version)),
         groups=grouped(shown),
         rooms={group: _FULL_ROOM if full or group == "urgent" else _ROOM for group, _ in grouped(shown)},

@@ -79,6 +79,6 @@ def _described(move: Move) -> dict[str, Any]:
         "stage": step.stage,
         "state": step.state,
         "default": step.default,
-        "gate": move.gate or None,
+        "gate": step.gate or None,
         "merged": move.merge.url if move.merge else None,
     }

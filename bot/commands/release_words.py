@@ -26,4 +26,4 @@ def named_version(request: Request, word: str) -> Version:
 
 
 def is_year(word: str) -> bool:
-    return bool(re.fullmatch(r"20[0-9]{2}", word))
+    return bool(re.fullmatch(r"(?:19|20)[0-9]{2}", word))

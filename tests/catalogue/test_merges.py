@@ -1,0 +1,177 @@
+from dataclasses import replace
+
+import pytest
+
+from bot.model.facts import Group, Subproject
+from bot.model.merge import Importance, Merge, Prerelease, SubprojectRelease
+from bot.model.upgrade import Note, ReleaseNotes
+from tests.cycle import PULL, issue, link, note, with_cycle
+from tests.world import GROUPS, catalogue, kep, page, v
+
+KEPS = [
+    kep(1, "Resizable widgets", "alpha 1.30, beta 1.33, stable 1.35", ["WidgetResize", "WidgetStatus"]),
+    kep(2, "Spinning disks", "alpha 1.35, beta 1.36", ["FastDiskSpin"], sig="storage", stage="alpha"),
+]
+PAGES = [
+    page("WidgetResize", "alpha 1.30 off, beta 1.33 on, stable 1.35 on locked"),
+    page("WidgetStatus", "alpha 1.34 off"),
+    page("FastDiskSpin", "alpha 1.35 off"),
+]
+KNOWN = catalogue(KEPS, PAGES)
+
+
+def merges(*issues, notes=(), rows=(), known=KNOWN):
+    return with_cycle(known, KEPS, issues, notes, rows).records.of(Merge)
+
+
+def from_lwkd(text, section="other_merges"):
+    [merge] = merges(issue(**{section: [link(7, text)]}))
+    return merge
+
+
+def drafted(text, *sigs, **more):
+    [merge] = merges(notes=[note(7, text, *sigs, **more)])
+    return merge
+
+
+def test_a_pull_request_is_one_record_with_the_best_words_and_the_first_day():
+    issues = [
+        issue(week, other_merges=[link(7, "spin it"), link(8, "kubectl waits")])
+        for week in ("2026-01-04", "2026-01-11")
+    ]
+    found = {merge.pull: merge for merge in merges(*issues, notes=[note(8, "Made kubectl wait.")])}
+    assert [(found[pull].text, found[pull].lwkd_url, str(found[pull].day)) for pull in sorted(found)] == [
+        ("Spin it.", "https://lwkd.info/2026/20260108", "2026-01-08"),
+        ("Made kubectl wait.", "", "2026-01-08"),
+    ]
+
+
+def test_what_is_withheld_shipped_or_picked_for_a_patch_is_no_merge():
+    items = [link(1, "Withheld"), link(2, "Shipped"), link(3, "Cherry-pick a fix"), link(4, "New")]
+    known = replace(
+        KNOWN, changelogs=(ReleaseNotes(v("1.35.0"), (Note("Shipped", "bug", url=f"{PULL}/2"),)),)
+    )
+    found = merges(issue(other_merges=items), notes=[note(1, "No.", do_not_publish=True)], known=known)
+    assert [(merge.pull, merge.version) for merge in found] == [(4, v("1.36"))]
+
+
+def test_a_draft_of_a_version_that_is_out_holds_no_merges():
+    assert with_cycle(KNOWN, KEPS, notes=[note(1, "Old.")], version="1.35").records.of(Merge) == ()
+
+
+def test_after_code_freeze_only_the_draft_notes_place_a_merge():
+    late = issue("2026-04-05", other_merges=[link(1, "Held for later"), link(2, "Let in")])
+    found = merges(late, notes=[note(2, "Let in.")], rows=[("Begin Code Freeze", "19 March 2026")])
+    assert [merge.pull for merge in found] == [2]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("kubeadm: Removed the `--spin` flag.", "removal"),
+        ("WidgetStatus feature gate removed", "removal"),
+        ("Removed a race in the kubelet.", "other"),
+        ("Updated the planner to make one attempt with all of its victims removed.", "other"),
+        ("The `spin` field is now deprecated.", "deprecation"),
+        ("Fixed a crash after `FastDiskSpin` was promoted to beta.", "fix"),
+        ("`kubectl spin` no longer hangs.", "fix"),
+        ("Added a field that will graduate to beta later.", "feature"),
+        ("Reverted the promotion of `FastDiskSpin` to beta.", "fix"),
+    ],
+)
+def test_kinds(text, kind):
+    assert (drafted(text).kind, drafted(text).stage) == (kind, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "gates", "features"),
+    [
+        ("FastDiskSpin to Beta", ("FastDiskSpin",), ("2",)),
+        ("Fast disk spinning to beta (KEP-1)", ("FastDiskSpin",), ("2",)),
+        ("KEP-2 to beta", (), ("2",)),
+        ("KEP-1 to beta", (), ()),  # It is past that stage, so the number is a slip.
+        ("WidgetStatus to beta", ("WidgetStatus",), ()),
+        ("Fast disk spin metrics to beta", (), ()),
+    ],
+)
+def test_a_promotion_names_only_what_it_moves(text, gates, features):
+    merge = from_lwkd(text, "promotions")
+    assert (merge.stage, merge.gates, merge.features) == ("beta", gates, features)
+
+
+def test_a_promotion_that_is_taken_back_is_dropped():
+    notes = [note(1, "Promoted `FastDiskSpin` to beta."), note(2, "Demoted `FastDiskSpin` to alpha.")]
+    assert [merge.pull for merge in merges(notes=notes)] == [2]
+
+
+@pytest.mark.parametrize(
+    ("text", "sigs"),
+    [
+        ("Speed up FastDiskSpin", ("storage",)),
+        ("More of KEP-1", ("node",)),
+        ("kubeadm: wait for the kubelet", ("cluster-lifecycle",)),
+        ("Fix StatefulSet rollouts", ("apps",)),
+        ("Tidy something up", ()),
+    ],
+)
+def test_lwkd_is_routed_by_gate_kep_and_component(text, sigs):
+    assert from_lwkd(text).sigs == sigs
+
+
+def test_labels_bound_the_route_of_a_draft_note():
+    wide = ("apps", "auth", "node", "storage")
+    assert drafted("Fixed the kubelet.", "auth").sigs == ("auth",)
+    assert drafted("Fixed the kubelet.", *wide).sigs == ("node",)
+    assert drafted("Fixed something.", *wide).sigs == ()
+
+
+def test_a_sig_hears_of_its_own_gates_promotion_whatever_the_labels():
+    assert drafted("Promoted `FastDiskSpin` to beta.", "apps", "auth", "node").sigs == ("storage",)
+
+
+def test_what_matters_most_comes_first():
+    texts = [
+        "Changed the log format.",
+        "Removed the `--spin` flag.",
+        "Promoted `FastDiskSpin` to beta.",
+        "Added the `Wobble` feature gate, disabled by default.",
+        "Fixed a wrong count.",
+        "Added a helper to client-go.",
+    ]
+    notes = [note(pull, text, action_required=pull == 1) for pull, text in enumerate(texts, 1)]
+    found = merges(notes=notes)
+    assert [merge.text for merge in found] == texts
+    assert [(m.importance >= Importance.MAJOR) + (m.importance >= Importance.NOTABLE) for m in found] == [
+        2,
+        2,
+        2,
+        1,
+        1,
+        0,
+    ]
+
+
+def test_releases_are_told_once_to_their_owner():
+    def tag(repo, version):
+        return f"[{version}](https://github.com/{repo}/releases/tag/{version})"
+
+    items = [
+        tag("kubernetes-sigs/widgets", "v1.2.0"),
+        tag("containerd/containerd", "v2.1.3"),
+        tag("x/y", "v1.0.0-rc.1"),
+    ]
+    out = ["[Kubernetes v1.36.0-alpha.1](https://example.org) is live!"]
+    issues = [issue(week, subprojects=items, release_schedule=out) for week in ("2026-01-04", "2026-01-11")]
+    groups = (
+        *GROUPS,
+        Group("cli", "CLI", subprojects=(Subproject("widgets", ("kubernetes-sigs/widgets",)),)),
+    )
+    records = with_cycle(KNOWN, issues=issues, groups=groups).records
+    assert [(each.name, each.sigs, each.final, each.patch) for each in records.of(SubprojectRelease)] == [
+        ("widgets", ("cli",), True, False),
+        ("containerd", ("node",), True, True),
+        ("y", (), False, False),
+    ]
+    assert [(each.name, str(each.day)) for each in records.of(Prerelease)] == [
+        ("v1.36.0-alpha.1", "2026-01-08")
+    ]

@@ -1,0 +1,109 @@
+import pytest
+
+from bot.model.merge_reports import LwkdSection
+from bot.sources.lwkd import read_lwkd
+from bot.sources.source import File
+from tests.cycle import PULL, issue, link
+
+TAG = "https://github.com/kubernetes-sigs/widgets/releases/tag"
+
+
+def read(name, text):
+    [found] = read_lwkd(File(name, text.encode()))
+    return found
+
+
+def test_each_section_gives_its_pull_requests():
+    found = read(
+        *issue(
+            featured_pr=[link(1, "1: feat(kubelet): Spin disks faster")],
+            other_merges=[f"Add {link(2, '`--spin`')} for KEP-77, like {link(9, 'before')}."],
+            promotions=[f"{link(3, 'DiskSpin')} to beta"],
+            deprecated=[f"Remove {link(4, 'OldSpin')}"],
+            version_updates=[f"{link(5, 'etcd')} to v9"],
+        )
+    )
+    assert [(merge.pull, merge.section, merge.text, merge.keps) for merge in found.merges] == [
+        (2, LwkdSection.MERGES, "Add `--spin` for KEP-77, like before.", (77,)),
+        (3, LwkdSection.PROMOTIONS, "DiskSpin to beta", ()),
+        (4, LwkdSection.DEPRECATED, "Remove OldSpin", ()),
+        (1, LwkdSection.FEATURED, "Spin disks faster", ()),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("item", "text"),
+    [
+        (f"Add [a flag({PULL}/7)", "Add a flag"),
+        (f"Add `[Spin`]({PULL}/7/changes)", "Add `Spin`"),
+        (f"Add [a flag]({PULL}/7)for disks", "Add a flag for disks"),
+        (f"Add a flag ({PULL}/7)", "Add a flag"),
+        (f"Name {link(7, 'it')} <node>", "Name it <node>"),
+    ],
+)
+def test_links_as_people_mistype_them(item, text):
+    assert [(merge.pull, merge.text) for merge in read(*issue(other_merges=[item])).merges] == [(7, text)]
+
+
+def test_a_file_from_windows_reads_the_same():
+    name, text = issue(other_merges=[link(7, "Add a flag")])
+    assert read(name, "\ufeff" + text.replace("\n", "\r\n")) == read(name, text)
+
+
+def test_an_item_without_a_pull_request_is_lost_alone_and_named():
+    name, text = issue(other_merges=["Something merged", link(7, "Add a flag")])
+    file = File(name, f"{text}<!--\n* {link(8, 'A template')}\n-->".encode())
+    assert [merge.pull for merge in read_lwkd(file)[0].merges] == [7]
+    assert file.passed_over == ["an item links to no pull request: 'Something merged'"]
+
+
+@pytest.mark.parametrize(
+    ("stamp", "day"),
+    [("2026-01-08", "08"), ("2026-01-08 22:00:00 UTC", "08"), ("2026-01-08 22:00:00 -0700", "09")],
+)
+def test_the_date_makes_the_address(stamp, day):
+    assert read(*issue(stamp=stamp, other_merges=[])).url == f"https://lwkd.info/2026/202601{day}"
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        (issue(stamp="2026-14-08", other_merges=[]), "date '2026-14-08'"),
+        (issue(shoutouts=["Thanks"]), "none of the usual sections"),
+        (("notes.md", ""), "does not begin with a date"),
+    ],
+)
+def test_an_odd_issue_is_refused_with_its_cause(file, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(*file)
+
+
+def test_issues_of_earlier_years_are_not_read():
+    assert read_lwkd(File("2019-05-05-update.md", b"\xff")) == []
+
+
+def test_subproject_releases():
+    found = read(
+        *issue(
+            developer_news=[f"[Widgets v3.0.0]({TAG}/v3.0.0) is out.", "[Talk v1.0](https://example.org)"],
+            subprojects_and_dependency_updates=[
+                f"[widgets v1.2.0]({TAG}/v1.2.0): adds knobs; also [v1.1.9]({TAG}/v1.1.9)",
+                f"[the API]({TAG}/api%2Fv0.3.0-rc.1)",
+                "gizmo released [updates 3.6.1 and 3.5.9](https://gizmo.example/blog/), including a fix",
+            ],
+        )
+    )
+    assert [(each.name, each.version, each.text) for each in found.releases] == [
+        ("widgets", "v1.2.0", "adds knobs"),
+        ("widgets api", "v0.3.0-rc.1", ""),
+        ("gizmo", "v3.6.1", "including a fix"),
+        ("widgets", "v3.0.0", ""),
+    ]
+
+
+def test_a_prerelease_counts_only_once_it_is_out():
+    schedule = [
+        "[Kubernetes v1.36.0-beta.0](https://example.org) has been released.",
+        "Kubernetes [v1.36.0-rc.0](https://example.org) is due next week.",
+    ]
+    assert read(*issue(release_schedule=schedule)).prereleases == ("v1.36.0-beta.0",)
