@@ -85,8 +85,8 @@ def _make_due(store, people):
 
 
 def _beside_a_hung_one(slack, store, team):
-    """The longest that any of ten channels in the same workspace waits, while one post hangs for 20 s."""
-    slack.chaos = lambda _, fields: Stall(20) if fields.get("channel") == "U98" else None
+    """The longest that any of ten channels in the same workspace waits, while one post hangs."""
+    slack.chaos = lambda _, fields: Stall(15) if fields.get("channel") == "U98" else None
     store.outbox.add(Destination("slack", team, "U98", direct=True), [note("hangs")], now())
     slack.wait_for(lambda: slack.calls[-1].fault)
     waits = []
@@ -95,6 +95,7 @@ def _beside_a_hung_one(slack, store, team):
         store.outbox.add(Destination("slack", team, address, direct=True), [note("news")], now())
         slack.wait_for(lambda address=address: slack.calls[-1].fields.get("channel") == address)
         waits.append(slack.calls[-1].at - queued)
+    slack.wait_for(lambda: not store.outbox.backlog(now())[0], 60)
     return {"beside_hung_s": max(waits)}
 
 

@@ -44,7 +44,9 @@ def fill(url, folder):
         poller.poll()
         office.follow("C1", "node", schedule=INSTANT)
         office.follow("C2", "all", schedule=INSTANT)
-        office.follow("U1", "node", schedule=Schedule(Cadence.WEEKLY, 4, time(7, 30), "Asia/Tokyo"))
+        office.follow(
+            "U1", "node", "general", schedule=Schedule(Cadence.WEEKLY, 4, time(7, 30), "Asia/Tokyo")
+        )
         office.follow("U2", watches=["1", "Widget1"], schedule=DAILY)
         upstream.write(FEED, feed(item("second", "2026-01-06", body=ABOUT_NODE), item("first")))
         upstream.write(kep_path(2), kep(2, beta="v1.38"))

@@ -73,6 +73,8 @@ def run(arguments, stdin=""):
             cli.main()
         except SystemExit as ending:
             status = ending.code or 0
+        finally:
+            sys.excepthook = sys.__excepthook__  # The bot's own logs to the stream that is thrown away.
     return status, [json.loads(line) for line in out.getvalue().splitlines() if "--json" in arguments]
 
 
