@@ -13,8 +13,10 @@ from bot.model.post import Article
 from bot.model.provider import ProviderRelease
 from bot.model.upgrade import ApiRemoval, Cve, ReleaseNotes
 from bot.model.version import Version
+from bot.model.vulnerability import Advisory
 from bot.sources.archive import parse_archived
 from bot.sources.changelog import parse_changelog
+from bot.sources.cve_records import parse_record, wanted
 from bot.sources.draft_notes import read_draft_notes
 from bot.sources.gate_lists import FIRST_LISTED, gate_list_url, read_gate_list
 from bot.sources.gate_pages import parse_gate_page
@@ -29,7 +31,7 @@ from bot.sources.release_cycle import read_cycle, revision
 from bot.sources.release_lists import LISTS, read_release_list
 from bot.sources.schedule import combine_releases, read_releases
 from bot.sources.sigs import read_groups
-from bot.sources.source import Files, Folder, PerRelease, Source
+from bot.sources.source import Files, Folder, Listed, PerRelease, Source
 from bot.sources.transports.transport import digest
 
 _RAW = "https://raw.githubusercontent.com/kubernetes"
@@ -58,6 +60,8 @@ _REFERENCE_PAGES = PerRelease(
 _RELEASE_LISTS = PerRelease(f"{_RAW}/kubernetes/release-{{}}".format, Version(1, 31), 8, tuple(LISTS))
 _GATE_TABLES = PerRelease(gate_table_url, FIRST_TABLED, most=8)
 _CVES = Files(("https://kubernetes.io/docs/reference/issues-security/official-cve-feed/index.json",))
+_CVE_LIST = Folder("https://github.com/CVEProject/cvelistV5", "main", "cves", "CVE-*.json")
+_CVE_RECORDS = Listed(_CVE_LIST, by="cves", choose=wanted)
 _LWKD = Folder("https://github.com/kubernetes-sigs/lwkd", "main", "_posts", "*.md")
 _CYCLE = f"{_RAW}/sig-release/master/releases/release-{{}}"
 _CYCLES = PerRelease(f"{_CYCLE}/README.md".format, Version(1, 33), most=1)
@@ -114,7 +118,8 @@ SOURCES: tuple[Source[Any], ...] = (
         recency=lambda notes: notes.version,
     ),
     Source("api-removals", _API_REMOVALS, read_api_removals, ApiRemoval, "api_removals", every=_DAILY),
-    Source("cves", _CVES, read_cves, Cve, "cves", version=2),
+    Source("cves", _CVES, read_cves, Cve, "cves", version=3),
+    Source("cve-records", _CVE_RECORDS, lambda f: parse_record(f.data), Advisory, every=timedelta(hours=6)),
     Source(
         "providers",
         Files(PROVIDER_URLS),
