@@ -1,13 +1,13 @@
 VENV := .venv
 BIN := $(VENV)/bin
 PYTHON ?= python3
-MIRROR ?= ../shared/upstream/2026-08-21
+MIRROR ?= $(or $(wildcard ../shared/upstream/2026-08-21),mirror)
 CASES ?= ../shared/cases
 KILLS ?= 12
 MATRIX_KILLS ?= 6
 SEED ?= 1
 
-.PHONY: run test lint test-matrix test-postgres test-faults eval bench snapshot
+.PHONY: run test lint test-matrix test-postgres test-faults eval bench mirror snapshot
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
@@ -18,7 +18,7 @@ run: $(VENV)/installed
 	@$(BIN)/k8sbot start
 
 test: $(VENV)/installed
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .
@@ -49,6 +49,9 @@ eval: $(VENV)/installed
 bench: $(VENV)/installed .venv-synapse/installed
 	@$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[bench]'
 	@$(BIN)/python -m benchmarks $(MIRROR)
+
+mirror: $(VENV)/installed
+	$(BIN)/k8sbot mirror mirror
 
 snapshot: $(VENV)/installed
 	$(BIN)/k8sbot snapshot $(MIRROR)
