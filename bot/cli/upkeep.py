@@ -14,6 +14,9 @@ from bot.model.exchange import Reply, SetupError
 from bot.model.inventory import Notice
 from bot.store.transfer import export_subscriptions, import_subscriptions
 
+# Above what 250,000 destinations come to, each with the most watches and clusters.
+_LARGEST_EXPORT = 2_000_000_000
+
 
 def doctor_reply(settings: Settings) -> Reply:
     from bot.doctor import examine
@@ -41,13 +44,15 @@ def export_to(settings: Settings, file: str, as_json: bool) -> None:
 
 
 def import_reply(settings: Settings, file: str) -> Reply:
-    data = read_file(file)
+    data = read_file(file, _LARGEST_EXPORT)
     with opened(settings) as store:
         try:
             done = import_subscriptions(store, data, now(), Library(store.sources).catalogue)
         except ValueError as error:
             raise SetupError(f"nothing was imported from {file}: {error}") from None
     text = f"Imported {counted(done.count, 'subscription')}."
+    if done.preferences:
+        text += f" {counted(done.preferences, 'destination')} had clusters or other settings."
     for noun, names in (("SIG", done.unknown_sigs), ("watched feature", done.unknown_watches)):
         if names:
             text += (

@@ -1,22 +1,28 @@
-"""Move subscriptions between databases, as JSON."""
+"""Move subscriptions and each destination's own settings between databases, as JSON."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from difflib import get_close_matches
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 from zoneinfo import available_timezones
 
 import msgspec
 
 from bot.model.catalogue import Catalogue
 from bot.model.codec import encode
-from bot.model.subscription import ALL, GENERAL, Destination, Schedule, Subscription
+from bot.model.preferences import Cluster, Preferences, clusters_problem
+from bot.model.subscription import ALL, GENERAL, MOST_WATCHES, Destination, Schedule, Subscription
+from bot.model.version import Version
 from bot.store.database import Store
 
 FORMAT, VERSION = "k8sbot-subscriptions", 1
+# Only a file with settings has this version. An earlier release refuses it, where it would drop them unseen.
+WITH_PREFERENCES = 2
+
+T = TypeVar("T")
 
 _PLATFORMS = ("slack", "matrix", "terminal")
 _LONGEST_NAME = 255  # Matrix's limit on an ID
@@ -32,12 +38,27 @@ class _Entry:
 
 
 @dataclass(frozen=True)
+class _Cluster:
+    name: str
+    version: str
+    provider: str = ""
+
+
+@dataclass(frozen=True)
+class _Settings:
+    destination: Destination
+    essentials: bool = False
+    clusters: tuple[_Cluster, ...] = ()
+
+
+@dataclass(frozen=True)
 class Imported:
     """SIGs and features come and go, so a backup with one that is unknown today must still restore."""
 
     count: int
     unknown_sigs: list[str]
     unknown_watches: list[str]
+    preferences: int = 0  # how many destinations had settings of their own
 
 
 def export_subscriptions(store: Store) -> str:
@@ -45,69 +66,125 @@ def export_subscriptions(store: Store) -> str:
     entries = (
         _Entry(one.destination, one.sigs, one.watches, one.schedule) for one in store.subscriptions.all()
     )
-    lines = ",\n".join(encode(entry, canonical=True).decode() for entry in entries)
-    return f'{{"format": "{FORMAT}", "version": {VERSION}, "subscriptions": [\n{lines}\n]}}\n'
+    settings = [
+        _Settings(
+            where, own.essentials, tuple(_Cluster(c.name, str(c.version), c.provider) for c in own.clusters)
+        )
+        for where, own in store.preferences.all()
+    ]
+    version, more = (WITH_PREFERENCES, f', "preferences": {_lines(settings)}') if settings else (VERSION, "")
+    return f'{{"format": "{FORMAT}", "version": {version}, "subscriptions": {_lines(entries)}{more}}}\n'
+
+
+def _lines(records: Iterable[object]) -> str:
+    return "[\n" + ",\n".join(encode(record, canonical=True).decode() for record in records) + "\n]"
 
 
 def import_subscriptions(store: Store, data: bytes, now: datetime, catalogue: Catalogue) -> Imported:
     """All or nothing. Entries add to what is there and start at the newest change, so nothing floods."""
-    entries = _read(data)
+    entries, settings = _read(data)
     known = {ALL, GENERAL, *catalogue.sigs}
     sigs = sorted({sig for entry in entries for sig in entry.sigs} - known)
     for sig in sigs:
         if near := get_close_matches(sig.removeprefix("sig-"), known, 1, _A_SLIP):
             number = next(number for number, entry in enumerate(entries, 1) if sig in entry.sigs)
             raise ValueError(f"subscription {number}: there is no SIG {sig!r}; did you mean {near[0]!r}?")
-    store.subscriptions.update_all(((entry.destination, partial(_merged, entry)) for entry in entries), now)
+    store.subscriptions.update_all(
+        ((entry.destination, partial(_merged, number, entry)) for number, entry in enumerate(entries, 1)),
+        now,
+        ((where, partial(_joined, number, own)) for number, (where, own) in enumerate(settings, 1)),
+    )
     watches = sorted({watch for entry in entries for watch in entry.watches} - catalogue.feature_by_id.keys())
-    return Imported(len({entry.destination for entry in entries}), sigs, watches)
+    return Imported(len({entry.destination for entry in entries}), sigs, watches, len(dict(settings)))
 
 
-def _merged(entry: _Entry, old: Subscription) -> Subscription:
+def _joined(number: int, imported: Preferences, old: Preferences) -> Preferences:
+    joined = old.joined_by(imported)
+    if problem := clusters_problem(imported.clusters) or clusters_problem(joined.clusters):
+        raise ValueError(f"preferences {number}: {problem}")
+    return joined
+
+
+def _merged(number: int, entry: _Entry, old: Subscription) -> Subscription:
+    if (watches := len(old.watches | entry.watches)) > max(MOST_WATCHES, len(old.watches)):
+        raise ValueError(
+            f"subscription {number}: it would have {watches} watches, and the limit is {MOST_WATCHES}"
+        )
     sigs = old.sigs | entry.sigs
     sigs = frozenset({ALL}) if ALL in sigs else sigs
     return replace(old, sigs=sigs, watches=old.watches | entry.watches, schedule=entry.schedule)
 
 
-def _read(data: bytes) -> list[_Entry]:
+def _read(data: bytes) -> tuple[list[_Entry], list[tuple[Destination, Preferences]]]:
     try:
-        # It tells UTF-8 from UTF-16 by itself, with or without a byte-order mark.
         document = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise ValueError(f"it is not whole JSON ({error})") from None
     listed = document.get("subscriptions") if isinstance(document, dict) else None
     if not isinstance(listed, list) or document.get("format") != FORMAT:
         raise ValueError("it is not a file that `k8sbot export` wrote")
-    if document.get("version") not in (VERSION, str(VERSION)):
+    if str(version := document.get("version")) not in (str(VERSION), str(WITH_PREFERENCES)):
         raise ValueError(
-            f"it is of version {document.get('version')!r}, and this release reads version {VERSION}"
+            f"it is of version {version!r}, and this release reads up to version {WITH_PREFERENCES}"
         )
+    if not isinstance(settings := document.get("preferences", []), list):
+        raise ValueError("its preferences are not a list")
     zones = {zone.lower(): zone for zone in available_timezones()}
-    entries = []
-    for number, item in enumerate(listed, 1):
+    return _each("subscription", listed, partial(_entry, zones=zones)), _each(
+        "preferences", settings, _settings
+    )
+
+
+def _each(noun: str, items: list[Any], read: Callable[[Any], T]) -> list[T]:
+    found = []
+    for number, item in enumerate(items, 1):
         try:
-            entries.append(_entry(item, zones))
+            found.append(read(item))
         except (ValueError, msgspec.ValidationError) as error:
-            raise ValueError(f"subscription {number}: {error}") from None
-    return entries
+            raise ValueError(f"{noun} {number}: {error}") from None
+    return found
 
 
-def _entry(item: Any, zones: Mapping[str, str]) -> _Entry:
-    """People edit these files, and a slip must not pass for a default or make a subscription to nothing."""
-    entry = msgspec.convert(item, _Entry, strict=False)
-    where, schedule = entry.destination, entry.schedule
-    for given, record in ((item, entry), (item["destination"], where), (item["schedule"], schedule)):
+def _refuse_unknown_fields(*pairs: tuple[Mapping[str, Any], Any]) -> None:
+    """People edit these files, and a slip must not pass for a default."""
+    for given, record in pairs:
         if unknown := given.keys() - {field.name for field in fields(record)}:
             raise ValueError(f"there is no field {min(unknown)!r}")
+
+
+def _refuse_odd_names(*names: str) -> None:
+    for name in names:
+        if not name or " " in name or not name.isprintable() or len(name) > _LONGEST_NAME:
+            raise ValueError(f"{name[:40]!r} is no ID or label")
+
+
+def _destination(where: Destination) -> Destination:
     where = replace(where, platform=where.platform.strip().lower())
     if where.platform not in _PLATFORMS:
         raise ValueError(f"the platform is {where.platform!r}, and must be one of {', '.join(_PLATFORMS)}")
+    _refuse_odd_names(where.id, *([where.workspace] if where.workspace or where.platform == "slack" else []))
+    return where
+
+
+def _settings(item: Any) -> tuple[Destination, Preferences]:
+    read = msgspec.convert(item, _Settings, strict=False)
+    given = zip(item.get("clusters", ()), read.clusters, strict=True)
+    _refuse_unknown_fields((item, read), (item["destination"], read.destination), *given)
+    clusters = []
+    for cluster in read.clusters:
+        if not (version := Version.parse(cluster.version)):
+            raise ValueError(f"{cluster.version[:40]!r} is no version")
+        clusters.append(Cluster(cluster.name.strip(), cluster.provider.strip().lower(), version))
+    return _destination(read.destination), Preferences(read.essentials, tuple(clusters))
+
+
+def _entry(item: Any, zones: Mapping[str, str]) -> _Entry:
+    entry = msgspec.convert(item, _Entry, strict=False)
+    where, schedule = _destination(entry.destination), entry.schedule
+    _refuse_unknown_fields((item, entry), (item["destination"], where), (item["schedule"], schedule))
     sigs = frozenset(sig.strip().lower() for sig in entry.sigs)
     watches = frozenset(watch.strip() for watch in entry.watches)
-    workspace = [where.workspace] if where.workspace or where.platform == "slack" else []
-    for name in (where.id, *workspace, *sigs, *watches):
-        if not name or " " in name or not name.isprintable() or len(name) > _LONGEST_NAME:
-            raise ValueError(f"{name[:40]!r} is no ID or label")
+    _refuse_odd_names(*sigs, *watches)
     if not sigs and not watches:
         raise ValueError("it has no SIGs and no watches")
     if not (zone := zones.get(schedule.zone.strip().lower())):

@@ -1,14 +1,15 @@
 import json
 from contextlib import closing
-from datetime import time
+from datetime import time, timedelta
 
 import pytest
 
+from bot.model.preferences import MOST_CLUSTERS, Cluster, Preferences
 from bot.model.subscription import ALL, Cadence, Schedule
 from bot.store.database import open_store
 from bot.store.transfer import export_subscriptions, import_subscriptions
 from tests.delivering import INSTANT, news, to
-from tests.world import NOW, catalogue, kep
+from tests.world import NOW, catalogue, kep, v
 
 pytest_plugins = ["tests.databases"]
 
@@ -24,8 +25,8 @@ FRIDAYS = Schedule(Cadence.WEEKLY, 4, time(7, 30), "Asia/Tokyo")
 on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
 
-def file(*entries, version=1):
-    document = {"format": "k8sbot-subscriptions", "version": version, "subscriptions": entries}
+def file(*entries, version=1, **more):
+    document = {"format": "k8sbot-subscriptions", "version": version, "subscriptions": entries, **more}
     return json.dumps(document, indent=1)
 
 
@@ -84,6 +85,7 @@ def test_a_file_as_people_edit_and_save_it(store, encoding):
     [
         ({"sigs": "node"}, "sigs"),
         ({"sigs": []}, "no SIGs"),
+        ({"watches": [str(number) for number in range(100)] + ["Gate"]}, "101 watches, and the limit is 100"),
         ({"sigs": ["node, apps"]}, "'node, apps' is no"),
         ({"sigs": ["nodee"]}, "no SIG 'nodee'; did you mean 'node'"),
         ({"sigs": ["SIG-Apps"]}, "did you mean 'apps'"),
@@ -110,10 +112,65 @@ def test_one_bad_entry_is_named_and_nothing_is_imported(store, slip, cause):
         ("", "not whole"),
         (file(ENTRY)[:-20], r"line \d+"),
         ("[]", "not a file"),
-        (file(version=2), "version 2"),
+        (file(version=3), "version 3"),
     ],
     ids=["empty", "truncated", "other", "newer"],
 )
 def test_another_kind_of_file_is_refused(store, text, cause):
     with pytest.raises(ValueError, match=cause):
         import_subscriptions(store, text.encode(), NOW, CATALOGUE)
+
+
+OWN = Preferences(
+    essentials=True, clusters=(Cluster("prod", "eks", v("1.33.4")), Cluster("lab", "", v("1.35")))
+)
+
+
+def test_settings_outlast_a_subscription_a_move_and_an_export(office, tmp_path):
+    store = office.store
+    office.follow("C1", "node")
+    assert json.loads(export_subscriptions(store))["version"] == 1, "an earlier release can still read it"
+    store.preferences.update(to("C1"), lambda _: OWN)
+    office.follow("C1")
+    store.prune(NOW + timedelta(days=400))
+    store.subscriptions.move(to("C1"), to("C2"))
+    exported = export_subscriptions(store)
+    assert json.loads(exported)["version"] == 2
+    with closing(open_store(f"sqlite:///{tmp_path}/other.db")) as other:
+        for _ in range(2):
+            done = import_subscriptions(other, exported.encode(), NOW, CATALOGUE)
+        assert (done.count, done.preferences) == (0, 1)
+        assert list(other.preferences.all()) == [(to("C2"), OWN)]
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("clusters", "cause"),
+    [
+        ([{"name": "prod", "version": "new"}], "'new' is no version"),
+        ([{"name": "prod", "version": "1.33", "cloud": "eks"}], "no field 'cloud'"),
+        ([{"name": "prod", "version": "1.33", "provider": "acme"}], "must be empty or one of"),
+        ([{"name": "<!here>", "version": "1.33"}], "letters and digits"),
+        (
+            [{"name": f"c{number}", "version": "1.33"} for number in range(MOST_CLUSTERS + 1)],
+            str(MOST_CLUSTERS),
+        ),
+    ],
+)
+def test_bad_settings_are_named_and_nothing_is_imported(store, clusters, cause):
+    text = file(ENTRY, version=2, preferences=[{"destination": ENTRY["destination"], "clusters": clusters}])
+    with pytest.raises(ValueError, match=f"preferences 1: .*{cause}"):
+        import_subscriptions(store, text.encode(), NOW, CATALOGUE)
+    assert (store.subscriptions.count(), list(store.preferences.all())) == (0, [])
+
+
+def test_an_imported_subscription_is_like_one_made_in_chat(office):
+    office.log(news("Old"))
+    office.follow("U2", "node", schedule=FRIDAYS)
+    import_subscriptions(office.store, file(ENTRY, ENTRY | {"sigs": ["apps"]}).encode(), NOW, CATALOGUE)
+    office.log(news("New"))
+    office.run(days=7)
+    assert office.store.subscriptions.get(to("U1")).sigs == {"apps", "node"}
+    [digest] = office.chat.texts("U1")
+    assert "New" in digest and "Old" not in digest
+    assert len({one.next_due for one in office.store.subscriptions.all()}) == 1
