@@ -31,7 +31,7 @@ MODULES: dict[str, str] = {
     "bot.poller.news": "bot.news.from_poll",
     "bot.digest.select": "bot.news.select",
     "bot.digest.arrange": "bot.news.arrange",
-    "bot.digest.gist": "bot.news.gist",
+    "bot.digest.gist": "bot._retired.digests",
     "bot.digest": "bot.delivery",
     "bot.outbox": "bot.delivery.sender",
     "bot.commands.desk": "bot.commands.core",
@@ -58,7 +58,12 @@ NAMES: dict[str, dict[str, str]] = {
     "bot.poller.reader": {"Reader": "SourceReader"},
     "bot.store.cursors": {"Reader": "Subscriber"},
     "bot.sources.records": {"Entry": "FileRecords"},
-    "bot.news.arrange": {"Entry": "DigestLine"},
+    "bot.news.arrange": {
+        "Entry": "DigestLine",
+        "Section": "bot.news.sections:Section",
+        "GateNews": "bot.news.releases:GateNews",
+        "Headline": "bot.news.releases:Headline",
+    },
     "bot.model.post": {"Claim": "RawMention"},
     "bot.sources.readme": {"read_readme": "bot._retired.summaries:read_readme"},
     "bot.summary.sentence": {
