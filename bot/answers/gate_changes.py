@@ -1,6 +1,6 @@
 """How the feature gates differ between two versions. Briefs and digests both count by this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature, Step
@@ -47,6 +47,10 @@ def gate_changes(catalogue: Catalogue, start: Version, end: Version) -> list[Gat
         before, after = gate.at(start), gate.at(end)
         if after and after != before:
             living = before if before and before.stage is not Stage.REMOVED else None
+            if not living and (
+                patch := next((one for one in gate.added_in if one.release == end.release), None)
+            ):
+                after = replace(after, version=max(after.version, patch))
             owner = catalogue.feature_by_id.get(gate.features[0]) if gate.features else None
             changes.append(GateChange(gate.name, living, after, owner))
     return changes

@@ -9,6 +9,8 @@ from bot.model.version import Version
 
 _REGRESSION = re.compile(r"\bregression|\baccidentally\b", re.I)
 _REPAIR = re.compile(r"\b(?:fix|bug|resolve|deadlock|panic)", re.I)
+_SEVERE = re.compile(r"\b(?:panic|crash|fail|stuck|deadlock|missing|leak|start|rollout|reject|prevent)", re.I)
+_COSMETIC = re.compile(r"\b(?:log|logs|logging|warn\w*|completion|kubectl|client-go|\w+-gen)\b", re.I)
 _LIKENESS = 0.6  # the share of words that two backports of one fix have in common, at the least
 
 
@@ -25,7 +27,7 @@ class Regression:
 
 
 def regressions(catalogue: Catalogue, version: Version, until: Version | None = None) -> list[Regression]:
-    """Those that `version` has and its later patches fix, up to `until`. Stated ones first, then by patch."""
+    """Those that `version` has and its later patches fix, up to `until`. The worst come first."""
     if version.patch is None:
         return []
     older = [note for _, note in _patch_notes(catalogue, version.plus(-1))]
@@ -45,7 +47,12 @@ def regressions(catalogue: Catalogue, version: Version, until: Version | None = 
         if version < patch <= (until or patch)
         and ((stated := bool(_REGRESSION.search(note.text))) or is_new(note))
     ]
-    return sorted(found, key=lambda regression: (not regression.stated, regression.fixed_in))
+    return sorted({one.note.text: one for one in found}.values(), key=_rank)
+
+
+def _rank(regression: Regression) -> tuple[bool, bool, Version]:
+    text = regression.note.text
+    return bool(_COSMETIC.search(text)), not _SEVERE.search(text), regression.fixed_in
 
 
 def _patch_notes(catalogue: Catalogue, minor: Version) -> list[tuple[Version, Note]]:

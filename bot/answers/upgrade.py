@@ -1,144 +1,135 @@
 """What changes between two versions, hop by hop, and how far the data can be trusted."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
-from typing import TypeVar
 
+from bot.answers.briefs import scope
+from bot.answers.briefs.announced import post_warnings
+from bot.answers.briefs.dropped import dropped_in
+from bot.answers.briefs.harm import FIRM, Harm, judge
+from bot.answers.briefs.plans import plans_for
+from bot.answers.briefs.records import Brief, FeatureChange, Fix, Gaps, Hop, NewerPatch
+from bot.answers.briefs.risks import Clues, Risk, names_in, risks
 from bot.answers.gate_changes import GateChange, gate_changes
-from bot.answers.notes import worst_first
+from bot.answers.regressions import regressions
 from bot.model.catalogue import Catalogue
-from bot.model.feature import Feature, Step, step_at
-from bot.model.upgrade import ApiRemoval, Note
+from bot.model.feature import step_at
+from bot.model.post import PostKind
+from bot.model.upgrade import Note
 from bot.model.version import Stage, Version
 from bot.text.words import STOP_WORDS, split_words
+
+__all__ = ["Brief", "FeatureChange", "Fix", "Gaps", "GateChange", "Hop", "plan_upgrade"]
 
 _ENDINGS = (Stage.DEPRECATED, Stage.REMOVED)
 
 
-@dataclass(frozen=True, slots=True)
-class FeatureChange:
-    feature: Feature
-    step: Step
-
-    @property
-    def sigs(self) -> tuple[str, ...]:
-        return (self.feature.sig,) if self.feature.sig else ()
-
-
-_Item = TypeVar("_Item", Note, GateChange, FeatureChange)
-
-
-@dataclass(frozen=True, slots=True)
-class Fix:
-    """A vulnerability that a patch release mends."""
-
-    version: Version
-    note: Note
-
-
-@dataclass(frozen=True, slots=True)
-class Hop:
-    """One minor to the next, or patches within a minor. Worst first."""
-
-    start: Version
-    end: Version
-    urgent: tuple[Note, ...]
-    api_removals: tuple[ApiRemoval, ...]
-    api_removal_notes: tuple[Note, ...]  # of versions that the guide leaves out, such as alphas
-    removed_features: tuple[FeatureChange, ...]
-    removed_gates: tuple[GateChange, ...]
-    locked_gates: tuple[GateChange, ...]
-    flipped_gates: tuple[GateChange, ...]  # then the new gates that start out on
-    deprecations: tuple[Note, ...]
-    deprecated_gates: tuple[GateChange, ...]
-    deprecated_features: tuple[FeatureChange, ...]
-    usable: tuple[FeatureChange, ...]  # stable first
-    fixes: tuple[Fix, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Gaps:
-    """Where an empty section means "not known", and not "nothing"."""
-
-    no_changelog: tuple[Version, ...]
-    no_patch_notes: tuple[Version, ...]  # patches that their minor's changelog lacks
-    no_gate_list: tuple[Version, ...]
-    no_gates: bool
-    no_api_guide: bool
-    not_out: tuple[Version, ...]
-
-    def __bool__(self) -> bool:
-        return any(astuple(self))
-
-
-@dataclass(frozen=True, slots=True)
-class Brief:
-    start: Version
-    end: Version
-    hops: tuple[Hop, ...]  # as far as the newest release
-    hidden: tuple[Hop, ...]  # what the SIG filter took out of each hop
-    announced: tuple[ApiRemoval, ...]  # for versions that are not out
-    gaps: Gaps
-
-
-def plan_upgrade(catalogue: Catalogue, start: Version, end: Version, sigs: Collection[str] = ()) -> Brief:
+def plan_upgrade(
+    catalogue: Catalogue, start: Version, end: Version, sigs: Collection[str] = (), *, managed: bool = False
+) -> Brief:
     """A bare minor means its newest patch. What belongs to no SIG passes every filter."""
+
+    def wanted(item: scope.Item) -> bool:
+        return not sigs or not item.sigs or any(sig in sigs for sig in item.sigs)
+
     latest = catalogue.latest.version if catalogue.latest else start.release
     minors = [start.plus(count) for count in range(end.minor - start.minor + 1)]
+    not_out = [minor for minor in minors if minor > latest]
     stops = [start, *minors[1:-1], end]
-    whole = [_hop(catalogue, a, b, last=b == end) for a, b in pairwise(stops) if b.release <= latest]
-
-    def wanted(labels: Sequence[str]) -> bool:
-        return not sigs or not labels or any(label in sigs for label in labels)
-
+    # Nobody stays on the minors in between, so only the last one's security fixes matter.
+    hops = [_hop(catalogue, a, b, last=b == end) for a, b in pairwise(stops) if b.release <= latest]
+    plans = [found for minor in not_out if (found := plans_for(catalogue, minor))]
+    newer = _newer_patch(catalogue, end)
+    if managed:
+        hops = [scope.hop_for_customers(hop, catalogue) for hop in hops]
+        plans = [scope.plans_for_customers(one, catalogue) for one in plans]
+        newer = newer and replace(newer, regressions=tuple(scope.notes_for_customers(newer.regressions)))
     return Brief(
         start,
         end,
-        hops=tuple(_each_deprecation_once(_only(hop, wanted) if sigs else hop) for hop in whole),
-        hidden=tuple(_only(hop, lambda labels: not wanted(labels)) for hop in whole),
+        hops=tuple(_each_deprecation_once(scope.narrowed(hop, wanted)) for hop in hops),
+        hidden=tuple(scope.narrowed(hop, lambda item: not wanted(item), general=False) for hop in hops),
         announced=tuple(removal for removal in catalogue.api_removals if latest < removal.release <= end),
-        gaps=_gaps(catalogue, whole, [minor for minor in minors if minor > latest]),
+        gaps=_gaps(catalogue, hops, not_out),
+        plans=tuple(scope.narrowed_plans(one, wanted) for one in plans),
+        newer_patch=newer and replace(newer, regressions=scope.kept(newer.regressions, wanted)),
+        managed=managed,
     )
 
 
 def _hop(catalogue: Catalogue, start: Version, end: Version, *, last: bool) -> Hop:
-    def arrives(version: Version) -> bool:
-        return version.release == end.release and start < version and (end.patch is None or version <= end)
-
-    notes = [
-        (published.version, note)
-        for published in sorted(catalogue.changelogs, key=lambda published: published.version)
-        if arrives(published.version)
-        for note in published.notes
-    ]
+    notes = _notes_between(catalogue, start, end)
     gates = gate_changes(catalogue, start, end)
+    flipped = sorted((change for change in gates if change.flips), key=lambda change: change.before is None)
     features = sorted(_feature_changes(catalogue, start, end), key=lambda change: -change.step.stage.rank)
-    removals = tuple(removal for removal in catalogue.api_removals if arrives(removal.release))
+    removals = tuple(one for one in catalogue.api_removals if _arrives(one.release, start, end))
+    is_new_minor = start.release < end.release
+    dropped = dropped_in(catalogue, end.release) if is_new_minor else ()
     guided = [name for removal in removals for name in removal.api_versions]
+    candidates = _once(
+        note
+        for version, note in notes
+        if not (note.kind == "api-removal" and any(name in note.text for name in guided))
+        if not version.patch or _matters_in_a_patch(note)
+    )
+    retiring = {change.feature.kep for change in features if change.step.stage in _ENDINGS} - {None}
+    warnings = post_warnings(catalogue, end.release, PostKind.ANNOUNCEMENT) if is_new_minor else ()
+    clues = Clues(
+        flipped={change.name for change in flipped},
+        ways_back={change.name for change in gates if change.becomes_deprecated and not change.before},
+        removals={one.url for one in dropped},
+    )
     return Hop(
         start,
         end,
-        urgent=worst_first(_once(note for _, note in notes if note.kind == "urgent")),
+        urgent=(),
         api_removals=removals,
-        api_removal_notes=_once(
-            note
-            for _, note in notes
-            if note.kind == "api-removal" and not any(name in note.text for name in guided)
-        ),
+        api_removal_notes=(),
         removed_features=_reaching(features, Stage.REMOVED),
         removed_gates=tuple(change for change in gates if change.is_removed),
         locked_gates=tuple(change for change in gates if change.becomes_locked),
-        flipped_gates=tuple(
-            sorted((change for change in gates if change.flips), key=lambda change: change.before is None)
-        ),
-        deprecations=_once(note for _, note in notes if note.kind == "deprecation"),
+        flipped_gates=tuple(flipped),
+        deprecations=(),
         deprecated_gates=tuple(change for change in gates if change.becomes_deprecated),
         deprecated_features=_reaching(features, Stage.DEPRECATED),
         usable=tuple(change for change in features if change.step.stage not in _ENDINGS),
-        # Nobody stays on the minors in between, so only the last one's patches matter.
-        fixes=tuple(Fix(version, note) for version, note in notes if last and note.kind == "security"),
-    )
+        fixes=_fixes(notes) if last else (),
+        warnings=tuple(one for one in warnings if one.deadline or one.mention.kep not in retiring),
+        dropped=dropped,
+        mended=() if is_new_minor else tuple(regressions(catalogue, start, end if end.patch else None)),
+    ).with_risks(risks(candidates, clues))
+
+
+def _arrives(version: Version, start: Version, end: Version) -> bool:
+    return version.release == end.release and start < version and (end.patch is None or version <= end)
+
+
+def _notes_between(catalogue: Catalogue, start: Version, end: Version) -> list[tuple[Version, Note]]:
+    return [
+        (published.version, note)
+        for published in sorted(catalogue.changelogs, key=lambda published: published.version)
+        if _arrives(published.version, start, end)
+        for note in published.notes
+    ]
+
+
+def _matters_in_a_patch(note: Note) -> bool:
+    """A patch is meant to break nothing, so a mere hint is not enough."""
+    verdict = judge(note)
+    return note.kind == "deprecation" or bool(verdict and verdict.weight >= FIRM)
+
+
+def _fixes(notes: Iterable[tuple[Version, Note]]) -> tuple[Fix, ...]:
+    return tuple(Fix(version, note) for version, note in notes if note.kind == "security")
+
+
+def _newer_patch(catalogue: Catalogue, target: Version) -> NewerPatch | None:
+    release = catalogue.release_by_version.get(target.release)
+    if target.patch is None or not release or not release.patches or release.patches[-1].version <= target:
+        return None
+    fixes = _fixes(_notes_between(catalogue, target, target.release))
+    return NewerPatch(release.patches[-1].version, tuple(regressions(catalogue, target)), fixes)
 
 
 def _feature_changes(catalogue: Catalogue, start: Version, end: Version) -> Iterator[FeatureChange]:
@@ -161,43 +152,27 @@ def _once(notes: Iterable[Note]) -> tuple[Note, ...]:
 
 
 def _each_deprecation_once(hop: Hop) -> Hop:
-    """A note says more than the gate or the KEP that it is about."""
-    noted = [set(split_words(note.text)) for note in hop.deprecations]
+    """A note says more than the gate or the KEP that it is about. One with a KEP matters more than others."""
 
-    def is_noted(change: FeatureChange) -> bool:
+    def tells(note: Note, change: FeatureChange) -> bool:
         own = set(split_words(change.feature.retires)) - STOP_WORDS
-        return any(len(own & words) >= max(2, len(own) / 2) for words in noted)
+        return len(own & set(split_words(note.text))) >= max(2, len(own) / 2)
 
-    texts = " ".join(note.text for note in hop.deprecations)
+    def rank(risk: Risk) -> tuple[int, bool]:
+        has_kep = risk.harm is Harm.DEPRECATION and any(tells(risk.note, one) for one in features)
+        return risk.harm.rank, not has_kep
+
+    features = hop.deprecated_features
+    named = {name for risk in hop.risks if risk.firm for name in names_in(risk.note)}
     return replace(
-        hop,
-        deprecated_gates=tuple(change for change in hop.deprecated_gates if f"`{change.name}`" not in texts),
-        deprecated_features=tuple(change for change in hop.deprecated_features if not is_noted(change)),
-    )
-
-
-def _only(hop: Hop, keep: Callable[[Sequence[str]], bool]) -> Hop:
-    """What has a SIG comes before what has none."""
-
-    def kept(items: tuple[_Item, ...]) -> tuple[_Item, ...]:
-        return tuple(sorted((item for item in items if keep(item.sigs)), key=lambda item: not item.sigs))
-
-    # API removals and security fixes concern everyone, like all that has no SIG.
-    general = keep(())
-    return replace(
-        hop,
-        urgent=kept(hop.urgent),
-        api_removals=hop.api_removals if general else (),
-        api_removal_notes=hop.api_removal_notes if general else (),
-        removed_features=kept(hop.removed_features),
-        removed_gates=kept(hop.removed_gates),
-        locked_gates=kept(hop.locked_gates),
-        flipped_gates=kept(hop.flipped_gates),
-        deprecations=kept(hop.deprecations),
-        deprecated_gates=kept(hop.deprecated_gates),
-        deprecated_features=kept(hop.deprecated_features),
-        usable=kept(hop.usable),
-        fixes=hop.fixes if general else (),
+        hop.with_risks(tuple(sorted(hop.risks, key=rank))),
+        deprecated_gates=tuple(change for change in hop.deprecated_gates if change.name not in named),
+        deprecated_features=tuple(
+            change
+            for change in features
+            if named.isdisjoint(change.feature.gates) or change.feature.caution_at(hop.end.release)
+            if not any(tells(note, change) for note in hop.deprecations)
+        ),
     )
 
 

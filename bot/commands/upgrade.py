@@ -2,61 +2,156 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
-from bot.answers.gate_changes import GateChange
+from bot.answers.briefs.advice import advice
+from bot.answers.briefs.full import full_layout
+from bot.answers.briefs.plans import plans_for
+from bot.answers.briefs.summary import MOST_HOPS, summary_layout
+from bot.answers.calendars import cover_of, next_offered, offered
 from bot.answers.notes import gist
 from bot.answers.support import Support, support
-from bot.answers.upgrade import Brief, FeatureChange, Hop, plan_upgrade
+from bot.answers.upgrade import Brief, plan_upgrade
 from bot.commands.arguments import read_sigs, read_version, split_words
 from bot.commands.request import Refusal, Request
-from bot.commands.versions import support_data
+from bot.commands.saved_clusters import SavedCluster, find_cluster
+from bot.commands.upgrade_json import brief_data
 from bot.model.catalogue import Catalogue
 from bot.model.exchange import Reply
+from bot.model.preferences import Cluster, name_problem
+from bot.model.provider import OPENSHIFT, PROVIDERS, from_openshift, provider_named, provider_of_build
 from bot.model.subscription import ALL
-from bot.model.upgrade import ApiRemoval, Note
 from bot.model.version import Version
 
 # Arrows and ranges. A lone dash is one only before another 1.x, so that v1.31.4-eks-1 stays whole.
 _RANGE = re.compile(r"[-=]*>|[→⇒⟶➡]\ufe0f?|\.{2,}|(?<=\d)-+(?=v?1\.\d\d\b)|(?<!\S)-+(?!\S)", re.I)
 _FULL = frozenset({"full", "--full", "details", "detail"})
-_FILLER = frozenset({"kubernetes", "k8s", "version", "cluster", "my", "in"})
+_FILLER = frozenset({"kubernetes", "k8s", "version", "cluster", "my", "in", "on"})
+_TWO_VERSIONS = "Give two versions: the one that you run, and the one that you want."
 
 
 def show(request: Request) -> Reply:
     catalogue = request.catalogue
-    words = [word.lower() for word in split_words(_RANGE.sub(" ", request.text))]
+    saved = _named_cluster(request)
+    rest = (word for word in request.words if saved and word.casefold() != saved.cluster.name.casefold())
+    words = [word.lower() for word in split_words(_RANGE.sub(" ", " ".join(rest) if saved else request.text))]
     if catalogue.latest:
         words = [str(catalogue.latest.version) if word == "latest" else word for word in words]
-    versions = [read_version(word) for word in words if _is_version(word)]
+    versions = [_read_version(word) for word in words if _is_version(word)]
+    full = not _FULL.isdisjoint(words)
+    others = [word for word in words if not (_is_version(word) or word in _FULL or provider_named(word))]
+    if saved and len(versions) <= 1:
+        wanted = versions[0] if versions else None
+        return answer_for_cluster(request, saved, wanted, _sigs(others, catalogue), full=full)
     if len(versions) != 2:
-        reason = "Give two versions: the one that you run, and the one that you want." if versions else ""
-        raise Refusal(reason, usage=True)
-    sigs = _sigs([word for word in words if not _is_version(word) and word not in _FULL], catalogue)
-    return answer(request, versions[0], versions[1], sigs, full=not _FULL.isdisjoint(words))
+        raise _no_versions(versions, [word for word in others if word not in _FILLER])
+    provider = next(filter(None, map(_provider_in, words)), "")
+    return answer(request, versions[0], versions[1], _sigs(others, catalogue), full=full, provider=provider)
 
 
 def answer(
-    request: Request, running: Version, wanted: Version, sigs: Sequence[str] = (), *, full: bool = False
+    request: Request,
+    running: Version,
+    wanted: Version,
+    sigs: Sequence[str] = (),
+    *,
+    full: bool = False,
+    provider: str = "",
 ) -> Reply:
-    catalogue = request.catalogue
-    versions = [running, wanted]
-    start, end = _ends(versions, catalogue)
-    brief = plan_upgrade(catalogue, start, end, sigs)
+    """With a provider, such as "eks", it is for a customer who does not run the control plane."""
+    return _reply(request, Cluster("", provider, running), wanted, sigs, full=full)
+
+
+def answer_for_cluster(
+    request: Request,
+    saved: SavedCluster,
+    wanted: Version | None = None,
+    sigs: Sequence[str] = (),
+    *,
+    full: bool = False,
+) -> Reply:
+    """Without a version, to the next minor."""
+    cluster = saved.cluster
+    following = next_offered(request.catalogue, cluster.provider, cluster.version, request.now.date())
+    wanted = wanted or following or cluster.version.plus(1)
+    if wanted != cluster.version.release and wanted < cluster.version:
+        raise Refusal(
+            f"`{cluster.name}` runs {cluster.runs}, and I have no brief for a downgrade.",
+            suggestion=f"upgrade {cluster.name}",
+        )
+    return saved.guard(_reply(request, cluster, wanted, sigs, full=full))
+
+
+def _reply(request: Request, cluster: Cluster, wanted: Version, sigs: Sequence[str], *, full: bool) -> Reply:
+    """The cluster has no name unless it is a saved one."""
+    catalogue, provider, today = request.catalogue, cluster.provider, request.now.date()
+    start, end = _ends([cluster.version, wanted], catalogue)
+    brief = plan_upgrade(catalogue, start, end, sigs, managed=bool(provider))
     ends = [_support(version, request) for version in (start, end)]
+    on_offer = offered(catalogue, provider, today) if provider else []
+    minors = [minor for minor in dict.fromkeys((start.release, end.release)) if minor in on_offer]
+    reached = brief.hops[-1].end if brief.hops else None
     return request.reply(
         "upgrade_full" if full else "upgrade",
-        _brief_data(brief, sigs, ends),
+        {**brief_data(brief, sigs, ends), "provider": provider, "cluster": cluster.name},
         brief=brief,
         sigs=sigs,
-        supports=list({found.release.version: found for found in ends if found}.values()),
-        swapped=start != versions[0],
+        # Upstream's dates would mislead a provider's customer.
+        supports=[] if minors else list({found.release.version: found for found in ends if found}.values()),
+        covers=[cover_of(catalogue, provider, minor, today) for minor in minors],
+        swapped=end == cluster.version,
         gist=gist,
+        cluster=cluster,
+        provider=PROVIDERS.get(provider),
+        advice=advice(brief, named=bool(cluster.name), offered=on_offer),
+        sections=full_layout(brief, catalogue) if full else summary_layout(brief),
+        buttons=_buttons(brief, replace(cluster, version=start), sigs),
+        reached=reached,
     )
+
+
+def _buttons(brief: Brief, cluster: Cluster, sigs: Sequence[str]) -> list[tuple[str, Version | None]]:
+    """The command for each hop in full, and its version if there are several."""
+    spans = [(hop.start, hop.end) for hop in brief.hops if hop.counts or brief.newer_patch]
+    spans += [(plans.version.plus(-1), plans.version) for plans in brief.plans[:1]]
+    buttons = []
+    for start, end in spans[: 1 if len(brief.hops) > MOST_HOPS else None]:
+        named = cluster.name and start.release == cluster.version.release
+        words = (*((cluster.name,) if named else (cluster.provider, start)), end, *sigs, "full")
+        alone = len(brief.hops) + len(brief.plans) == 1
+        buttons.append((" ".join(["upgrade", *filter(None, map(str, words))]), None if alone else end))
+    return buttons
+
+
+def _named_cluster(request: Request) -> SavedCluster | None:
+    """Two versions leave no room for a cluster, and spare a look at the database."""
+    if sum(map(_is_version, split_words(_RANGE.sub(" ", request.text)))) > 1:
+        return None
+    words = (word for word in request.words if not name_problem(word))
+    return next(filter(None, (find_cluster(request, word) for word in words)), None)
+
+
+def _no_versions(versions: Sequence[Version], others: Sequence[str]) -> Refusal:
+    if others and not versions:
+        return Refusal(f"I know no cluster called `{others[0]}` here. {_TWO_VERSIONS}", suggestion="clusters")
+    return Refusal(_TWO_VERSIONS if versions else "", usage=True)
 
 
 def _is_version(word: str) -> bool:
     return bool(re.match(r"v?\d", word))
+
+
+def _read_version(word: str) -> Version:
+    return _from_openshift(word) or read_version(word)
+
+
+def _from_openshift(word: str) -> Version | None:
+    number = Version.parse(word)
+    return number and from_openshift(number)
+
+
+def _provider_in(word: str) -> str | None:
+    return OPENSHIFT if _from_openshift(word) else provider_named(word) or provider_of_build(word)
 
 
 def _sigs(words: Sequence[str], catalogue: Catalogue) -> tuple[str, ...]:
@@ -73,7 +168,8 @@ def _ends(versions: Sequence[Version], catalogue: Catalogue) -> tuple[Version, V
         raise Refusal("I have not read the release schedule yet.", suggestion="status")
     start, end = sorted(versions)
     latest = catalogue.latest.version
-    if start.release > latest or (start.release == latest < end.release):
+    is_beyond = start.release == latest < end.release and not plans_for(catalogue, latest.plus(1))
+    if start.release > latest or is_beyond:
         raise Refusal(
             f"My data ends at v{latest}, the newest release that I know of, so I can't say what breaks in "
             f"v{end.release}.",
@@ -91,80 +187,3 @@ def _ends(versions: Sequence[Version], catalogue: Catalogue) -> tuple[Version, V
 def _support(version: Version, request: Request) -> Support | None:
     release = request.catalogue.release_by_version.get(version.release)
     return support(release, request.now.date()) if release else None
-
-
-def _brief_data(brief: Brief, sigs: Sequence[str], ends: Sequence[Support | None]) -> dict[str, Any]:
-    gaps = brief.gaps
-    return {
-        "from": str(brief.start),
-        "to": str(brief.end),
-        "sigs": list(sigs),
-        "support": [support_data(found) for found in ends if found],
-        "complete": not gaps,
-        "gaps": {
-            "no_changelog": [str(version) for version in gaps.no_changelog],
-            "no_patch_notes": [str(version) for version in gaps.no_patch_notes],
-            "no_gate_list": [str(version) for version in gaps.no_gate_list],
-            "no_gates": gaps.no_gates,
-            "no_api_guide": gaps.no_api_guide,
-            "not_out": [str(version) for version in gaps.not_out],
-        },
-        "hops": [_hop_data(hop) for hop in brief.hops],
-        "outside_sigs": [_hop_data(hop) for hop in brief.hidden] if sigs else [],
-        "announced_api_removals": [_removal_data(removal) for removal in brief.announced],
-    }
-
-
-def _hop_data(hop: Hop) -> dict[str, Any]:
-    return {
-        "from": str(hop.start),
-        "to": str(hop.end),
-        "urgent": [_note_data(note) for note in hop.urgent],
-        "api_removals": [_removal_data(removal) for removal in hop.api_removals],
-        "api_removal_notes": [_note_data(note) for note in hop.api_removal_notes],
-        "removed_features": [_feature_data(change) for change in hop.removed_features],
-        "removed_gates": [_gate_data(change) for change in hop.removed_gates],
-        "locked_gates": [_gate_data(change) for change in hop.locked_gates],
-        "flipped_gates": [_gate_data(change) for change in hop.flipped_gates],
-        "deprecations": [_note_data(note) for note in hop.deprecations],
-        "deprecated_gates": [_gate_data(change) for change in hop.deprecated_gates],
-        "deprecated_features": [_feature_data(change) for change in hop.deprecated_features],
-        "usable": [_feature_data(change) for change in hop.usable],
-        "security_fixes": [{"version": str(fix.version), **_note_data(fix.note)} for fix in hop.fixes],
-    }
-
-
-def _note_data(note: Note) -> dict[str, Any]:
-    return {"text": note.text, "sigs": list(note.sigs), "url": note.url}
-
-
-def _removal_data(removal: ApiRemoval) -> dict[str, Any]:
-    return {
-        "release": str(removal.release),
-        "api_versions": list(removal.api_versions),
-        "kinds": list(removal.kinds),
-        "replacement": removal.replacement,
-        "url": removal.url,
-    }
-
-
-def _gate_data(change: GateChange) -> dict[str, Any]:
-    return {
-        "name": change.name,
-        "stage": change.after.stage.value,
-        "default": change.after.default,
-        "default_before": change.before.default if change.before else None,
-        "kep": change.feature.kep if change.feature else None,
-        "sigs": list(change.sigs),
-    }
-
-
-def _feature_data(change: FeatureChange) -> dict[str, Any]:
-    feature, step = change.feature, change.step
-    return {
-        "kep": feature.kep,
-        "title": feature.title,
-        "sig": feature.sig,
-        "stage": step.stage.value,
-        "default": step.default,
-    }

@@ -14,6 +14,7 @@ from bot.model.feature import Evidence, Feature, Gate, State, Step
 from bot.model.upgrade import ApiRemoval, Note, ReleaseNotes
 from bot.model.version import Stage, Version
 from bot.store.database import open_store
+from tests.world import Person
 
 NOW = datetime(2030, 6, 1, tzinfo=UTC)
 TEMPLATES = Templates()
@@ -82,12 +83,15 @@ CATALOGUE = Catalogue(
 )
 
 
-def ask(command, catalogue=CATALOGUE):
+def ask(command, catalogue=CATALOGUE, caller=None, preferences=None):
     """Each test runs in a folder of its own, which holds the database."""
     with closing(open_store("sqlite:///bot.db")) as store:
         stamp = store.sources.catalogue_stamp()
         store.sources.commit(
             NOW, statuses=[], marks={}, payloads={}, catalogue=encode(catalogue), changes=[], based_on=stamp
         )
-        reply = ChatCore(store, TEMPLATES, lambda: NOW, rate_limit=False).answer(command, None)
-    return SimpleNamespace(ok=reply.ok, data=reply.data, text=plain(reply.message, links=False))
+        for owner, chosen in (preferences or {}).items():
+            store.preferences.update(owner, lambda _, chosen=chosen: chosen)
+        reply = ChatCore(store, TEMPLATES, lambda: NOW, rate_limit=False).answer(command, caller or Person())
+    text = plain(reply.message, links=False)
+    return SimpleNamespace(ok=reply.ok, data=reply.data, text=text, shareable=reply.shareable)

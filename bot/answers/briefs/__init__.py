@@ -1,0 +1,1 @@
+"""The parts of an upgrade brief. `bot.answers.upgrade` puts them together."""

@@ -1,0 +1,65 @@
+"""What a release's announcement or preview warns of. The changelog often has no word of it."""
+
+import re
+from dataclasses import dataclass
+
+from bot.model.catalogue import Catalogue
+from bot.model.post import Mention, Post, PostKind
+from bot.model.version import VERSION_PATTERN, Stage, Version
+
+_ENDS_IN = re.compile(rf"\b(?:end|remove|drop)\w* .*?\bin (?P<version>{VERSION_PATTERN})", re.I)
+_IS_LAST = re.compile(rf"(?P<version>{VERSION_PATTERN}) (?:as|is|will be) the (?:last|final) ", re.I)
+_NOTICE = 2  # how many releases before a deadline its warning starts
+
+
+@dataclass(frozen=True, slots=True)
+class PostWarning:
+    mention: Mention
+    post: Post
+    deadline: Version | None = None  # the later release in which, by the post, something ends
+    kep_deadline: Version | None = None  # the one that its KEP gives, if that is another
+
+    @property
+    def sigs(self) -> tuple[str, ...]:
+        return self.mention.sigs
+
+    def is_due(self, release: Version) -> bool:
+        dates = [date for date in (self.deadline, self.kep_deadline) if date]
+        return bool(dates) and min(dates).plus(-_NOTICE) <= release <= max(dates)
+
+
+def post_warnings(catalogue: Catalogue, release: Version, kind: PostKind) -> tuple[PostWarning, ...]:
+    """The deadlines that are near or fall in a release, and then the warnings in its own post."""
+    deadlines = [
+        one for one in catalogue.derived(_deadlines, lambda: _deadlines(catalogue)) if one.is_due(release)
+    ]
+    own = (
+        PostWarning(mention, post)
+        for post in catalogue.posts
+        if post.kind is kind and post.release == release
+        for mention in post.mentions_for()
+        if mention.breaking or mention.caution or mention.stage in (Stage.DEPRECATED, Stage.REMOVED)
+        if all(mention != warning.mention for warning in deadlines)
+    )
+    return (*deadlines, *own)
+
+
+def _deadlines(catalogue: Catalogue) -> list[PostWarning]:
+    """For each KEP, what the newest announcement says."""
+    found = {}
+    announcements = [post for post in catalogue.posts if post.kind is PostKind.ANNOUNCEMENT and post.release]
+    for post in sorted(announcements, key=lambda post: post.release or Version(0, 0)):
+        for mention in post.mentions:
+            deadline = _deadline(mention.title) or _deadline(mention.caution)
+            if deadline and post.release and deadline > post.release:
+                feature = catalogue.feature_by_id.get(str(mention.kep))
+                stated = feature.readme.removal_in if feature else None
+                warning = PostWarning(mention, post, deadline, stated if stated != deadline else None)
+                found[mention.kep or mention.title] = warning
+    return list(found.values())
+
+
+def _deadline(text: str) -> Version | None:
+    if (match := _IS_LAST.search(text)) and (last := Version.parse(match["version"])):
+        return last.plus(1)
+    return Version.parse(match["version"]) if (match := _ENDS_IN.search(text)) else None
