@@ -46,7 +46,7 @@ def measure(facts: Facts, catalogue: Catalogue, cases: Path) -> list[Row]:
         *_routing(f"LWKD's merges, v{_REPORTED_ON}", _from_lwkd(facts, catalogue, _REPORTED_ON)),
         *_promotions([merge for merge in drafted if merge.version in catalogue.listed], catalogue),
         *_ranking("tuning", drafted, cases / "breaking-notes.tsv"),
-        *_ranking("later releases", drafted, Path(__file__).parent / "cases" / "breaking-notes.tsv"),
+        *_ranking("validation", drafted, Path(__file__).parent / "cases" / "breaking-notes.tsv"),
     ]
 
 

@@ -15,6 +15,7 @@ _NUMBER = r"v?(\d+\.\d+(?:\.\d+)?(?:-(?:alpha|beta|rc|pre)\.?\d*)?)"
 _TAG = re.compile(rf"https://github\.com/([\w.-]+/[\w.-]+)/releases/tag/(?:(.*?)[-/])??{_NUMBER}/?")
 _NAMED = re.compile(rf"(?:SIG.)?([\w-]+) (?:(?:has|released|updates?) )*{_NUMBER}", re.I)
 _PRERELEASE = re.compile(r"(?<![\d.])1\.\d+\.0-(?:alpha|beta|rc)\.\d+")
+_SAYS_NOTHING = re.compile(r"(?:an? )?(?:new )?(?:\w+ ){1,2}release(?:, see \w+)?\.?", re.I)
 _IS_OUT = re.compile(r"\b(?:(?:been|was|were) (?:released|cut)|is (?:now )?(?:live|out|available))\b")
 
 
@@ -59,4 +60,5 @@ def _name(repo: str, part: str | None) -> str:
 def _description(rest: str) -> str:
     """What follows the link, if it says what the release brings: ": fix…", " adds…" or ", including…"."""
     brings = re.match(r"(?:: +| (?=(?!has|was)\w\w+s )|, (?=\w+ing ))(.*)", rest)
-    return first_sentence(brings[1]).partition("; also ")[0] if brings else ""
+    said = first_sentence(brings[1]).partition("; also ")[0] if brings else ""
+    return "" if _SAYS_NOTHING.fullmatch(said) else said

@@ -88,7 +88,7 @@ def test_subproject_releases():
             developer_news=[f"[Widgets v3.0.0]({TAG}/v3.0.0) is out.", "[Talk v1.0](https://example.org)"],
             subprojects_and_dependency_updates=[
                 f"[widgets v1.2.0]({TAG}/v1.2.0): adds knobs; also [v1.1.9]({TAG}/v1.1.9)",
-                f"[the API]({TAG}/api%2Fv0.3.0-rc.1)",
+                f"[the API]({TAG}/api%2Fv0.3.0-rc.1): new minor release, see CHANGELOG",
                 "gizmo released [updates 3.6.1 and 3.5.9](https://gizmo.example/blog/), including a fix",
             ],
         )
