@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 
+from bot.answers.fleet import fleet
 from bot.commands.dispatch import Dispatcher
 from bot.commands.library import Library
 from bot.commands.throttle import Throttle
@@ -58,7 +59,10 @@ class ChatCore:
             label: request.catalogue.sig_name(label) for label in (*sorted(request.catalogue.sigs), GENERAL)
         }
         preferences = self._store.preferences.get(caller.user)
-        message = request.reply("home", subscription=subscription, preferences=preferences).message
+        clusters = fleet(request.catalogue, preferences.clusters, request.now.date())
+        message = request.reply(
+            "home", subscription=subscription, preferences=preferences, fleet=clusters
+        ).message
         return Home(message, sigs, subscription, preferences)
 
     def notice(self, name: str) -> Message:
