@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.catalogue.build import build
 from bot.sources.load import read_mirror
-from evaluation import merges, posts, search, stages
+from evaluation import merges, posts, search, stages, upgrades
 
 
 def main(mirror: Path, cases: Path) -> None:
@@ -17,6 +17,7 @@ def main(mirror: Path, cases: Path) -> None:
         search.measure(catalogue, cases),
         posts.measure(facts, cases),
         merges.measure(facts, catalogue, cases),
+        upgrades.measure(catalogue, cases),
     ):
         for label, right, total in rows:
             print(f"{label:<64}{right:>5} / {total:<5}{right / max(total, 1):>7.1%}")

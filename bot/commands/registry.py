@@ -107,8 +107,8 @@ COMMANDS = (
     Command(
         "upgrade",
         upgrade.show,
-        "<from> <to> [sig…] [full]",
-        "what breaks between two versions",
+        "<from | cluster> <to> [provider] [sig…] [full]",
+        "what breaks between two versions, or for a saved cluster",
         "upgrade 1.33 1.35 node",
         aliases=("upgrades",),
     ),
