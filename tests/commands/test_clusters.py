@@ -1,0 +1,208 @@
+"""Saving clusters, the fleet view, and who may see what."""
+
+from dataclasses import dataclass
+
+import pytest
+
+from bot.message.plain import plain
+from bot.model.exchange import Outcome, Result
+from bot.model.preferences import MOST_CLUSTERS, Cluster, Preferences, clusters_problem
+from bot.model.subscription import Destination
+from tests.fleet import world
+from tests.world import Person, v
+
+WORLD = world()
+ME, CHANNEL = Person().user, Destination("slack", "T1", "C1")
+
+
+@dataclass
+class InThread(Person):
+    thread: str = "17.1"
+
+
+@pytest.fixture
+def bot(new_bot):
+    new_bot.learn(WORLD)
+    return new_bot
+
+
+def saved(bot, owner=ME):
+    return [
+        f"{one.name} {one.provider or '-'} {one.version}" for one in bot.store.preferences.get(owner).clusters
+    ]
+
+
+def keep(bot, *clusters, owner=ME):
+    listed = tuple(
+        Cluster(name, provider.strip("-"), v(version)) for name, provider, version in map(str.split, clusters)
+    )
+    bot.store.preferences.update(owner, lambda _: Preferences(clusters=listed))
+
+
+def test_ways_to_say_what_a_cluster_runs(bot):
+    for typed, meant in {
+        "eks 1.33.4": "eks 1.33.4",
+        "`V1.33`  on AWS.": "eks 1.33",
+        "v1.33.2-eks-a1b2c3": "eks 1.33.2",
+        "v1.34.1-gke.100": "gke 1.34.1",
+        "Client Version: v1.35.0\nKustomize Version: v5.7.1\nServer Version: v1.34.1-gke.100": "gke 1.34.1",
+        "openshift 4.18.12": "openshift 1.31",
+        "4.18": "openshift 1.31",
+        "Server Version: 4.18.12\nKubernetes Version: v1.31.6": "openshift 1.31.6",
+        "v1.35.1+k3s1": "- 1.35.1",
+    }.items():
+        keep(bot)
+        assert bot.ask(f"cluster add prod {typed}").ok, typed
+        assert saved(bot) == [f"prod {meant}"]
+
+
+def test_adding_a_name_again_updates_it_and_keeps_its_provider(bot):
+    bot.ask("cluster add prod eks 1.33.4")
+    assert "Updated `Prod`: EKS 1.34.1. It was EKS 1.33.4." in bot.say("cluster add Prod 1.34.1")
+    assert "Nothing changed" in bot.say("cluster add Prod 1.34.1")
+    bot.ask("cluster add prod upstream 1.35")
+    assert saved(bot) == ["prod - 1.35"]
+    assert "Removed `prod`" in bot.say("cluster remove PROD")
+    assert saved(bot) == []
+
+
+def test_bad_input_names_its_cause_and_changes_nothing(bot):
+    keep(bot, "prod eks 1.33.4")
+    for typed, cause in {
+        "add prod linode 1.33": "provider called `linode`",
+        "add prod ekss 1.33": "Did you mean `eks`?",
+        "add prod eks 1.35": "EKS does not offer 1.35",
+        "add prod gke 1.35": "GKE does not offer 1.35",  # its day has not come
+        "add prod 4.30": "OpenShift does not offer 4.30",
+        "add lab 1.36": "no release v1.36",
+        "add prod eks 1.33.44": "The newest that I know of is 1.33.7",
+        "add prod eks 1.33.4.1": "not a Kubernetes version",
+        "add prod eks v1.34.1-gke.1": "a version of GKE, not of EKS",
+        "add prod eks gke 1.34": "one provider",
+        "add prod eks 1.33 1.34": "one version",
+        "add prod eks": "Say which version",
+        "add": "Give the cluster a name",
+        "add sig-node 1.33": "it is a SIG",
+        "add eks 1.33": "it is a provider",
+        "add here 1.33": "it is a keyword",
+        "add 1.33 eks": "read as a version",
+        "add @channel 1.33": "only letters and digits",
+        "add a<b>&c 1.33": "`a<b>&c` can't be",
+        f"add {'x' * 64} 1.33": "longer than 63",
+        "remove staging": "no cluster called `staging`",
+        "remove prod staging": "one cluster at a time",
+    }.items():
+        reply = bot.ask(f"cluster {typed}")
+        assert not reply.ok and cause in plain(reply.message), typed
+    assert saved(bot) == ["prod eks 1.33.4"]
+
+
+def test_the_limit_stops_a_new_cluster_but_not_an_update(bot):
+    keep(bot, *(f"c{number} eks 1.33" for number in range(MOST_CLUSTERS)))
+    assert f"at most {MOST_CLUSTERS} clusters" in bot.say("cluster add another 1.33")
+    assert bot.ask("cluster add c1 1.34").ok
+
+
+@pytest.mark.parametrize(
+    ("clusters", "cause"),
+    [
+        ([Cluster("a", "eks", v("1.33")), Cluster("A", "", v("1.33"))], "two clusters"),
+        ([Cluster("a", "linode", v("1.33"))], "provider"),
+        ([Cluster("a", "openshift", v("4.18"))], "version"),
+        ([Cluster("a b", "", v("1.33"))], "name"),
+    ],
+)
+def test_what_an_import_must_refuse(clusters, cause):
+    assert cause in clusters_problem(clusters)
+
+
+def test_other_words_after_cluster_are_a_search(bot):
+    assert "clusters" not in bot.ask("cluster trust bundles").data
+
+
+def test_the_fleet_is_most_urgent_first(bot):
+    keep(bot, "calm gke 1.34.1", "soon eks 1.32", "dead eks 1.30.14", "holed - 1.33.2", "later - 1.35.1")
+    reply = bot.ask("clusters")
+    rows = {row["name"]: row for row in reply.data["clusters"]}
+    assert list(rows) == ["dead", "soon", "holed", "calm", "later"]
+    assert [rows["calm"][key] for key in ("provider", "version", "support_ends")] == [
+        "gke",
+        "1.34.1",
+        "2026-10-20",
+    ]
+    assert (rows["calm"]["patches_behind"], rows["calm"]["next_version"]) == (1, None)
+    assert (rows["soon"]["days_left"], rows["soon"]["next_version"]) == (20, "1.33")
+    assert "5 patches behind 1.33.7. 2 CVEs to fix with 1.33.6, and 1 with no fix." in plain(reply.message)
+
+
+def test_a_subscription_is_offered_until_there_is_one_and_clusters_outlast_it(bot):
+    (offer,) = [block.command for block in bot.ask("cluster add prod 1.33").message.blocks if block.command]
+    assert bot.store.subscriptions.get(ME) is None
+    assert bot.ask(offer).ok
+    assert "subscribe" not in bot.say("cluster add prod 1.34")
+    bot.ask("unsubscribe all")
+    assert saved(bot) == ["prod - 1.34"]
+
+
+def test_a_channel_s_clusters_follow_the_rules_of_its_subscription(bot):
+    assert "Only an admin" in bot.say("cluster add prod 1.33 here", Person(place=CHANNEL, admin=False))
+    admin = Person(place=CHANNEL)
+    for text in ("cluster add prod 1.33 here", "cluster add here prod 1.33"):
+        bot.ask(text, admin)
+    (notice,) = admin.announced
+    assert "U1 saved `prod` for this channel" in notice
+    assert "cluster remove prod here" in bot.say("cluster remove prod", admin)
+    assert not bot.ask("cluster remove prod here", Person(place=CHANNEL, admin=False)).ok
+    successor = Destination("slack", "T1", "C2")
+    bot.desk.move(CHANNEL, successor)
+    assert (saved(bot), saved(bot, CHANNEL), saved(bot, successor)) == ([], [], ["prod - 1.33"])
+
+
+def test_a_channel_that_can_t_be_told_yet_is_told_later(bot):
+    bot.ask("subscribe node here", Person(place=CHANNEL))
+    admin = Person(place=CHANNEL, outcome=Outcome(Result.UNREACHABLE, reason="Invite me."))
+    assert "I can't post here yet. Invite me." in bot.say("cluster add prod 1.33 here", admin)
+    assert bot.store.outbox.has_waiting(CHANNEL)
+
+
+QUESTIONS = (
+    "clusters",
+    "feature resizable widgets",
+    "feature resizable widgets on secret",
+    "cves secret",
+    "cves CVE-2025-1001",
+    "versions secret",
+)
+
+
+def test_a_person_s_cluster_is_in_no_reply_that_can_be_shared(bot):
+    keep(bot, "secret eks 1.33.2")
+    for text in QUESTIONS:
+        in_dm, in_channel = bot.ask(text), bot.ask(text, Person(place=CHANNEL))
+        assert "secret" in plain(in_dm.message) and not in_dm.shareable, text
+        assert not in_channel.shareable or "secret" not in plain(in_channel.message), text
+    card = bot.ask("feature resizable widgets", Person(place=CHANNEL))
+    assert card.shareable and "yes on `secret`" in plain(card.in_private)
+    assert "secret" not in bot.say(
+        "feature resizable widgets", Person(Destination("slack", "T1", "U2", True))
+    )
+
+
+@pytest.mark.parametrize("person", [Person(place=CHANNEL, overheard=True), InThread(place=CHANNEL)])
+def test_where_others_can_read_a_reply_is_the_same_with_and_without_a_person_s_clusters(bot, person):
+    def replies():
+        return [bot.ask(text, person).in_private for text in QUESTIONS]
+
+    without = replies()
+    said = bot.say("cluster add secret eks 1.33.2", person)
+    assert "direct message" in said and "secret" not in said
+    assert saved(bot) == ["secret eks 1.33.2"] and bot.store.outbox.has_waiting(ME)
+    assert replies() == without
+
+
+def test_a_channel_s_own_clusters_can_be_shared(bot):
+    keep(bot, "secret - 1.35")
+    keep(bot, "ours eks 1.33.2", owner=CHANNEL)
+    for text in ("clusters here", "cves ours", "feature resizable widgets"):
+        reply = bot.ask(text, Person(place=CHANNEL))
+        assert reply.shareable and "ours" in plain(reply.message) and "secret" not in plain(reply.message)
