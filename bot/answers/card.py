@@ -7,16 +7,15 @@ from itertools import pairwise
 
 from bot.answers.availability import Availability, Use, availability
 from bot.answers.card_lines import GateLine, Standing, gate_line, standing_of
-from bot.answers.merges import merges_of_feature
+from bot.answers.merges import merges_for_card
 from bot.catalogue.timeline import lasting_steps
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Caution, Dispute, Evidence, Feature, Gate, State, Step, step_at
-from bot.model.merge import Merge, MergeKind
+from bot.model.merge import Merge
 from bot.model.post import Post, PostKind
 from bot.model.upgrade import ApiRemoval
 from bot.model.version import Stage, Version
 
-_MOST_MERGES = 2
 _MOST_AUTHORS = 6
 
 
@@ -174,27 +173,9 @@ def card_for(feature: Feature, query: str, version: Version | None, catalogue: C
         focus=focus,
         replaces=removal,
         heir=heir,
-        merges=() if heir else _merged(feature, focus, catalogue),
+        merges=() if heir else merges_for_card(catalogue, feature, focus.name if focus else ""),
         last_listed=catalogue.listed[-1] if catalogue.listed else None,
     )
-
-
-def _merged(feature: Feature, focus: Gate | None, catalogue: Catalogue) -> tuple[Merge, ...]:
-    """Those that change what it is, and not the fixes or the wider changes that only mention it."""
-    return tuple(
-        merge
-        for merge in merges_of_feature(catalogue, feature.id)
-        if merge.kind not in (MergeKind.FIX, MergeKind.OTHER)
-        and (
-            focus.name in merge.gates
-            if focus
-            else merge.features == (feature.id,) or _names_gate(merge, feature)
-        )
-    )[:_MOST_MERGES]
-
-
-def _names_gate(merge: Merge, feature: Feature) -> bool:
-    return any(re.search(rf"\b{re.escape(gate)}\b", merge.text) for gate in feature.gates)
 
 
 def _side_gate(query: str, feature: Feature, gates: Sequence[Gate]) -> Gate | None:

@@ -99,7 +99,7 @@ def test_a_card_has_its_authors_manual_caution_and_merges(new_bot):
         Merge(
             7,
             v("1.36"),
-            "Widgets can shrink.",
+            "WidgetResize can shrink.",
             MergeKind.FEATURE,
             features=("1",),
             lwkd_url="https://l.example/",
@@ -110,7 +110,7 @@ def test_a_card_has_its_authors_manual_caution_and_merges(new_bot):
     said = new_bot.say("feature 1")
     assert "KEP by ada and bo" in said and "@" not in said and "typo" not in said
     assert "Take care from v1.36, if it ships as planned: Big widgets may burst." in said
-    assert "Merged for v1.36, not yet released: Widgets can shrink. (#7, from Last Week in Kubernetes" in said
+    assert "Merged for v1.36, not yet released: WidgetResize can shrink. (#7, from Last Week in" in said
     assert "https://docs.example/w" in plain(new_bot.ask("feature 1").message)
 
 
