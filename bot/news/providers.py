@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
-from bot.answers.calendars import Period, calendar, cover, support_name
+from bot.answers.calendars import calendar, support_name
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
 from bot.model.provider import PROVIDERS, ProviderRelease, label
@@ -14,6 +14,7 @@ WARNING_DAYS = (7, 30, 90)
 
 # If the last warning was never given, because nothing polled in that week, it is still worth this much delay.
 _LATE_DAYS = 30
+_NEW_DAYS = 365  # volunteers fill in old rows too
 _UPSTREAM_URL = "https://kubernetes.io/releases/patch-releases/"
 
 
@@ -41,7 +42,7 @@ def events(catalogue: Catalogue, today: date) -> list[Change]:
     """All that holds today. The log takes each key once, and a date that moves makes a new key."""
     changes = []
     for release in _releases(catalogue):
-        if release.provider and release.released and cover(release, today).period is Period.STANDARD:
+        if release.provider and release.released and 0 <= (today - release.released).days <= _NEW_DAYS:
             title = f"{label(release.provider, release.version)} is available"
             changes.append(_change(release, Happening.OFFERED, title, release.released))
         for happening, day in _ends(release):

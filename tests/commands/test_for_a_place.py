@@ -101,6 +101,7 @@ def test_a_card_has_its_authors_manual_caution_and_merges(new_bot):
             v("1.36"),
             "WidgetResize can shrink.",
             MergeKind.FEATURE,
+            importance=50,
             features=("1",),
             lwkd_url="https://l.example/",
         ),
