@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from bot.model.preferences import Preferences
 from bot.model.subscription import Destination
@@ -11,6 +11,11 @@ from bot.store.connection import Database
 from bot.store.schema import preferences
 
 PreferencesEdit = Callable[[Preferences], Preferences]
+
+# Built once, since every card reads it, and building it takes longer than running it.
+_GET = select(preferences.c.preferences).where(
+    *(key == bindparam(key.name) for key in preferences.primary_key)
+)
 
 
 class StoredPreferences:
@@ -56,5 +61,4 @@ def move_preferences(connection: Connection, old: Destination, new: Destination)
 
 
 def _get(connection: Connection, destination: Destination) -> Preferences:
-    query = select(preferences.c.preferences).where(rows.matching(destination, preferences))
-    return connection.scalar(query) or Preferences()
+    return connection.scalar(_GET, rows.identity(destination)) or Preferences()
