@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from urllib.parse import quote, urlsplit
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
@@ -22,7 +21,6 @@ _LONGEST_URL = 1000
 _UNSAFE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-_SPACE = re.compile(r"\s+")
 
 
 class MarkupError(ValueError):
@@ -30,7 +28,7 @@ class MarkupError(ValueError):
 
 
 def parse(markup: str) -> Message:
-    text = _SPACE.sub(" ", _UNSAFE.sub("", markup))
+    text = " ".join(_UNSAFE.sub("", markup).split())
     try:
         return _message(fromstring(f"<message>{text}</message>"))
     except ParseError as error:
@@ -50,7 +48,7 @@ def _blocks(parent: Element) -> Iterator[Block]:
         if child.tag == "ul":
             yield from _blocks(child)
         elif child.tag in _BLOCKS:
-            if spans := _tidy(_spans(child, Span(""))):
+            if spans := _tidy(_spans(child)):
                 yield Block(
                     _BLOCKS[child.tag], spans, child.get("command", "").strip(), pick="pick" in child.attrib
                 )
@@ -58,20 +56,22 @@ def _blocks(parent: Element) -> Iterator[Block]:
             raise MarkupError(f"<{child.tag}> is not a block")
 
 
-def _spans(element: Element, look: Span) -> Iterator[Span]:
-    yield replace(look, text=element.text or "")
+def _spans(element: Element, style: Style = Style.TEXT, bold: bool = False, url: str = "") -> Iterator[Span]:
+    if element.text:
+        yield Span(element.text, style, bold, url)
     for child in element:
         if child.tag == "br":
             yield Span("\n")
         elif child.tag == "b":
-            yield from _spans(child, replace(look, bold=True))
+            yield from _spans(child, style, True, url)
         elif child.tag == "a":
-            yield from _spans(child, replace(look, url=_safe_url(child.get("href", ""))))
+            yield from _spans(child, style, bold, _safe_url(child.get("href", "")))
         elif child.tag in _STYLES:
-            yield from _spans(child, replace(look, style=_STYLES[child.tag]))
+            yield from _spans(child, _STYLES[child.tag], bold, url)
         else:
             raise MarkupError(f"<{child.tag}> cannot stand inside <{element.tag}>")
-        yield replace(look, text=child.tail or "")
+        if child.tail:
+            yield Span(child.tail, style, bold, url)
 
 
 def _tidy(spans: Iterator[Span]) -> tuple[Span, ...]:
@@ -80,8 +80,8 @@ def _tidy(spans: Iterator[Span]) -> tuple[Span, ...]:
     for span in spans:
         if span.text == "\n":
             _trim_end(kept)
-        elif not kept or kept[-1].text[-1] in " \n":
-            span = replace(span, text=span.text.lstrip(" "))
+        elif span.text[0] == " " and (not kept or kept[-1].text[-1] in " \n"):
+            span = Span(span.text.lstrip(" "), span.style, span.bold, span.url)
         if span.text and (kept or span.text != "\n"):
             kept.append(span)
     _trim_end(kept)
@@ -91,8 +91,8 @@ def _tidy(spans: Iterator[Span]) -> tuple[Span, ...]:
 def _trim_end(spans: list[Span]) -> None:
     while spans and not spans[-1].text.strip():
         spans.pop()
-    if spans:
-        spans[-1] = replace(spans[-1], text=spans[-1].text.rstrip())
+    if spans and (last := spans[-1]).text[-1].isspace():
+        spans[-1] = Span(last.text.rstrip(), last.style, last.bold, last.url)
 
 
 def _safe_url(url: str) -> str:
