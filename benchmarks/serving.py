@@ -18,7 +18,7 @@ from pathlib import Path
 from random import Random
 from statistics import quantiles
 from tempfile import TemporaryDirectory
-from threading import Event
+from threading import Barrier, Event
 
 from bot import snapshot
 from bot.model.change import Change, ChangeKind
@@ -34,6 +34,10 @@ ASKERS = 4
 PAUSE_SECONDS = 0.1
 ROUNDS = 300
 IDLE_SECONDS = 5
+LATENCY_SECONDS = 0.1
+LOOK_UP_SECONDS = 1
+CROWD = 40
+CROWDS = 3
 SIGS = ("node", "storage", "network", "auth", "apps", "scheduling", "api-machinery", "cli")
 QUERIES = [
     f"feature {name}"
@@ -54,9 +58,9 @@ _numbers = count()
 
 
 def measure(mirror: Path, folder: Path) -> dict:
-    """One process goes through all three, so its idle memory is what is left after the work."""
+    """One process goes through all of it, so its idle memory is what is left after a poll and a fan-out."""
     (folder / "synapse").mkdir(parents=True)
-    with Slack() as slack, Synapse(folder / "synapse") as synapse:
+    with Slack(latency=LATENCY_SECONDS) as slack, Synapse(folder / "synapse") as synapse:
         matrix = {
             "MATRIX_HOMESERVER": synapse.url,
             "MATRIX_USER": synapse.new_user("bot"),
@@ -72,6 +76,8 @@ def measure(mirror: Path, folder: Path) -> dict:
             serve.wait_for(lambda: serve.parts()["matrix"] == "ok", "Matrix")
             time.sleep(IDLE_SECONDS)
             figures["idle_resident_mb"] = serve.metric("process_resident_memory_bytes") / 1e6
+            figures |= _beside_a_crowd(slack, serve)
+            figures["after_crowd_resident_mb"] = serve.metric("process_resident_memory_bytes") / 1e6
         assert not slack.violations, slack.violations
     return {name: round(value, 2) for name, value in figures.items()}
 
@@ -174,6 +180,39 @@ def _side_by_side(slack, folder):
         for kind, until, mode in product(("repeated", "new"), ("ack", "reply"), ("fastest", "default"))
     }
     return {f"{name}_p95_ms": value for name, value in p95.items()} | ratios
+
+
+def _beside_a_crowd(slack, serve):
+    """A bystander keeps asking from the moment that a crowd subscribes until the last of it is answered."""
+    slack.events_url = serve.url + "/slack/events"
+    slack.latency = {"users.info": LOOK_UP_SECONDS, "response_url": LATENCY_SECONDS}
+    start, waits, crowd_waits = Barrier(CROWD + 1), [], []
+
+    def timed(text):
+        began = time.monotonic()
+        _ask(slack, text)
+        # The stand-in shows a reply as it arrives, so the latency of one by the response URL is added here.
+        return time.monotonic() - began + LATENCY_SECONDS
+
+    def subscribe():
+        start.wait()
+        return timed("subscribe node")
+
+    for _ in range(CROWDS):
+        with ThreadPoolExecutor(CROWD) as pool:
+            crowd = [pool.submit(subscribe) for _ in range(CROWD)]
+            start.wait()
+            while not all(person.done() for person in crowd):
+                waits.append(timed(QUERIES[len(waits) % len(QUERIES)]))
+                time.sleep(PAUSE_SECONDS)
+        crowd_waits += [person.result() for person in crowd]
+    with closing(open_store(serve.database_url)) as store:
+        assert store.subscriptions.count() == CROWD * CROWDS, "a subscription was lost"
+    return {
+        "bystander_slowest_s": max(waits),
+        "bystander_questions": len(waits),
+        "crowd_slowest_s": max(crowd_waits),
+    }
 
 
 def _p95_ms(seconds):
