@@ -106,7 +106,7 @@ class People:
         return self.slack.wait_for(lambda: self.forms[opened:])[0]
 
     def submit(self, form, user="U1", **values):
-        """Fill in a modal, by block ID, and return the Home tab that follows."""
+        """Fill in a modal, by block ID, and return its errors or else the Home tab that follows."""
         state = {}
         for block in form["blocks"]:
             element, value = block["element"], values.get(block["block_id"])
@@ -117,7 +117,12 @@ class People:
                 entered = {"value": value}
             state[block["block_id"]] = {element["action_id"]: entered}
         payload = self._actor(user) | {"type": "view_submission", "view": form | {"state": {"values": state}}}
-        return self._republished(user, lambda: self._deliver("interactive", payload))
+        before = self.homes.get(user)
+        if ack := self._deliver("interactive", payload):
+            assert ack["response_action"] == "errors" and ack["errors"].keys() <= state.keys()
+            return ack["errors"]
+        self.slack.wait_for(lambda: self.homes.get(user) is not before)
+        return read(self.homes[user])
 
     def dm(self, text, user="U1", **more):
         event = {"type": "message", "channel_type": "im", "channel": "D" + user, "user": user, "text": text}

@@ -11,6 +11,7 @@ from slack_bolt.authorization import AuthorizeResult
 
 from bot.chat.slack.buttons import MORE, RUN, SHARE
 from bot.chat.slack.caller import Bot
+from bot.chat.slack.cluster_form import CLUSTER_FORM
 from bot.chat.slack.home import PICKER
 from bot.chat.slack.lifecycle import Lifecycle
 from bot.chat.slack.router import Origin, Router
@@ -58,6 +59,10 @@ def bolt_app(bot: Bot, workers: Workers, signing_secret: str | None, router: Rou
     def on_click(ack: Ack, body: Json, context: BoltContext) -> None:
         router.click(body, origin(context))
         ack()
+
+    @app.view(CLUSTER_FORM)
+    def on_submission(body: Json, context: BoltContext) -> BoltResponse:
+        return BoltResponse(status=200, body=router.submission(body, origin(context)) or "")
 
     @app.event(_ANY)
     def on_event(body: Json, context: BoltContext) -> None:

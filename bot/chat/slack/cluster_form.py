@@ -2,51 +2,62 @@
 
 from bot.chat.slack.buttons import label
 from bot.chat.slack.spans import Json
+from bot.model.exchange import Reply
+from bot.model.preferences import LONGEST_NAME
+from bot.model.provider import PROVIDERS
 
 CLUSTER_FORM = "form:cluster"
+OPENS_THE_FORM = "cluster add"  # a button's command
 
-_UPSTREAM = "upstream"
-_PROVIDERS = {
-    _UPSTREAM: "Self-managed, or another provider",
-    "eks": "Amazon EKS",
-    "gke": "Google GKE",
-    "aks": "Azure AKS",
-    "openshift": "Red Hat OpenShift",
+_PROVIDERS = {name: provider.title for name, provider in PROVIDERS.items()} | {
+    "upstream": "Self-managed, or another"
 }
 
 
 def cluster_form() -> Json:
-    options = [{"text": label(name), "value": value} for value, name in _PROVIDERS.items()]
-    provider = {"type": "static_select", "options": options, "initial_option": options[0]}
+    options = [{"text": label(title), "value": name} for name, title in _PROVIDERS.items()]
+    provider = {"type": "static_select", "options": options}
     return {
         "type": "modal",
         "callback_id": CLUSTER_FORM,
         "title": label("Add a cluster"),
-        "submit": label("Add"),
+        "submit": label("Save"),
         "blocks": [
-            _field("name", "Name", _text("prod-eu")),
-            _field("provider", "Provider", provider),
-            _field("version", "Version", _text("1.33 or 1.33.4")),
+            _field("name", _text("prod-eu"), "Use a saved cluster's name to update it."),
+            _field("version", _text("1.33.4"), "Or paste the server's version from kubectl version."),
+            _field("provider", provider, "Not needed if the version names it.") | {"optional": True},
         ],
     }
 
 
 def cluster_command(view: Json) -> str:
-    entered = {name: inputs["value"] for name, inputs in view["state"]["values"].items()}
-    name = "-".join(entered["name"]["value"].split())
-    provider = entered["provider"]["selected_option"]["value"]
-    words = (name, None if provider == _UPSTREAM else provider, entered["version"]["value"].strip())
-    return " ".join(("cluster add", *filter(None, words)))
+    provider = (_entered(view, "provider").get("selected_option") or {}).get("value", "")
+    return " ".join(filter(None, (OPENS_THE_FORM, _name(view), provider, _entered(view, "version")["value"])))
 
 
-def _field(name: str, title: str, element: Json) -> Json:
-    return {
-        "type": "input",
-        "block_id": name,
-        "label": label(title),
-        "element": element | {"action_id": "value"},
-    }
+def refusal(view: Json, reply: Reply) -> Json:
+    """An acknowledgement that keeps the form open, with the cause under the field that it is about."""
+    cause = str(reply.data.get("error") or reply.message.blocks[0].text)
+    return form_error(cause, "name" if f"`{_name(view)}`" in cause else "version")
+
+
+def form_error(cause: str, field: str = "version") -> Json:
+    return {"response_action": "errors", "errors": {field: cause.replace("`", '"')}}
+
+
+def _entered(view: Json, field: str) -> Json:
+    return dict(view["state"]["values"][field]["value"])
+
+
+def _name(view: Json) -> str:
+    """One word, so that the rest of it cannot be read as the provider or the version."""
+    return "-".join(_entered(view, "name")["value"].split())
+
+
+def _field(name: str, element: Json, hint: str) -> Json:
+    texts = {"label": label(name.capitalize()), "hint": label(hint)}
+    return {"type": "input", "block_id": name, "element": element | {"action_id": "value"}} | texts
 
 
 def _text(example: str) -> Json:
-    return {"type": "plain_text_input", "max_length": 60, "placeholder": label(example)}
+    return {"type": "plain_text_input", "max_length": LONGEST_NAME, "placeholder": label(example)}

@@ -16,7 +16,9 @@ from bot.model.subscription import ALL, Cadence, Schedule
 
 PICKER = "pick:"
 
-_SIGS, _CADENCE, _DAY, _TIME = (PICKER + name for name in ("sigs", "cadence", "day", "time"))
+_SIGS, _CADENCE, _DAY, _TIME, _AMOUNT = (
+    PICKER + name for name in ("sigs", "cadence", "day", "time", "amount")
+)
 _MOST_BLOCKS = 100
 _MOST_OPTIONS = 100
 _LONGEST_ARGUMENTS = 480  # a command takes 500 characters
@@ -25,6 +27,11 @@ _CADENCES = {
     Cadence.DAILY.value: "Daily",
     Cadence.INSTANT.value: "As it happens",
 }
+_AMOUNTS = {"everything": "Everything", "essentials": "Essentials"}
+_AMOUNT_HELP = (
+    "*How much it holds*\nEssentials are releases, security, breaking changes, shipped stages, posts and "
+    "support dates. Everything adds plans, merges and subprojects."
+)
 _DAYS = {
     name[:3].lower(): name
     for name in ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -47,6 +54,10 @@ def picker_commands(action: Json, home: Home) -> list[str]:
         return []  # the picker was cleared
     if action["action_id"] == _CADENCE:
         return [f"subscribe {choice}"]
+    if action["action_id"] == _AMOUNT:
+        # With no SIG beside it, `everything` can mean all SIGs.
+        followed = sorted(home.subscription.sigs & {ALL, *home.sigs})[:1]
+        return [] if choice == _amount(home) else [" ".join(("subscribe", *followed, choice))]
     schedule = home.subscription.schedule
     if action["action_id"] == _DAY:
         return [f"subscribe weekly {choice} {schedule.at:%H:%M}"]
@@ -88,6 +99,7 @@ def _pickers(home: Home) -> list[Json]:
     if subscription.sigs:
         rows.append(_section("*When your digest comes*"))
         rows.append({"type": "actions", "elements": _schedule_pickers(subscription.schedule)})
+        rows.append(_section(_AMOUNT_HELP) | {"accessory": _select(_AMOUNT, _AMOUNTS, _amount(home))})
     # Under an unchanged block ID, Slack goes on showing what was picked, even if it was refused.
     return [row | {"block_id": uuid4().hex} for row in rows]
 
@@ -134,6 +146,10 @@ def _select(action: str, names: Mapping[str, str], current: str) -> Json:
 
 def _options(names: Mapping[str, str], values: Iterable[str]) -> list[Json]:
     return [{"text": label(names[value]), "value": value} for value in values]
+
+
+def _amount(home: Home) -> str:
+    return "essentials" if home.preferences.essentials else "everything"
 
 
 def _day(schedule: Schedule) -> str:

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 from bot.chat.slack.api import Failure
 from bot.chat.slack.buttons import SHARE
 from bot.chat.slack.caller import Bot, SlackCaller
+from bot.chat.slack.cluster_form import OPENS_THE_FORM, cluster_command, cluster_form, refusal
 from bot.chat.slack.home import PICKER, home_view, picker_commands
 from bot.chat.slack.replies import Replies, ResponseUrl, remark, understood
 from bot.chat.slack.spans import Json
@@ -18,6 +19,7 @@ from bot.model.subscription import Destination
 log = logging.getLogger(__name__)
 
 _EXPIRED = "That button has expired. Please send the command again."
+_NO_FORM = "Slack did not open the form. Please try again."
 _SEE_MESSAGES = "The answer is in the Messages tab."
 
 _home_locks: WeakValueDictionary[Destination, Lock] = WeakValueDictionary()
@@ -47,6 +49,9 @@ class Interactions:
     def click(self, body: Json, workspace: str) -> None:
         action, container = body["actions"][0], body.get("container", {})
         channel = (body.get("channel") or {}).get("id") or container.get("channel_id")
+        if body.get("view") and action.get("value") == OPENS_THE_FORM:
+            self._open_form(SlackCaller(self._bot, workspace, body["user"]["id"]), body["trigger_id"])
+            return
         if body.get("view"):
             self.show_home(SlackCaller(self._bot, workspace, body["user"]["id"]), action)
             return
@@ -57,18 +62,37 @@ class Interactions:
         caller = SlackCaller(self._bot, workspace, body["user"]["id"], channel, to.thread)
         self._click_in_message(action, to, caller)
 
-    def show_home(self, caller: SlackCaller, action: Json | None = None) -> None:
+    def submit(self, body: Json, workspace: str, offer: Offer) -> None:
+        """The cluster form was filled in. A refusal that is too late for the form shows on the Home tab."""
+        caller = SlackCaller(self._bot, workspace, body["user"]["id"])
+        reply = self._bot.desk.answer(cluster_command(body["view"]), caller)
+        if reply.ok:
+            offer(None)
+            self.show_home(caller)
+        elif not offer(refusal(body["view"], reply)):
+            self.show_home(caller, notice=reply.message)
+
+    def show_home(
+        self, caller: SlackCaller, action: Json | None = None, notice: Message | None = None
+    ) -> None:
         bot = self._bot
         # A picker's change is worked out from the stored subscription, so one person's must not overlap.
         with _finding_a_lock:
             lock = _home_locks.setdefault(caller.user, Lock())
         with lock:
-            notice = self._act_on_home(action, caller) if action else None
+            notice = self._act_on_home(action, caller) if action else notice
             view = home_view(bot.desk.home(caller), bot.prefix, notice)
             try:
                 bot.api.post("views.publish", user_id=caller.user.id, view=view)
             except Failure as failure:
                 log.warning("Could not publish %s's Home tab: %s", caller.user.id, failure)
+
+    def _open_form(self, caller: SlackCaller, trigger: str) -> None:
+        try:
+            self._bot.api.post("views.open", trigger_id=trigger, view=cluster_form())
+        except Failure as failure:
+            log.warning("Could not open a form for %s: %s", caller.user.id, failure)
+            self.show_home(caller, notice=remark(_NO_FORM))
 
     def _click_in_message(self, action: Json, to: ResponseUrl, caller: SlackCaller) -> None:
         replies = self._replies
@@ -95,7 +119,8 @@ class Interactions:
         reply = desk.answer(command, caller)
         if not reply.ok:
             return reply.message
-        if desk.home(caller).subscription != before.subscription:
+        after = desk.home(caller)
+        if (after.subscription, after.preferences) != (before.subscription, before.preferences):
             return None
         unsent = self._replies.try_direct(self._replies.parts(reply.message), caller.user.id)
         return reply.message if unsent else remark(_SEE_MESSAGES)

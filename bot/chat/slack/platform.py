@@ -64,7 +64,7 @@ class SlackPlatform:
 
             vault = self._workspaces.vault = Vault(oauth, desk.installations, api, clock)
             self.pages = Installer(self._workspaces, vault, self._lifecycle, clock).routes
-        self._courier = Courier(api, self._bot.prefix, clock)
+        self._courier = Courier(api, self._bot.prefix, clock, distributed=bool(oauth))
         self._refusal = ""  # why every delivery with SLACK_BOT_TOKEN is held
         self._dms_refused = False
         self._workers = Workers()
@@ -120,7 +120,7 @@ class SlackPlatform:
             return Outcome(Result.RETRY, reason=str(error))
         outcome = Outcome(Result.UNREACHABLE, reason=NOT_INSTALLED)
         for bot in bots:  # A person in an organisation may be known to only one of its workspaces.
-            outcome = self._courier.send(delivery, bot.api if bot.installation else None)
+            outcome = self._courier.send(delivery, bot.api)
             self._note(bot, delivery, outcome)
             if outcome.result not in (Result.UNREACHABLE, Result.UNAUTHORISED):
                 break

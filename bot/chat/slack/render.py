@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from bot.chat.slack.buttons import button_row
@@ -70,7 +71,7 @@ def blocks(message: Message, prefix: str) -> list[Json]:
         first = group[0]
         if first.kind is Kind.BUTTON:
             rendered.append(button_row(group))
-        elif first.kind is Kind.NOTE:
+        elif first.kind is Kind.NOTE and not _instructs(first):
             rendered.append(_note(first, prefix))
         elif first.kind is Kind.TITLE and _is_plain(first) and _length(first.text) <= _LONGEST_HEADER:
             rendered.append({"type": "header", "text": _plain_text(first.text)})
@@ -104,6 +105,12 @@ def _continues(group: Sequence[Block], block: Block) -> bool:
 
 
 def _line(block: Block, prefix: str) -> _Line:
+    """Only a command depends on the prefix, so most lines are written once for `fits` and `render` both."""
+    return _written(block, prefix if any(span.style is Style.COMMAND for span in block.spans) else "")
+
+
+@lru_cache(maxsize=256)
+def _written(block: Block, prefix: str) -> _Line:
     spans = block.spans
     if block.kind is Kind.ITEM:
         spans = (_BULLET, *spans)
@@ -141,6 +148,11 @@ def _batches(lines: Sequence[_Line]) -> Iterator[list[_Line]]:
         batch.append(line)
         size += line.size + 2
     yield batch
+
+
+def _instructs(note: Block) -> bool:
+    """A sentence that says what to type must not be in small print. A label, which has no full stop, may."""
+    return note.text.endswith(".") and any(span.style is Style.COMMAND for span in note.spans)
 
 
 def _note(block: Block, prefix: str) -> Json:

@@ -56,10 +56,10 @@ class Replies:
 
     def private_parts(self, reply: Reply, command: str, caller: SlackCaller) -> list[Message]:
         if reply.shareable and reply.ok and caller.place:
-            parts = self.parts(reply.message, after=[share_button(understood(reply, command))])
+            parts = self.parts(reply.in_private, after=[share_button(understood(reply, command))])
             if len(parts) <= _POSTS_TO_A_URL:  # more could not be shared whole, and would flood the channel
                 return parts
-        return self.parts(reply.message)
+        return self.parts(reply.in_private)
 
     def shared_parts(self, reply: Reply, caller: SlackCaller) -> list[Message]:
         credit = Block(Kind.NOTE, (Span("Shared by "), Span(caller.user.id, Style.PERSON)))

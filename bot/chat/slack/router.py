@@ -9,6 +9,7 @@ from functools import partial
 from bot.chat.slack.api import Failure
 from bot.chat.slack.buttons import Shelf
 from bot.chat.slack.caller import Bot, SlackCaller
+from bot.chat.slack.cluster_form import form_error
 from bot.chat.slack.events import Events
 from bot.chat.slack.interactions import Interactions
 from bot.chat.slack.lifecycle import Lifecycle
@@ -55,6 +56,15 @@ class Router:
 
         self._workers.submit(act, partial(self._apologise, origin, body["user"]["id"]))
 
+    def submission(self, body: Json, origin: Origin) -> Json | None:
+        """Returns the body of the acknowledgement. With none, the form closes."""
+
+        def submit(offer: Offer) -> None:
+            if bot := self._bot(origin, lambda reason: offer(form_error(reason))):
+                self._interactions(bot).submit(body, origin.team, offer)
+
+        return self._workers.acknowledge(submit, partial(self._apologise, origin, body["user"]["id"]))
+
     def event(self, body: Json, origin: Origin) -> None:
         def handle() -> None:
             if bot := self._bot(origin, lambda reason: None):
@@ -65,7 +75,7 @@ class Router:
         asked = event["type"] in ("message", "app_mention") and "user" in event and not event.get("bot_id")
         self._workers.submit(handle, partial(self._apologise, origin, event["user"]) if asked else None)
 
-    def _bot(self, origin: Origin, turn_down: Callable[[str], None]) -> Bot | None:
+    def _bot(self, origin: Origin, turn_down: Callable[[str], object]) -> Bot | None:
         try:
             bot = self._workspaces.asking(origin.team, origin.organisation)
             if bot:

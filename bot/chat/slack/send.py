@@ -73,7 +73,10 @@ class _Search:
 class Courier:
     """Sends the outbox's rows, from any number of threads. A reference is "conversation/timestamp"."""
 
-    def __init__(self, api: Api, prefix: str, clock: Callable[[], datetime]) -> None:
+    def __init__(
+        self, api: Api, prefix: str, clock: Callable[[], datetime], *, distributed: bool = False
+    ) -> None:
+        self._distributed = distributed
         self._api = api
         self._prefix = prefix
         self._clock = clock
@@ -81,22 +84,19 @@ class Courier:
         self._tried: dict[Destination, datetime] = {}  # when the latest try there ended, if that was just now
         self._searches: dict[tuple[str, datetime | None], _Search] = {}
 
-    def send(self, delivery: Delivery, installed: Api | None = None) -> Outcome:
-        """`installed` has the token of a workspace that added the app, and is used in place of our own."""
-        if delivery.doubtful_since and (
-            settled := self._settle(delivery, delivery.doubtful_since, installed)
-        ):
+    def send(self, delivery: Delivery, api: Api | None = None) -> Outcome:
+        """`api` has the token of the destination's workspace, where there are several."""
+        api = api or self._api
+        if delivery.doubtful_since and (settled := self._settle(delivery, delivery.doubtful_since, api)):
             return settled
         channel, thread = _address(delivery)
         metadata = {"event_type": _EVENT_TYPE, "event_payload": {"key": delivery.key}}
         fields = {"channel": channel, "thread_ts": thread, "metadata": metadata}
-        seconds = _DELIVERY_SECONDS - (POST_SECONDS if installed else 0)  # its token may need renewing
+        seconds = _DELIVERY_SECONDS - (POST_SECONDS if self._distributed else 0)  # a token may need renewing
         last_try = self._tried.get(delivery.destination)
         again = last_try is not None and abs(self._clock() - last_try) < _JUST_NOW
         try:
-            reference = post_message(
-                installed or self._api, delivery.message, self._prefix, "chat.postMessage", fields, seconds
-            )
+            reference = post_message(api, delivery.message, self._prefix, "chat.postMessage", fields, seconds)
         except Failure as failure:
             # A 429 does not say which limit was met. Straight after a try at the same place, take it for
             # the channel's. If it was the workspace's, the next destination shows that.
@@ -113,20 +113,18 @@ class Courier:
             recent = {where: when for where, when in self._tried.items() if abs(now - when) < _JUST_NOW}
             self._tried = recent | {destination: now}
 
-    def _settle(self, delivery: Delivery, since: datetime, installed: Api | None) -> Outcome | None:
+    def _settle(self, delivery: Delivery, since: datetime, api: Api) -> Outcome | None:
         """None means that the message should be sent again."""
         now, latest = self._clock(), delivery.last_doubt or since
         early = timedelta(0) <= now - latest < _SETTLING
-        # A distributed app may read 15 messages a minute, so its search takes turns with the workspace's
-        # others, goes on where it stopped, and reads nothing later than the attempt.
-        search = (
-            self._search(delivery, now)
-            if installed and not early
-            else _Search(latest if installed else since)
-        )
-        until = latest + _CLOCK_SKEW if installed else None
+        search, until = _Search(since), None
+        if self._distributed:
+            # It may read 15 messages a minute. So a search waits its turn among the workspace's others, goes
+            # on where it stopped, and passes over what was said long after the attempt.
+            search = _Search(now) if early else self._search(delivery, now)
+            until = latest + _CLOCK_SKEW
         try:
-            if reference := _find(installed or self._api, delivery, since - _CLOCK_SKEW, until, search):
+            if reference := _find(api, delivery, since - _CLOCK_SKEW, until, search):
                 return Outcome(Result.SENT, reference)
         except Failure as failure:
             if not failure.passing or now - search.began > _PATIENCE:

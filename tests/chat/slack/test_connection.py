@@ -1,5 +1,8 @@
+import time
+
 import pytest
 
+from bot.chat.slack import socket_mode
 from bot.message.markup import parse
 from bot.model.exchange import Delivery, Result, SetupError
 from bot.model.subscription import Destination
@@ -119,4 +122,30 @@ def test_stopping_closes_the_socket(connect, slack):
     platform.stop()
 
     slack.wait_for(lambda: not slack.sockets)
+    assert not platform.health().connected
+
+
+def test_a_socket_that_has_gone_silent_shows_in_health_and_is_replaced(connect, slack, monkeypatch):
+    slack.answers_pings = False
+    platform = connect("socket")
+    (old,) = slack.wait_for(lambda: list(slack.sockets))
+    assert platform.health().connected
+    slack.chaos = lambda method, fields: Status(503)
+
+    monkeypatch.setattr(socket_mode, "monotonic", lambda: time.monotonic() + 30)
+
+    assert platform.health().alive and not platform.health().connected
+    slack.chaos = None
+    slack.wait_for(lambda: slack.sockets and old not in slack.sockets and platform.health().connected)
+    assert slack.command("help").replies
+
+
+def test_sockets_that_only_slack_still_counts_show_in_health(connect, slack):
+    slack.ghost_sockets = 9
+    platform = connect("socket")
+    slack.wait_for(lambda: "counted 9 other sockets" in platform.health().detail)
+
+    slack.recycle_socket("too_many_websockets")
+
+    slack.wait_for(lambda: "commands are being lost" in platform.health().detail)
     assert not platform.health().connected

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.message.markup import parse
-from bot.model.exchange import Reply
+from bot.model.exchange import Reply, thread_of
 from tests.slack_standin import BOT_USER, TEAM, RateLimit, Status
 
 CARD = Reply(parse("<p>A card</p>"), shareable=True)
@@ -144,3 +144,16 @@ def test_only_uninstalling_pauses_the_workspaces_subscriptions(settle, slack, de
     slack.event(event)
     settle()
     assert desk.told == ([("pause_workspace", "slack", TEAM)] if pauses else [])
+
+
+def test_the_caller_names_the_thread_in_which_a_follow_up_would_come(settle, slack, desk):
+    for ask, more in (
+        (slack.dm, {}),
+        (slack.dm, {"thread_ts": "1.5"}),
+        (slack.mention, {"ts": "2.5"}),
+        (slack.mention, {"ts": "3.5", "thread_ts": "2.5"}),
+    ):
+        ask("status", **more)
+        settle()
+
+    assert [thread_of(caller) for _, caller in desk.asked] == ["", "1.5", "2.5", "2.5"]

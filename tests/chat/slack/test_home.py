@@ -1,12 +1,15 @@
 from datetime import time
+from threading import Event
 
 import pytest
 
+from bot.chat.slack import workers
 from bot.chat.slack.home import home_view, picker_commands
 from bot.commands.registry import LONGEST
 from bot.message.markup import parse
 from bot.model.exchange import Home, Reply
 from bot.model.subscription import Cadence, Destination, Schedule, Subscription
+from tests.slack_standin import Error
 from tests.slack_standin.limits import check_blocks
 from tests.slack_standin.reading import read
 
@@ -33,9 +36,9 @@ def options(*values):
     ("subscription", "pickers"),
     [
         (following(), ["sigs"]),
-        (following("node"), ["sigs", "cadence", "day", "time"]),
-        (following("all", cadence=Cadence.DAILY), ["sigs", "cadence", "time"]),
-        (following("dissolved", cadence=Cadence.INSTANT), ["sigs", "cadence"]),
+        (following("node"), ["sigs", "cadence", "day", "time", "amount"]),
+        (following("all", cadence=Cadence.DAILY), ["sigs", "cadence", "time", "amount"]),
+        (following("dissolved", cadence=Cadence.INSTANT), ["sigs", "cadence", "amount"]),
     ],
 )
 def test_only_the_pickers_that_apply_are_shown(subscription, pickers):
@@ -123,3 +126,54 @@ def test_a_buttons_answer_goes_to_the_messages_tab(connect, slack, desk):
 
     assert desk.commands == ["release"]
     assert "Messages tab" in tab.text and len(slack.messages("U1")) == 1
+
+
+def button(tab, start):
+    return next(one for one in tab.controls if one.get("text", {}).get("text", "").startswith(start))
+
+
+def test_choosing_essentials_or_everything_leaves_the_sigs_alone(host, slack):
+    host.start(oauth=False)
+    slack.command("subscribe node storage")
+    picker = control(slack.open_home(), "pick:amount")
+
+    for choice in ("everything", "essentials", "everything"):
+        tab = slack.use_home(picker, selected_option={"value": choice})
+
+        assert control(tab, "pick:amount")["initial_option"]["value"] == choice
+        assert host.store.preferences.get(ME).essentials is (choice == "essentials")
+        assert host.subscribed() == {"T1/U1": {"node", "storage"}}
+
+
+@pytest.mark.parametrize("transport", ["http", "socket"])
+def test_clusters_are_added_and_removed(host, slack, monkeypatch, transport):
+    monkeypatch.setattr(workers, "_GRACE_SECONDS", 30)
+    host.start(transport, oauth=False)
+    form = slack.open_form(button(slack.open_home(), "Add a cluster"))
+
+    assert "it is a SIG" in slack.submit(form, name="storage", version="1.33")["name"]
+    assert "soon" in slack.submit(form, name="prod", version="soon")["version"]
+    slack.submit(form, name=" prod eu", version="v1.33.2-eks-a1b2c3")
+    tab = slack.submit(form, name="lab", version="1.34", provider="GKE")
+    assert "prod-eu · EKS 1.33.2" in tab.text and "lab · GKE 1.34" in tab.text and button(tab, "Subscribe")
+    assert "lab" not in slack.open_home(user="U2").text
+
+    tab = slack.use_home(button(tab, "Remove lab"))
+
+    assert [one.name for one in host.store.preferences.get(ME).clusters] == ["prod-eu"]
+    assert "GKE" not in tab.text and not slack.posted
+
+
+def test_a_form_that_fails_says_so_on_the_tab(host, slack, monkeypatch):
+    monkeypatch.setattr(workers.Workers, "promptly", lambda *_: None)
+    host.start(oauth=False)
+    add = button(slack.open_home(), "Add a cluster")
+    slack.fail(Error("expired_trigger_id"), method="views.open")
+    assert "did not open the form" in slack.use_home(add).text
+
+    form, answer, acknowledged = slack.open_form(add), host.core.answer, Event()
+    monkeypatch.setattr(host.core, "answer", lambda *asked: acknowledged.wait(30) and answer(*asked))
+    deliver = slack._deliver
+    monkeypatch.setattr(slack, "_deliver", lambda *request: (deliver(*request), acknowledged.set())[0])
+
+    assert "it is a SIG" in slack.submit(form, name="storage", version="1.33").text

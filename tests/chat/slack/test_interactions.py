@@ -33,9 +33,17 @@ def test_a_click_on_a_digest_runs_as_the_clicker_and_leaves_the_digest_alone(con
     assert (reply.only_for, reply.thread_ts, slack.messages("C1")) == ("U2", None, [digest])
 
 
-def test_a_click_in_a_thread_is_answered_there(connect, slack):
+def test_a_click_in_a_thread_is_answered_there(connect, slack, desk):
     connect().send(Delivery("row", Destination("slack", TEAM, "C1"), DIGEST, thread="C1/1.5"))
-    assert slack.click(slack.messages("C1")[0], "Watch").replies[0].thread_ts == "1.5"
+    assert (
+        slack.click(slack.messages("C1")[0], "Watch").replies[0].thread_ts == desk.asked[0][1].thread == "1.5"
+    )
+
+
+def test_sharing_a_follow_up_runs_what_it_was_taken_for(connect, slack, desk):
+    desk.script["2"] = Reply(CARD.message, data={"understood": "feature x"}, shareable=True)
+    connect()
+    assert slack.command("2").replies[0].buttons[SHARE]["value"] == "feature x"
 
 
 @pytest.mark.parametrize("command", ["feature x", "gates 1.35 " + "AGate=true," * 400], ids=["short", "long"])
@@ -156,3 +164,12 @@ def test_a_queued_reply_has_only_buttons_that_will_work(connect, slack, desk, id
 
     assert desk.queued and all(part.blocks for _, part in desk.queued)
     assert [block.text for _, part in desk.queued for block in part.blocks if block.command] == buttons
+
+
+def test_an_aside_is_for_the_asker_alone(connect, slack, desk):
+    desk.script["feature x"] = Reply(CARD.message, shareable=True, aside=parse("<p>Your cluster</p>"))
+    connect()
+
+    (card,) = slack.command("feature x").replies
+
+    assert "Your cluster" in card.text and "Your cluster" not in slack.click(card, SHARE).text

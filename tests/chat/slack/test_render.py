@@ -179,3 +179,8 @@ def test_any_message_splits_into_parts_that_slack_accepts(recipe):
     for part in split(Message(tuple(blocks)), fits):
         check_message(render(part, LONGEST_PREFIX))
         check_message(render_bare(part, LONGEST_PREFIX))
+
+
+def test_a_note_that_says_what_to_type_is_not_small_print():
+    message = parse("<note>From the blog.</note><note>Stop with <cmd>unsubscribe all</cmd>.</note>")
+    assert [block["type"] for block in render(message, "/k8s ")["blocks"]] == ["context", "section"]

@@ -260,3 +260,16 @@ def test_a_look_up_that_waiting_will_not_mend_does_not_delay_the_resend(platform
 
     assert platform.send(doubtful("U1")).result is Result.SENT
     assert len(slack.messages("U1")) == 1
+
+
+def test_a_429_is_the_channels_even_with_other_sends_between(platform, slack):
+    slack.fail(None, None, RateLimit(7))
+    assert [platform.send(delivery(where)).result for where in ("C1", "C2", "C1")][-1] is Result.RETRY
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"), [("no_permission", "/invite"), ("app_access_restricted", "an admin")]
+)
+def test_a_pause_has_its_cause_in_words(platform, slack, code, cause):
+    slack.fail(Error(code))
+    assert cause in platform.send(delivery()).reason
