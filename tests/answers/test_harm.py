@@ -16,6 +16,7 @@ def chosen(text, kind="other", clues=None):
         ("Removed the `--nap-time` flag from the kubelet.", Harm.STARTUP),
         ("The scheduler's configuration is now read strictly.", Harm.STARTUP),
         ("The `toys/v1alpha1` API is no longer served.", Harm.API),
+        ("Made `Bed` a struct. Dropped `v1alpha2`: delete its objects before you upgrade.", Harm.API),
         ("Dropped the in-tree floppy volume plugin.", Harm.REMOVAL),
         ("Naps now require kernel 9.1 or later.", Harm.REQUIREMENT),
         ("Pods with two beds are now rejected.", Harm.STRICTER),

@@ -39,7 +39,7 @@ FIRM = 2.0
 _NEAR = r"(?:(?!\. ).){0,160}?"  # within one sentence
 _GONE = (
     r"(?<!be )(?<!not )\b(?:remov(?:e|es|ed)|drop(?:s|ped)?"
-    r"|no longer (?:available|supported|served|accepted|allowed))\b"
+    r"|no longer (?:available|supported|served|accepted|allowed|exposed|exported))\b"
 )
 _CHANGED = rf"(?:{_GONE}|\b(?:renamed?|replac(?:ed?|ing)|moved(?! to)|hidden)\b)"
 _COMPONENT = r"\b(?:kubelet|apiserver|api server|scheduler|controller.manager|kube-proxy|nodes|components)\b"
@@ -140,7 +140,7 @@ _CUES = [
     (Harm.METRIC, 1.5, _both(r"\b(?:redone|excluded?|rather than|instead of)\b", _METRIC)),
     (Harm.DEPRECATION, 1.2, r"^deprecated\b|\b(?:is|are|now|as) deprecated\b"),
     (Harm.BEHAVIOUR, 1, _any(_GONE, _HINT)),
-    (Harm.BEHAVIOUR, 0.8, r"\bnow\b(?! (?:GA|beta|stable|locked|enabled|supports?|correctly|available))"),
+    (Harm.BEHAVIOUR, 0.8, r"\bnow\b(?! (?:ga|beta|stable|locked|enabled|supports?|correctly|available))"),
 ]
 
 GATE_REMOVAL = _any(
@@ -158,13 +158,14 @@ _FOR_AUTHORS = (
     r"(?<![\w./])k8s\.io/[a-z]|client-go|apimachinery|\w-gen\b|\be2e\b|\bfake\b|\w\(\)"
     r"|\btests?\b|\bstaging\b"
     r"|\b(?:framework|structs?|(?<!http )methods?|functions?|helpers?|getters|signature|package)\b"
-    r"|\b(?:REST|typed|dynamic|metadata) client\b|\bdrivers that call|(?-i:\binterface\b)"
+    r"|\b(?:rest|typed|dynamic|metadata) client\b|\bdrivers that call"
     r"|\bgo (?:types|api)\b|\btypes:|\bmake \w+ target"
 )
 _NAMES_AUTHORS = (
     r"\b(?:plugin (?:developers|authors|implementations)|developers of|custom (?:scheduler )?plugins?"
     r"|code that)\b"
 )
+_CLUSTER_CHORE = rf"\b(?:objects|resources)\b{_NEAR}\bbefore\b{_NEAR}\b(?:upgrad|updat)"
 _TOOL = r"\bkubectl\b|\bkubeadm\b|\bkuberc\b"
 _OF_COMPONENTS = _any(_COMPONENT, "config", "startup")
 _OF_TOOLS = (Harm.STARTUP, Harm.API, Harm.REMOVAL, Harm.BEHAVIOUR)
@@ -186,42 +187,54 @@ _ALSO = 0.2  # what each further cue adds
 @cache
 def _pattern(source: str) -> re.Pattern[str]:
     """Compiled on first use, since every command imports this module."""
-    return re.compile(source, re.I)
+    return re.compile(source)
+
+
+def _plain(text: str) -> str:
+    """Matching lower case is much quicker than ignoring case."""
+    return text.replace("`", "").lower()
 
 
 def cues_in(text: str) -> list[tuple[Harm, float]]:
     """Each kind of harm that the words point to, with its weight."""
-    text = _pattern(_GATE_TALK).sub(" ", text.replace("`", ""))
+    text = _pattern(_GATE_TALK).sub(" ", _plain(text))
     return [(harm, weight) for harm, weight, cue in _CUES if _pattern(cue).search(text)]
 
 
 def is_about_tools(text: str) -> bool:
-    opening = first_sentence(text.replace("`", ""))
-    return bool(
-        _pattern(_TOOL).match(opening) or (_pattern(_TOOL).search(opening) and "kubelet " not in opening)
-    )
+    opening = _plain(first_sentence(text))
+    tool = _pattern(_TOOL).search(opening)
+    return bool(tool and (tool.start() == 0 or "kubelet " not in opening))
 
 
 @lru_cache(maxsize=4096)
 def judge(note: Note) -> Verdict | None:
     """None if nothing in the note hints at harm. One that upstream calls urgent is always firm."""
-    whole = note.text.replace("`", "")
+    whole = _plain(note.text)
     text = _pattern(_COMPONENT_PREFIX).sub("", whole, 1)
     found = cues_in(text)
-    text = _pattern(_GATE_TALK).sub(" ", text)
     if not found and note.kind not in ("urgent", "api-removal", "deprecation"):
         return None
+    text = _pattern(_GATE_TALK).sub(" ", text)
     harm, weight = max(found, key=lambda cue: cue[1], default=(Harm.BEHAVIOUR, 0))
     weight += _ALSO * (len(found) - 1) - sum(less for less, cue in _DISCOUNTS if _pattern(cue).search(text))
-    opening = first_sentence(whole)
-    if _pattern(_FOR_AUTHORS).search(opening) or _pattern(_NAMES_AUTHORS).search(whole):
+    if _is_for_authors(note.text):
         harm = Harm.AUTHORS
     elif note.kind == "api-removal":
         harm = Harm.API
-    elif harm in _OF_TOOLS and is_about_tools(whole):
+    elif harm in _OF_TOOLS and is_about_tools(note.text):
         harm = Harm.TOOLS
     elif harm is Harm.STARTUP and note.kind != "urgent" and not _pattern(_OF_COMPONENTS).search(whole):
         harm, weight = Harm.REMOVAL, weight - FIRM  # the flag is some other program's
     if note.kind in ("urgent", "api-removal"):
         weight = max(weight, FIRM) + 1
     return Verdict(harm, weight)
+
+
+def _is_for_authors(text: str) -> bool:
+    opening, whole = first_sentence(text), _plain(text)
+    # In capitals the word is part of a name, such as Container Runtime Interface.
+    is_about_code = " interface" in opening or _pattern(_FOR_AUTHORS).search(_plain(opening))
+    if is_about_code and not _pattern(_CLUSTER_CHORE).search(whole):
+        return True
+    return bool(_pattern(_NAMES_AUTHORS).search(whole))

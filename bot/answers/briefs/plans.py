@@ -29,7 +29,7 @@ def plans_for(catalogue: Catalogue, version: Version) -> Plans | None:
         for step in feature.plans
         if step.version == version and step.stage in (Stage.DEPRECATED, Stage.REMOVED)
     )
-    merges = merges_for(catalogue, version)
+    merges = [merge for merge in merges_for(catalogue, version) if merge.text]  # the snapshot's have none
     plans = Plans(
         version,
         warnings,
