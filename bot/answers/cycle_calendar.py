@@ -61,7 +61,7 @@ def cycle_calendar(
         coming,
         [event for event in deadlines if event not in coming],
         prereleases,
-        lead and Lead(lead, days_ahead(lead), _aoe_day(lead)),
+        Lead(lead, days_ahead(lead), _aoe_day(lead)) if lead else None,
     )
 
 

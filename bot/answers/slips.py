@@ -78,5 +78,9 @@ def _slip(feature: Feature, stage: Stage, target: Version, merged: Step | None) 
     steps = [merged, *steps] if merged else steps
     if any(step.stage.rank >= stage.rank and step.version.release <= target for step in steps):
         return None
-    missed = Step(target, stage, state=State.UNCONFIRMED)
-    return Slip(feature, stage, target, next((step for step in steps if step.stage is stage), missed))
+    if later := next((step for step in steps if step.stage is stage), None):
+        return Slip(feature, stage, target, later)
+    # A kep.yaml sketches every stage ahead. Once one is missed, the later ones were never really due.
+    if any(step.state is State.UNCONFIRMED and step.stage.rank < stage.rank for step in feature.timeline):
+        return None
+    return Slip(feature, stage, target, Step(target, stage, state=State.UNCONFIRMED))

@@ -106,6 +106,8 @@ def _published(catalogue: Catalogue, version: Version) -> ReleaseNotes:
             f"The changelog has no v{version}. Its newest for v{version.release} is v{max(known)}.",
             suggestion=f"notes {max(known)}",
         )
+    if not catalogue.changelogs:
+        raise Refusal("I have not read any changelog yet. The first poll brings them.", suggestion="status")
     raise Refusal(
         f"I have not read the changelog of v{version.release}. It is at {_CHANGELOG.format(version.release)}"
     )

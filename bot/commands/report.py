@@ -43,7 +43,10 @@ def answer(request: Request, sig: str, year: int | None = None, as_markdown: boo
         "year": year,
         "features": [described(move) for move in (*report.shipped, *report.planned)],
         "slipped": [described_slip(slip) for slip in report.slips],
-        "contradicted": sorted({found.feature.id for found in (*report.contradictions, *report.unclosed)}),
+        "contradicted": sorted(
+            {found.feature.id for found in report.contradictions}
+            | {move.feature.id for move in report.unclosed}
+        ),
         "waiting": [described(move) for move in report.waiting],
     }
     document = request.reply(

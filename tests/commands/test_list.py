@@ -67,3 +67,10 @@ def test_other_words_are_a_search_and_a_mistyped_sig_is_named(bot):
     assert "features" not in bot.ask("list streaming").data
     assert "Did you mean `storage`" in bot.say("list strage beta")
     assert "at most one stage" in bot.say("list alpha beta")
+
+
+def test_stages_sketched_after_a_missed_one_did_not_slip(bot):
+    plans = kep(1, "Stalled", "alpha 1.28, beta 1.30, stable 1.35", ["StalledWork"], stage="alpha")
+    bot.learn(catalogue([plans], [page("StalledWork", "alpha 1.28 off")]))
+    assert listed(bot.ask("list slipped in 1.30")) == ["1 beta 1.30 unconfirmed"]
+    assert listed(bot.ask("list slipped in 1.35")) == []
