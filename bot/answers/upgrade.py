@@ -163,7 +163,8 @@ def _each_deprecation_once(hop: Hop) -> Hop:
         return risk.harm.rank, not has_kep
 
     features = hop.deprecated_features
-    named = {name for risk in hop.risks if risk.firm for name in names_in(risk.note)}
+    shown = (risk for risk in hop.risks if risk.firm or risk.harm is Harm.DEPRECATION)
+    named = {name for risk in shown for name in names_in(risk.note)}
     return replace(
         hop.with_risks(tuple(sorted(hop.risks, key=rank))),
         deprecated_gates=tuple(change for change in hop.deprecated_gates if change.name not in named),

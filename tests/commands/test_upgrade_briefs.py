@@ -90,6 +90,15 @@ def test_a_deadline_is_told_as_it_nears_with_both_dates(release, is_told):
     assert ("in v1.52 by the v1.51 announcement, but in v1.54 by KEP-9" in text) == is_told
 
 
+def test_without_a_changelog_the_summary_gives_the_announcements_warnings():
+    mention = Mention("Cots go", None, None, caution="Pods on cots will fail.", breaking=True)
+    post = Post("p", "https://b.example", "Out", None, PostKind.ANNOUNCEMENT, v("1.52"), mentions=(mention,))
+    assert (
+        "Cots go. Pods on cots will fail."
+        in ask("upgrade 1.51 1.52", known(posts=(post,), changelogs=())).text
+    )
+
+
 PATCHED = known(
     changelogs=(
         ReleaseNotes(v("1.51.1"), (note(30, "Fixed leaking pillows on every node.", "bug"),)),

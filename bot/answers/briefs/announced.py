@@ -21,7 +21,8 @@ class PostWarning:
 
     @property
     def sigs(self) -> tuple[str, ...]:
-        return self.mention.sigs
+        """A deadline concerns everyone."""
+        return () if self.deadline else self.mention.sigs
 
     def is_due(self, release: Version) -> bool:
         dates = [date for date in (self.deadline, self.kep_deadline) if date]

@@ -105,7 +105,7 @@ def _hop_topics(hop: Hop, catalogue: Catalogue, *, managed: bool) -> dict[str, l
         "deprecation": [
             *map(retired_line, hop.deprecated_features),
             *noted(Harm.DEPRECATION),
-            *(Line("deprecated_gate", change) for change in hop.deprecated_gates),
+            *(Line("deprecated_gate", one, _meaning(one, hop, catalogue)) for one in hop.deprecated_gates),
         ],
         "hints": _hints(risk for risk in hop.risks if risk.note not in linked),
         "mended": regression_lines(hop.mended),
@@ -136,6 +136,7 @@ def dropped_line(dropped: Dropped, label: str = "") -> Line:
 
 
 def note_line(risk: Risk, text: str, label: str, plans: Plans | None) -> Line:
+    text = text.removeprefix("• ")
     return Line("note", risk.note, text, label, credit=plans.lwkd.get(risk.note.url, "") if plans else "")
 
 
@@ -195,20 +196,19 @@ def _default(change: GateChange, hop: Hop, catalogue: Catalogue, *, managed: boo
         warning = instruction(risk.note) or excerpt(risk, _GIST)
     else:
         warning = caution.text if caution and caution.version == hop.end.release else ""
-    meaning = first_sentence(gate.description) or _noted_meaning(change, hop, catalogue)
-    meaning = fit(meaning or (feature.purpose if feature else ""), _GIST)
     return Line(
         "default",
         change,
-        " ".join(dict.fromkeys((meaning, warning))),
+        " ".join(dict.fromkeys((_meaning(change, hop, catalogue), warning))),
         "check" if warning else "",
         names=() if managed else gate.components,
         source=risk.note if risk else None,
     )
 
 
-def _noted_meaning(change: GateChange, hop: Hop, catalogue: Catalogue) -> str:
-    """For a gate that has no page."""
+def _meaning(change: GateChange, hop: Hop, catalogue: Catalogue) -> str:
+    """What a gate does: by its page, or else a note that names it, or else its KEP."""
     published = (one for one in catalogue.changelogs if one.version.release == hop.end.release)
-    texts = (note.text for one in published for note in one.notes if f"`{change.name}`" in note.text)
-    return first_sentence(next(texts, ""))
+    noted = (note.text for one in published for note in one.notes if f"`{change.name}`" in note.text)
+    text = catalogue.gate_by_name[change.name].description or next(noted, "")
+    return fit(first_sentence(text) or (change.feature.purpose if change.feature else ""), _GIST)

@@ -168,13 +168,16 @@ _NAMES_AUTHORS = (
 _CLUSTER_CHORE = rf"\b(?:objects|resources)\b{_NEAR}\bbefore\b{_NEAR}\b(?:upgrad|updat)"
 _TOOL = r"\bkubectl\b|\bkubeadm\b|\bkuberc\b"
 _OF_COMPONENTS = _any(_COMPONENT, "config", "startup")
-_OF_TOOLS = (Harm.STARTUP, Harm.API, Harm.REMOVAL, Harm.BEHAVIOUR)
+_OF_TOOLS = (Harm.STARTUP, Harm.API, Harm.REMOVAL, Harm.STRICTER, Harm.BEHAVIOUR)
 _COMPONENT_PREFIX = r"^[\W\d]*(?:[\w +-]{1,30}: )?"
 # A note that opens or hedges like this mostly mends or offers something.
 _DISCOUNTS = [
     (1.5, r"^(?:fix|resolve|improve|correct|clarif|document|optimi[sz]|reduce|revert|migrated|allow|relax)"),
     (1.2, r"^(?:add|introduc|implement|support|extend|expand|a new)(?!.{0,30}\b(?:validat|enforc|prefl))"),
-    (1.5, r"^removed (?:\S+ ){0,4}(?:restrictions?|limitations?|preflight checks?)\b(?!.*\badded\b)"),
+    (
+        1.5,
+        r"^removed (?:\S+ ){0,4}(?:restrictions?|limitations?|warnings?|preflight checks?)\b(?!.*\badded\b)",
+    ),
     (1.5, r"\b(?:regression in|\d\+? regression|inactive|fixture)\b"),
     (1.5, r"\b(?:built (?:with|using)|go (?:language )?version|to build)\b"),
     (0.8, r"\b(?:when|if|provided) (?:\S+ ){1,5}(?:is|was|are) (?:enabled|set)\b|\balpha feature\b"),

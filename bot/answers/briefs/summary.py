@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from bot.answers.briefs.excerpts import excerpt
@@ -83,6 +83,8 @@ def _hop_lines(hop: Hop, brief: Brief, room: _Room) -> Iterator[Line]:
     for warning in hop.warnings:
         if warning.deadline and warning not in later:
             yield warning_line(warning, room.length, label="deadline")
+        elif not (warning.deadline or hop.risks):  # Without a changelog, the announcement is all there is.
+            yield warning_line(warning, room.length)
     yield from _deprecations(hop, room)
     alone = len(brief.hops) == 1
     off = [change for change in hop.flipped_gates if not change.after.default]
@@ -131,8 +133,12 @@ def _worst_notes(
 def _deprecations(hop: Hop, room: _Room) -> list[Line]:
     """Those of a gate or of a tool's option wait for the full brief."""
     excerpts = ((risk, excerpt(risk, room.length)) for risk in hop.risks if risk.harm is Harm.DEPRECATION)
+    features = sorted(
+        (retired_line(one, "deprecated") for one in hop.deprecated_features), key=lambda line: not line.text
+    )
     lines = [
-        *(Line("retired", change, label="deprecated") for change in hop.deprecated_features),
+        # The notes above have told what a post's caution would.
+        *(replace(line, text="") if hop.risks else line for line in features),
         *(
             note_line(risk, text, "deprecation_note", None)
             for risk, text in excerpts
