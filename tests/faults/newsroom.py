@@ -60,7 +60,7 @@ class Newsroom:
         """Whether the bot believes that it has nothing left to do."""
         [(head,)] = self._read(select(func.max(changes.c.position)))
         caught_up = all(
-            progress.cursor == head for (progress,) in self._read(select(destinations.c.progress))
+            progress.cursor == head for (progress,) in self._read(select(destinations.c.progress)) if progress
         )
         return caught_up and not self._read(select(outbox.c.id).where(outbox.c.finished.is_(None)))
 

@@ -1,5 +1,6 @@
-"""The fault run's subscribers on the stand-in for Slack."""
+"""The fault run's subscribers on the stand-in for Slack, in two workspaces."""
 
+import time
 from collections import Counter
 from typing import ClassVar
 
@@ -7,9 +8,10 @@ import httpx
 
 from bot.model.subscription import Destination
 from tests.faults.run import PATIENCE
-from tests.slack_standin import DROP_AFTER, DROP_BEFORE, TEAM, Error, RateLimit, Status
+from tests.slack_standin import DROP_AFTER, DROP_BEFORE, Error, RateLimit, Status
 
 POST = "chat.postMessage"
+SECONDS_TO_RECORD = 5  # on a busy machine
 
 
 class OnSlack:
@@ -24,10 +26,31 @@ class OnSlack:
 
     def __init__(self, slack):
         self._slack = slack
-        self._in_flight = set()  # the last post of each killed process
+        self._other = slack.add_workspace("T2", scopes=set(slack.scopes), rotates=True)
+        self._homes = {f"{kind}{n}": (slack, self._other)[n % 2] for kind in "CU" for n in range(5)}
+        self._in_flight = set()  # each destination's last post, if a kill came soon after it
+
+    def install(self, serve):
+        """The first workspace has SLACK_BOT_TOKEN, and the second adds the bot."""
+        scopes = set(self._other.scopes)
+        assert self._other.install(serve.url, user="UINSTALLER").status_code == 200
+        self._other.scopes = scopes
+        serve.wait_for(lambda: self._other.messages("UINSTALLER"), "the welcome", PATIENCE)
 
     def destinations(self):
-        return [Destination("slack", TEAM, f"{kind}{n}", kind == "U") for kind in "CU" for n in range(5)]
+        return [
+            Destination("slack", home.team, address, address[0] == "U")
+            for address, home in self._homes.items()
+        ]
+
+    def strays(self):
+        """Calls about a subscriber that came with the other workspace's token."""
+        homes = {
+            name: home.team for address, home in self._homes.items() for name in (address, f"D{address}")
+        }
+        return sum(
+            homes.get(call.fields.get("channel"), call.team) != call.team for call in self._slack.calls
+        )
 
     def spoil(self, chaos):
         def meet(method, _):
@@ -40,10 +63,11 @@ class OnSlack:
     def after_kill(self, _):
         # Slack answers this only after it has read whatever the process sent last.
         httpx.post(f"{self._slack.api_url}auth.test", trust_env=False, verify=False, timeout=PATIENCE)
-        self._in_flight.update(call.at for call in self._slack.called(POST)[-1:])
+        last = {call.fields["channel"].removeprefix("D"): call.at for call in self._slack.called(POST)}
+        self._in_flight.update(at for at in last.values() if at > time.monotonic() - SECONDS_TO_RECORD)
 
     def messages(self, address):
-        return self._slack.messages(address)
+        return self._homes[address].messages(address)
 
     def label(self, key):
         """What the message of an outbox row carries."""

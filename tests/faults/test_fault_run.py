@@ -64,7 +64,8 @@ def test_slack_loses_nothing(scopes, prepare, stack, capsys):
     slack = stack.enter_context(Slack())
     history = HISTORY_SCOPES | {"im:history"}
     slack.scopes = slack.scopes | history if scopes == "history" else slack.scopes - history
-    run = prepare(chat := OnSlack(slack), slack.env(), scopes)
+    run = prepare(chat := OnSlack(slack), slack.env(oauth=True), scopes)
+    chat.install(run.serve)
     run.newsroom.subscribe(chat.destinations())
 
     run.go(kills=max(1, KILLS // 4))
@@ -74,7 +75,7 @@ def test_slack_loses_nothing(scopes, prepare, stack, capsys):
     if scopes == "blind":  # On a busy machine the stand-in can answer later than the bot will wait.
         found["unexcused"] -= min(found["unexcused"], run.serve.log.count("no answer (TimeoutError)"))
     judge(run, found, capsys)
-    assert slack.violations == []
+    assert (chat.strays(), slack.violations) == (0, [])
 
 
 def test_matrix_gets_everything_once(database, prepare, stack, tmp_path, capsys):

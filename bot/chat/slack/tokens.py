@@ -51,8 +51,9 @@ class Vault:
         self.store = store
         self._api = api.using(None)
         self._clock = clock
-        self._newest_key = Fernet(app.keys[0])
-        self._keys = MultiFernet([Fernet(key) for key in app.keys])
+        # Fernet takes only the URL-safe alphabet, and `openssl rand -base64` writes the other.
+        keys = [Fernet(key.replace("+", "-").replace("/", "_")) for key in app.keys]
+        self._newest_key, self._keys = keys[0], MultiFernet(keys)
         # A refresh token works once, so its successor must outlast a database that fails just then.
         self._unsaved: dict[tuple[str, datetime], str] = {}
 

@@ -1,7 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from cryptography.fernet import Fernet
 
 from bot.model.exchange import Result, SetupError
 from bot.store.connection import StoreError
@@ -9,7 +8,7 @@ from tests.chat.slack.hosting import news
 from tests.slack_standin import DROP_BEFORE, Status
 from tests.slack_standin.oauth import ENCRYPTION_KEY
 
-NEW_KEY = Fernet.generate_key().decode()
+NEW_KEY = "+/" + "A" * 41 + "="  # as openssl writes one
 
 
 def renewals(slack):
