@@ -13,7 +13,7 @@ from bot.summary import feature_summary, listing, post_line
 
 
 def summarise_post(title: str, passages: Sequence[Passage], description: str = "") -> str:
-    return post_line(title, opening_paragraphs(passages, description))
+    return post_line(title, opening_paragraphs(passages, description)).text
 
 
 def summarise_preview(titles: Sequence[str]) -> str:

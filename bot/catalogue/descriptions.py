@@ -69,7 +69,9 @@ def _summary(feature: Feature, gate: Gate | None, told: Sequence[_Told]) -> str:
 
 
 def _turns_it_on(gate: Gate) -> bool:
-    """A gate that is born deprecated or stable, or that ends up off, brings the old behaviour back."""
+    """A gate that is born stable, is ever deprecated or ends up off may guard the old behaviour instead."""
+    if any(step.stage is Stage.DEPRECATED for step in gate.steps):
+        return False
     off_for_good = any(step.stage is Stage.STABLE and step.default is False for step in gate.steps)
     return bool(gate.steps) and gate.steps[0].stage in (Stage.ALPHA, Stage.BETA) and not off_for_good
 

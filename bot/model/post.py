@@ -115,4 +115,5 @@ class Article:
     groups: dict[str, int] = field(default_factory=dict)  # how strongly each SIG or WG is credited
     repos: dict[str, int] = field(default_factory=dict)  # links into each repository or project site
     words: dict[str, int] = field(default_factory=dict)  # uses of the commonest words, per 1,000 words
+    summary_score: float = 0.0  # how likely the post's line is to be a good one
     readable: bool = True  # false in a language whose release posts the bot cannot take apart

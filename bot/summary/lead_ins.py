@@ -6,17 +6,18 @@ from bot.model.version import VERSION_PATTERN
 
 _ASIDE = re.compile(
     r"""
-    (?:(?:however|but|so|and|now|today|thus|therefore|hence|finally|fortunately|instead|additionally
+    (?:(?:however|but|so|and|now|today|thus|therefore|hence|finally|fortunately|instead|additionally|in\ fact
          |consequently|crucially|furthermore|moreover|specifically|in\ short|in\ addition
          |as\ a\ result|as\ such|that\ said
          |to\ that\ end|at\ its\ core|this\ time|with\ th(?:is|at)\ in\ mind|for\ th(?:is|at)(?:\ reason)?
          |given\ that|(?:in|with|under)\ this\ (?:kep|proposal)
+         |as\ (?:explained|described|mentioned|announced|you\ may|kubernetes\ continues)\ [^,]{3,90}
          |on\ behalf\ of\ [^,]{3,70}|as\ (?:we\ get|the\ release\ of)\ [^,]{3,70}
          |(?:in\ order\ )?to\ (?:\w+\ ){1,2}(?:this|that|these|those)(?:\ \w+){0,2}),[ ]
       |(?:but|and|however|therefore|that(?:[’']s|\ is)\ why|tl;?dr:?|this\ release\ marks\ [^:]{3,30}:)[ ]
       |(?:today|in\ this\ (?:kep|proposal)|to\ (?:address|solve|fix)\ th(?:is|at)(?:\ issue|\ problem)?)
          \ (?=we\ |this\ )
-      |(?:(?:following|after)\ [^,]{3,160},\ )?(?:we|i|the\ [\w\ ]{3,40}|sig[\w\ -]{3,25})
+      |(?:(?:following|after)\ [^,]{3,160},\ |.{3,160},\ and\ )?(?:we|i|the\ [\w\ ]{3,40}|sig[\w\ -]{3,25})
          (?:[’']re|\ are|[’']m|\ am|\ is)\ (?:\w+\ )?(?:excited|pleased|happy|thrilled|proud|delighted)
          \ to\ (?:announce|share)\ that,?[ ]
       |(?:但是|然而|因此|所以|今天|现在)，\ ?)+
@@ -47,8 +48,11 @@ _PROCESS = re.compile(
       |{_KEP}\ (?:is\ about|is\ focused\ on|makes\ the\ case\ for|describes|outlines|presents|covers|details)
       |(?:{_KEP}|we)(?:\ will)?(?=\ {_CHANGE}\ )
       |{_KEP}(?=\ {_CHANGE}e?s\ )
-      |the\ (?:main\ |primary\ )?(?:goal|aim|purpose|idea)(?:\ of\ (?:{_KEP}|this\ feature))?\ is\ to
-      |a\ proposal\ to)
+      |(?:the|an?)\ (?:main\ |primary\ |central\ |key\ )?
+        (?:goal|aim|purpose|idea)(?:\ of\ (?:{_KEP}|this\ feature))?\ is\ to
+      |a\ (?:proposal|design)\ to
+      |to(?=\ (?:{_CHANGE}|get)\ [^,]+$)
+      |(?:{_KEP}\ )?(?:address|solv|fix|clos)es\ [^,]{{3,70}}\ by(?=\ \w+ing\ ))
     (?:\ (?:an?|the)\ (?:\w+\ )?(?:(?:plan|proposal|steps)\ to|design(?:\ and\ [\w\ ]+?)?\ for)
       |\ the\ (?:addition|introduction)\ of(?=\ an?\ )
       |\ (?:fix|close|address|solve)(?:e?s)?\ th(?:is|at|ese)(?:\ \w+)?,?\ by(?=\ \w+ing\ ))?

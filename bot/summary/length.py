@@ -6,8 +6,10 @@ LONGEST = 300
 
 _WIDE = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]")
 _CLAUSE_END = re.compile(
-    r"[;:] |, (?=\w+ing |which |so |but |while |including |such as |e\.g|for example|especially "
-    r"|and (?:it|we) )| [—–] | (?=so that |in order to )|；"
+    # A clause that another comma closes may stand between a subject and its verb.
+    r", (?=(?:which|while|including|such as|especially) [^,]*$)"
+    r"|; |, (?=(?!including)\w+ing |so |but |e\.g|for example|and (?:it|we) )"
+    r"| [—–] | (?=so that |in order to |and also )|；"
 )
 _BRACKETS = re.compile(r" \([^()]{12,}\)")
 

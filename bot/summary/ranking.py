@@ -12,11 +12,12 @@ from pathlib import Path
 from bot.summary import sentence as cues
 from bot.summary.lead_ins import without_pronoun
 from bot.summary.sentence import Sentence
-from bot.text.sentences import sentences
+from bot.text.sentences import first_sentence, sentences
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 
 _WHY = re.compile(r", (?:\w+ing|which) | (?:so that|so|instead of|rather than|without) ")
+_CHANGE_FIRST = re.compile(r"(?:Allow|Let|Give|Make|Help)s? ")
 _IDENTIFIER = re.compile(r"[a-z][A-Z]")
 
 
@@ -24,7 +25,10 @@ class Origin(StrEnum):
     """Where a paragraph stands."""
 
     TEASER = "teaser"  # the description in a post's front matter
-    POST = "post"
+    POST = "post"  # its lead
+    POST_NEWS = "post-news"  # under a heading such as "What's new"
+    POST_BACKGROUND = "post-background"  # under one such as "The problem"
+    POST_BODY = "post-body"  # under any other
     SUMMARY = "summary"  # this and the next three are sections of a KEP
     GOALS = "goals"
     PROPOSAL = "proposal"
@@ -36,10 +40,18 @@ class Origin(StrEnum):
 Paragraph = tuple[Origin, str]
 
 # Authors come to the point early.
-_SENTENCES_READ = {Origin.POST: 14, Origin.SUMMARY: 8, Origin.RELEASE_POST: 8}
+_SENTENCES_READ = {
+    Origin.POST: 12,
+    Origin.POST_BODY: 7,
+    Origin.POST_NEWS: 4,
+    Origin.SUMMARY: 8,
+    Origin.RELEASE_POST: 8,
+}
 _SENTENCES_READ_ELSEWHERE = 3
+_LATE_SENTENCES = 3
 _ON_TOPIC = 0.5
-_OF_A_POST = (Origin.TEASER, Origin.POST)
+_NEAR_TOPIC = 0.25
+_OF_A_POST = (Origin.TEASER, Origin.POST, Origin.POST_NEWS, Origin.POST_BACKGROUND, Origin.POST_BODY)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +61,7 @@ class Candidate:
     origin: Origin
     place: int  # among the sentences of its origin
     opens_paragraph: bool
+    after_news: int = 0  # how many sentences ago the text told its news; 0 if it has not yet
 
     @property
     def stands_alone(self) -> bool:
@@ -60,16 +73,22 @@ class Candidate:
 def candidates(title: str, paragraphs: Iterable[Paragraph]) -> list[Candidate]:
     topic = cues.topic_of(title)
     found: list[Candidate] = []
-    counts = dict.fromkeys(Origin, 0)
+    counts, after_news = dict.fromkeys(Origin, 0), 0
     for origin, paragraph in paragraphs:
         left = _SENTENCES_READ.get(origin, _SENTENCES_READ_ELSEWHERE) - counts[origin]
-        if left and cues.is_prose(paragraph):
-            for index, written in enumerate(islice(sentences(paragraph), left)):
-                # After a sentence that names the title's subject, "It allows" needs nothing but the title.
-                named = index == 1 and written[0] in "IT" and found[-1].sentence.covers(topic) >= _ON_TOPIC
-                sentence = Sentence(without_pronoun(written) if named else written, origin not in _OF_A_POST)
-                found.append(Candidate(sentence, written, origin, counts[origin], not index))
-                counts[origin] += 1
+        if left <= 0 and origin in _OF_A_POST and left > -_LATE_SENTENCES:
+            # An essay comes to its subject late, and then names it at the start of a paragraph.
+            left = int(cues.coverage(topic, first_sentence(paragraph).lower()) >= _ON_TOPIC)
+        if left <= 0 or not cues.is_prose(paragraph):
+            continue
+        for index, written in enumerate(islice(sentences(paragraph), left)):
+            # After a sentence that names the title's subject, "It allows" needs nothing but the title.
+            named = index == 1 and written[0] in "IT" and found[-1].sentence.covers(topic) >= _ON_TOPIC
+            sentence = Sentence(without_pronoun(written) if named else written, origin not in _OF_A_POST)
+            found.append(Candidate(sentence, written, origin, counts[origin], not index, after_news))
+            is_news = sentence.is_news and sentence.covers(topic) >= _NEAR_TOPIC
+            after_news = 1 if is_news else after_news and after_news + 1
+            counts[origin] += 1
     return found
 
 
@@ -97,6 +116,17 @@ def traits(candidate: Candidate, topic: frozenset[str], versions: frozenset[str]
     current = bool(versions & sentence.versions)
     return {
         "any": 1,
+        "right after the news": candidate.after_news == 1,
+        "soon after the news": 0 < candidate.after_news <= 3,
+        "before the news": not candidate.after_news,
+        "is the news": sentence.is_news and covered >= _NEAR_TOPIC,
+        "news and why": sentence.is_news and bool(_WHY.search(sentence.text) or " that " in sentence.text),
+        "tells a problem": min(len(words & cues.PROBLEM), 2) * (not sentence.is_news),
+        "is in the past": not words.isdisjoint(cues.PAST),
+        "generalises": not words.isdisjoint(cues.GENERAL),
+        "opens with a change": bool(_CHANGE_FIRST.match(sentence.text)),
+        "adds to the title": min(len(sentence.added_to(topic)), 12) / 6,
+        "repeats the title": len(sentence.added_to(topic)) < cues.LEAST_ADDED,
         f"in {candidate.origin}": 1,
         f"first in {candidate.origin}": not candidate.place,
         f"opens with {sentence.text.partition(' ')[0].lower()}": 1,
@@ -113,12 +143,15 @@ def traits(candidate: Candidate, topic: frozenset[str], versions: frozenset[str]
         "news": not words.isdisjoint(cues.NEWS),
         "benefit": not words.isdisjoint(cues.BENEFIT),
         "chat": min(len(words & cues.CHAT), 2),
+        "paperwork": not words.isdisjoint(cues.PROCESS),
+        "lists many": sentence.text.count("; ") > 1,
         "proposes": sentence.proposes,
         "says what it does": sentence.says_what_it_does,
         "only switches something on": sentence.only_enables,
         "says why": bool(_WHY.search(sentence.text)),
         "names an identifier": bool(_IDENTIFIER.search(sentence.text)),
         "lists": "; " in sentence.text,
+        "opens with the title's subject": cues.coverage(topic, sentence.text[:45].lower()),
         "defines the title": sentence.defines(topic),
         "refers back": sentence.refers_back,
         "background": sentence.is_background,

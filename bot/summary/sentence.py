@@ -8,7 +8,7 @@ from bot.summary.lead_ins import states_a_change, without_aside, without_occasio
 from bot.text.words import FILLER_WORDS
 
 FEW_WORDS = 9
-_LEAST_ADDED = 4  # words
+LEAST_ADDED = 4  # words
 
 MONTH = "(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
 DEADLINE = re.compile(rf"\b(?:will|until|scheduled)\b.*\b(?:{MONTH}) \d|\b(?:{MONTH}) \d.*\bwill\b")
@@ -45,11 +45,21 @@ CHAT = _words(
     "my me tell continues evolve underscores vibrant thanks thank exciting milestone series challenges "
     "concern respect dream elegant documentation slides feedback 感谢 过去"
 )
+PROBLEM = _words(
+    "problem problems challenge challenging difficult hard lack lacks lacked limitations cannot however "
+    "unfortunately bottleneck issues gap but complex burden"
+)
+PROCESS = _words("kep keps gate doc document proposal design tests test e2e solution goal goals")
+PAST = _words("was were had previously before ago until originally since last")
+GENERAL = _words(
+    "often usually typically many some sometimes generally crucial essential critical important popular "
+    "common widely"
+)
 _CEREMONY = _words(
     "kubernetes v1 release feature general generally availability available officially excited pleased happy "
     "thrilled proud community project sig status support new version major"
 )
-_POINTERS = _words("this these those such that them also")
+_POINTERS = _words("this these those such that them also problem")
 _SELF = _words("this spoke talked speaking 本文 这篇")
 
 _NOT_PROSE = re.compile(
@@ -98,7 +108,7 @@ _OWN_SUBJECT = re.compile(rf"(?:in |with |under )?this {_SUBJECT}")
 _CONTINUES = re.compile(
     r"(?:this|these|that|those|it|its|they|their|he|she|such|both|also|then|other|another|there|here|each|or"
     r"|which|e\.g|i\.e|afterward|otherwise|alternatively|for (?:example|instance)"
-    r"|in (?:both|other|particular|contrast)|(?:\w+ )?of (?:those|these|them)"
+    r"|in (?:both|other|their|its|particular|contrast)|(?:\w+ )?of (?:those|these|them)"
     r"|the (?:former|latter|same|first step|second)|second|next|now the)\b"
     r"|[这它该此其](?!篇)"
 )
@@ -106,7 +116,7 @@ _REFERS_BACK = re.compile(
     rf"\b(?:this|these|those|such)\b(?! (?:{_SUBJECT}|as\b|that\b|sig\b|year|week|month))"
     r"|\b(?:that|them)[,.:]|\balso\b|\b(?:at|by|for|from|of|on|to|with) that\b"
     r"|\bthat (?:very|gap|same|information|problem|transition|change\b|support to|way|use case)"
-    r"|\bthat (?:set of|\w+ field)"
+    r"|\bthat (?:set of|\w+ field)|\bthe problem\b(?! of| with| that)"
 )
 _BACKGROUND = re.compile(
     r"(?:while|although|despite|previously|before|up to|until|by default|in the past|for years|when|since)\b"
@@ -195,18 +205,28 @@ class Sentence:
         """The share of its words that the other sentence has already used."""
         return len(self.telling & other.words) / max(len(self.telling), 1)
 
+    def added_to(self, topic: frozenset[str]) -> set[str]:
+        """The stems that a title lacks. "X is now beta in v1.35" has next to none."""
+        return {word.removesuffix("s")[:5] for word in self.telling - STAGES - NEWS - _CEREMONY} - topic
+
     def only_repeats(self, title: str) -> bool:
-        """Whether it has next to nothing that the title lacks, such as "X is now beta in v1.35"."""
-        added = {word.removesuffix("s")[:5] for word in self.telling - STAGES - NEWS - _CEREMONY}
-        return len(added - topic_of(title)) < _LEAST_ADDED
+        return len(self.added_to(topic_of(title))) < LEAST_ADDED
+
+    @property
+    def is_news(self) -> bool:
+        return not (self.words.isdisjoint(NEWS) and "new" not in self.words)
 
     @property
     def telling(self) -> frozenset[str]:
         return self.words - FILLER_WORDS
 
     def covers(self, topic: frozenset[str]) -> float:
-        """The share of a title's stems that it holds."""
-        return sum(map(self._lower.__contains__, topic)) / max(len(topic), 2)
+        return coverage(topic, self._lower)
+
+
+def coverage(topic: frozenset[str], lower: str) -> float:
+    """The share of a title's stems that a text holds."""
+    return sum(map(lower.__contains__, topic)) / max(len(topic), 2)
 
 
 def words_of(lower: str) -> frozenset[str]:

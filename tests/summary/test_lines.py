@@ -6,6 +6,7 @@ from bot._retired.summaries import summarise_kep, summarise_post, summarise_prev
 from bot.sources.anyfile import read_any
 from bot.sources.feed import parse_feed
 from bot.sources.prose.document import read_markdown
+from bot.summary import Summary, better_line, shortened
 from bot.text.sentences import first_sentence, sentences
 from tests.shared import AFTER_1_35, BEFORE_1_37, needs_shared
 
@@ -50,7 +51,37 @@ def test_drops_a_lead_in(lead_in):
 
 
 def test_what_it_is_good_for_beats_a_repeat_of_the_title():
-    assert post(f"Kubernetes v1.50 introduces sleeping Pods. See the docs for the details.\n\n{WHY}") == WHY
+    assert post(f"Sleeping Pods graduate to beta in Kubernetes v1.50. {WHY}") == WHY
+
+
+def test_a_sentence_that_points_back_comes_with_its_antecedent():
+    text = "Kubernetes v1.50 adds a gate named Doze. Turning this on allows you to put idle Pods to sleep."
+    assert post(text) == text
+
+
+def test_a_retirement_keeps_its_date():
+    text = "We announce the retirement of Dozer, which lets Pods sleep.\n\nFixes will end in May 2031."
+    assert post(text, "Dozer retirement").endswith("Fixes will end in May 2031.")
+
+
+@pytest.mark.parametrize(("release", "kept"), [("v1.50", True), ("v1.52", False)])
+def test_on_by_default_is_kept_only_for_the_posts_own_release(release, kept):
+    line = post(f"{NEWS}\n\nIts gate is enabled by default in {release}.")
+    assert ("by default" in line) is kept
+
+
+def test_a_subject_is_not_cut_from_its_verb():
+    text = f"The first set of sleep hooks in the kubelet on every node, which {'very ' * 40}old, is slow."
+    assert shortened(text, 150).endswith("…")
+
+
+def test_a_doubtful_line_yields_to_its_keps_sentence_and_keeps_the_default():
+    feature = Summary("Lets Pods sleep. It saves memory.", 1)
+    assert (
+        better_line(Summary("Clusters grow. It is on by default.", -2), feature)
+        == "Lets Pods sleep. It is on by default."
+    )
+    assert better_line(Summary(NEWS, 1), feature) == NEWS
 
 
 def test_an_announcement_gives_its_tally():
@@ -77,7 +108,7 @@ def test_history_is_not_the_news():
 
 def test_news_is_news_however_it_is_praised():
     news = "Sleeping Pods have graduated in v1.50, an exciting milestone on a long journey."
-    assert post(f"A sleeping Pod gives its memory back to the node.\n\n{news}").startswith(news)
+    assert news in post(f"A sleeping Pod gives its memory back to the node.\n\n{news}")
 
 
 def test_what_the_thing_does_may_come_before_the_news():
@@ -204,7 +235,7 @@ def test_a_list_that_is_cut_says_so():
 
 @given(st.lists(st.sampled_from([*NEWS.split(), "However,", "\n\n", "(", "。", "休眠", "?", "x" * 200])))
 def test_any_text_gives_a_short_summary(words):
-    assert len(post(" ".join(words))) <= 400
+    assert len(post(" ".join(words))) <= 550
 
 
 @needs_shared

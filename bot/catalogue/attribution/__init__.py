@@ -12,7 +12,7 @@ from bot.catalogue.attribution.sigs import post_sigs
 from bot.catalogue.attribution.topics import SigVocabulary
 from bot.model.facts import Group, Kep
 from bot.model.post import Article, Post, PostKind
-from bot.summary import preview_line
+from bot.summary import Summary, better_line, preview_line
 
 
 def attribute(articles: Sequence[Article], keps: Sequence[Kep], groups: Sequence[Group]) -> list[Post]:
@@ -28,6 +28,9 @@ def _attributed(article: Article, keps: KepIndex, groups: GroupIndex, topics: Si
     if post.kind is PostKind.POST or post.release is None:
         numbers = subject_keps(article, post.terms, keps)
         subjects = [keps.by_number[number] for number in numbers if number in keps.by_number]
+        if post.release and len(subjects) == 1:
+            feature = Summary(subjects[0].summary, subjects[0].readme.summary_score)
+            post = replace(post, summary=better_line(Summary(post.summary, article.summary_score), feature))
         return replace(post, keps=numbers, sigs=post_sigs(article, subjects, groups, topics))
     mentions = tuple(
         mention if mention.sigs else replace(mention, sigs=_by_topic(mention.title, keps, groups, topics))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from bot.model.facts import Kep
+from bot.model.version import VERSION_PATTERN
 from bot.text.words import STOP_WORDS, split_words, stems
 
 _FRAMING = """
@@ -15,7 +16,7 @@ _FRAMING = """
     reaches stable support v
 """
 _IGNORED = STOP_WORDS | frozenset(_FRAMING.split())
-_VERSION = re.compile(r"\bv?1\.\d+")
+_VERSION = re.compile(VERSION_PATTERN)
 _README_TERMS = 12
 
 

@@ -45,13 +45,15 @@ def read_article(post: Post, passages: Sequence[Passage], description: str = "")
             name = release_name(post.title, release, sections) if kind is PostKind.ANNOUNCEMENT else ""
             claims = read_claims(sections, release)
             line = preview_line(claims) if kind is PostKind.PREVIEW else announcement_line(claims, opening)
-            post = replace(post, kind=kind, name=name, summary=line or post_line(post.title, opening))
+            post = replace(post, kind=kind, name=name, summary=line or post_line(post.title, opening).text)
             return Article(post, claims=claims, words=commonest_words(passages))
     keps = Counter(found.number for passage in passages for found in kep_references(passage))
     repos = Counter(filter(None, (repository(link.url) for passage in passages for link in passage.links)))
     gates = Counter(name for passage in passages for name in gate_names(passage))
+    own = post_line(post.title, opening)
     return Article(
-        replace(post, summary=post_line(post.title, opening)),
+        replace(post, summary=own.text),
+        summary_score=own.score,
         stage=stated_stage(post.title),
         gates=tuple(name for name, _ in gates.most_common(2 * _CLUES_KEPT)),
         keps=dict(keps.most_common(2 * _CLUES_KEPT)),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from bot.model.version import Stage
+from bot.model.version import VERSION_PATTERN, Stage
 from bot.sources.prose.document import Passage
 from bot.sources.prose.glossary import glossed
 from bot.sources.prose.stage_words import maturities, retirements, without_stage_words
@@ -14,7 +14,7 @@ _GROUPING_WORDS = re.compile(
     r"\b(?:a|and|apis?|are|as|at|breaking|changes|community|enhancements|enter\w*|featured?|features|for|go(?:es|ing)"
     r"|graduat\w+|highlights|improvements|in|into|introduced|keps|key|kubernetes|list|major|mov\w+|new|notable"
     r"|now|of|ongoing|other|promot\w+|reaching|release|selected|some|spotlight|on|stage|that|the|themes|this|to|updates"
-    r"|v?1\.\d+|what.s)\b",
+    rf"|{VERSION_PATTERN}|what.s)\b",
     re.I | re.ASCII,
 )
 _SEVERAL = re.compile(r"\b(?:features|enhancements)\b", re.I)

@@ -1,19 +1,41 @@
 """A post's passages as the paragraphs that the summariser reads."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from operator import attrgetter
 
 from bot.sources.prose.document import Passage
+from bot.sources.prose.outline import outline
 from bot.summary import Origin, Paragraph, with_items
+from bot.summary.sentence import is_prose
 
-_OPENING = 16
+_SECTIONS = 8
+_PARAGRAPHS = 8  # of a section
+_NEWS = re.compile(
+    r"\b(?:new|introducing|solution|announc\w+|changed?|changes|changing|highlights|benefits|enter|tl;?dr|summary)\b",
+    re.I,
+)
+_BACKGROUND = re.compile(
+    r"\b(?:background|motivation|problems?|challenges?|history|context|why|understanding|recap|limitations)\b",
+    re.I,
+)
 
 
 def opening_paragraphs(passages: Sequence[Passage], description: str = "") -> list[Paragraph]:
     """`description` is the author's own teaser, if there is one."""
-    body = ((Origin.POST, text) for text in islice(_prose(passages), _OPENING))
-    return [(Origin.TEASER, " ".join(description.split())), *body]
+    found = [(Origin.TEASER, " ".join(description.split()))]
+    for section in outline(passages)[:_SECTIONS]:
+        # What comes first is the lead, whatever its heading.
+        origin = _origin(section.heading.text) if len(found) > 1 else Origin.POST
+        found += [(origin, text) for text in islice(_prose(section.body), _PARAGRAPHS) if is_prose(text)]
+    return found
+
+
+def _origin(heading: str) -> Origin:
+    if _BACKGROUND.search(heading):
+        return Origin.POST_BACKGROUND
+    return Origin.POST_NEWS if _NEWS.search(heading) else Origin.POST_BODY
 
 
 def section_paragraphs(passages: Sequence[Passage]) -> list[Paragraph]:

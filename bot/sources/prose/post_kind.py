@@ -4,20 +4,21 @@ import re
 from collections.abc import Sequence
 
 from bot.model.post import PostKind
-from bot.model.version import Version
+from bot.model.version import VERSION_PATTERN, Version
 from bot.sources.prose.glossary import glossed
 from bot.sources.prose.outline import Section
 from bot.sources.prose.stage_words import maturities, retirements
 
 _FLAGS = re.I | re.ASCII
-_RELEASE = re.compile(r"(?:\bKubernetes|\bk8s|쿠버네티스)\s*v?(1\.\d{1,2})(?:\.0)?(\.\d+)?(?!\d)", _FLAGS)
+_RELEASE = re.compile(rf"(?:\bKubernetes|\bk8s|쿠버네티스)\s*({VERSION_PATTERN})", _FLAGS)
 # "Kubernetes Removals and Major Changes In v1.27"
 _RELEASE_APART = re.compile(
-    r"^Kubernetes\b.*\b(?:removals|deprecations|changes) in v?(1\.\d{1,2})\b()", _FLAGS
+    rf"^Kubernetes\b.*\b(?:removals|deprecations|changes) in ({VERSION_PATTERN})", _FLAGS
 )
 _PREVIEW = re.compile(
     r"\b(?:sneak pe[ea]k|peek at|upcoming changes|what.s coming|what to expect|preview of Kubernetes"
-    r"|1\.\d+:? (?:release )?preview|(?:removals|deprecations|major changes) in (?:Kubernetes )?v?1\.\d+)"
+    rf"|{VERSION_PATTERN}:? (?:release )?preview"
+    rf"|(?:removals|deprecations|major changes) in (?:Kubernetes )?{VERSION_PATTERN})"
     r"|预览|前瞻|抢先看|先睹为快|中的(?:移除|弃用|删除)|主要变[更化]"
     r"|先行紹介|先取り|スニークピーク|미리 ?보기",
     _FLAGS,
@@ -27,7 +28,7 @@ _PREVIEW_OPENING = re.compile(
 )
 _ANNOUNCEMENT_OPENING = re.compile(
     r"\brelease (?:consists|comprises|is comprised|includes|contains)\b.{0,20}\b\d+ enhancements"
-    r"|\bannounc\w+ (?:the (?:release|delivery|availability) of )?Kubernetes v?1\.\d+\s?[,.:!](?!\d)"
+    rf"|\bannounc\w+ (?:the (?:release|delivery|availability) of )?Kubernetes {VERSION_PATTERN}\s?[,.:!]"
     r"|版本.{0,8}(?:包含|包括|共有|由).{0,4}\d+ ?[项个](?:改进|增强)"
     r"|リリース.{0,8}\d+[個件]の機能|릴리스.{0,8}\d+개의 (?:개선|향상)",
     _FLAGS,
@@ -48,13 +49,15 @@ _FIRST_NAMED = Version(1, 17)  # earlier titles list features after the colon
 def release_in(title: str) -> Version | None:
     """The Kubernetes release that a title names. Gateway API's v1.4 is none."""
     match = _RELEASE.search(title) or _RELEASE_APART.search(title)
-    return Version.parse(match[1]) if match else None
+    version = Version.parse(match[1]) if match else None
+    return version and version.release
 
 
 def kind_of(title: str, sections: Sequence[Section]) -> PostKind:
     """The kind of a post whose title names a release."""
     match = _RELEASE.search(title)
-    if _INTERVIEW.search(title) or (match and match[2]):
+    # A patch or a pre-release brings no features.
+    if _INTERVIEW.search(title) or (match and match[1].lstrip("vV").removesuffix(".0").count(".") > 1):
         return PostKind.POST
     opening = " ".join([passage.text for part in sections[:3] for passage in part.body][:_OPENING_PASSAGES])
     if _PREVIEW.search(title) or _PREVIEW_OPENING.search(opening):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from bot.model.version import Stage, Version
+from bot.model.version import VERSION_PATTERN, Stage, Version
 from bot.sources.prose.glossary import glossed
 from bot.text.sentences import sentences
 
@@ -19,7 +19,7 @@ _RETIREMENT = {
     Stage.DEPRECATED: re.compile(r"(?<!\ba )(?<!\bthe )\bdeprecated\b|\bdeprecat(?:es?|ing|ions?)\b", _FLAGS),
 }
 _FORMER_STAGE = re.compile(r"\b(?:from|out of|leaves) (?:alpha|beta)\b", _FLAGS)
-_VERSION = re.compile(r"(?<![\w.])v?(1\.\d{1,2})(?!\d)", _FLAGS)
+_DUE = re.compile(rf"\b(?:in|for) (?:Kubernetes )?({VERSION_PATTERN})")
 _CLAUSE = re.compile(r"[,;，；、]| (?:and|but|while|after|before|which|that) ")
 _ARRIVAL = re.compile(
     r"\b(?:graduat(?:es?|ing|ion)|mov(?:es|ing)|migrating|reach(?:es)?|enter(?:s|ing)?|target(?:s|ing)|goes"
@@ -66,7 +66,7 @@ def is_about_another_time(heading: str, release: Version) -> bool:
     """Whether a heading looks past the release, as "Future removal of X" or "Y to end in v1.36" do."""
     if _LOOKING_AHEAD.search(glossed(heading)):
         return True
-    named = re.findall(r"\b(?:in|for) (?:Kubernetes )?v?(1\.\d{1,2})\b", heading)
+    named = _releases(" ".join(_DUE.findall(heading)))
     return bool(named) and str(release) not in named
 
 
@@ -77,9 +77,9 @@ def stage_in_prose(texts: Iterable[str], release: Version) -> Stage | None:
     for sentence in (sentence for text in texts if maturities(text) for sentence in sentences(text)):
         # "In v1.36, it reaches beta": a version holds for the clauses after it.
         versions: list[str] = []
-        named = set(_VERSION.findall(sentence))
+        named = set(_releases(sentence))
         for clause in map(glossed, _CLAUSE.split(sentence)):
-            versions = _VERSION.findall(clause) or ([str(release)] if "this release" in clause else versions)
+            versions = _releases(clause) or ([str(release)] if "this release" in clause else versions)
             if _NOT_NOW.search(clause):
                 continue
             if versions == [str(release)]:
@@ -88,3 +88,7 @@ def stage_in_prose(texts: Iterable[str], release: Version) -> Stage | None:
                 undated.update(maturities(clause))
     stages = dated or undated
     return stages.pop() if len(stages) == 1 else None
+
+
+def _releases(text: str) -> list[str]:
+    return [str(version.release) for version in Version.find_all(text)]
