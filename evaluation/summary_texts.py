@@ -36,8 +36,11 @@ def read_texts(mirror: Path, facts: Facts) -> Iterator[Text]:
     for kep in facts.keps:
         if readme := files["keps"].get(f"{kep.folder}/README.md"):
             yield Text(f"kep {kep.folder}", kep.title, read_sections(decode(readme())).openings)
+    titles = {gate.name: kep.title for kep in facts.keps for gate in kep.gates}
     for page in facts.gate_pages:
-        yield Text(f"gate {page.name}", page.name, [(Origin.GATE_PAGE, page.description)])
+        yield Text(
+            f"gate {page.name}", titles.get(page.name, page.name), [(Origin.GATE_PAGE, page.description)]
+        )
     posts = {article.post.title: article.post for article in facts.archive}
     for read in files["archive"].values():
         header, body = split_front_matter(decode(read()))
