@@ -42,9 +42,10 @@ def content(
 
 
 def html(message: Message, prefix: str) -> str:
+    shown = (block for block in message.blocks if not block.pick)
     return "".join(
         _run(kind, [_block(block, prefix) for block in blocks])
-        for kind, blocks in groupby(message.blocks, lambda block: block.kind)
+        for kind, blocks in groupby(shown, lambda block: block.kind)
     )
 
 
