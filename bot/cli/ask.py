@@ -3,18 +3,15 @@
 import os
 import re
 import sys
-from contextlib import ExitStack
-from functools import cache
 from typing import NoReturn
 
 from bot.chat.terminal import TerminalCaller
 from bot.cli.output import exit_status, finish
-from bot.cli.session import now, opened, read_file, settings
+from bot.cli.session import now, opened_on_demand, read_file, settings
 from bot.commands.dispatch import Dispatcher
 from bot.commands.library import Library
 from bot.commands.registry import Command
 from bot.message.templates import Templates
-from bot.store.peek import peek
 
 _FILE_NAME = re.compile(r"[^=\s]*(/|\.(ya?ml|json|txt|conf|env))[^=\s]*")
 
@@ -27,9 +24,8 @@ def ask(command: Command, typed: list[str]) -> NoReturn:
         words = _with_files(words)
     elif command.name == "upgrade" or (command.name == "digest" and as_markdown):
         words = [*words, "full"]
-    with ExitStack() as stack:
-        store = cache(lambda: stack.enter_context(opened(given)))
-        library = Library(peek(given.database_url) or store().sources)
+    with opened_on_demand(given) as store:
+        library = Library(store().sources)
         reply = Dispatcher(library, store, Templates(given.templates), now).answer(
             " ".join([command.name, *words]), TerminalCaller()
         )
