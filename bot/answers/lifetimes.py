@@ -13,9 +13,10 @@ from bot.model.inventory import COMPONENTS, Inventory, Notice
 from bot.model.version import Version
 
 _REFERENCE = "https://kubernetes.io/docs/reference"
-_FIELDS_PAGE = f"{_REFERENCE}/config-api/kubelet-config.v1beta1/"
+FIELDS_PAGE = f"{_REFERENCE}/config-api/kubelet-config.v1beta1/"
 _METRICS_PAGE = f"{_REFERENCE}/instrumentation/metrics/"
 _BRANCH = "https://github.com/kubernetes/kubernetes/tree/release-{}"
+_SERVED_LISTS = f"{_BRANCH}/api/discovery"
 _API_VERSION = re.compile(r"v(\d+)(?:(alpha|beta)(\d+))?")
 
 
@@ -93,7 +94,7 @@ class Lifetimes:
 
     @cached_property
     def fields(self) -> dict[str, Lifetime]:
-        found = self._listed("config", inventory.KUBELET_FIELDS, _FIELDS_PAGE)
+        found = self._listed("config", inventory.KUBELET_FIELDS, FIELDS_PAGE)
         # Notes give a field's name in Go as often as its name in YAML.
         names = {name.lower(): name for name in found}
         notices = self._notices[inventory.KUBELET_FIELDS]
@@ -118,9 +119,8 @@ class Lifetimes:
     @cached_property
     def apis(self) -> dict[str, Lifetime]:
         """The lists of served APIs overrule the guide and the notes, which also announce plans."""
-        lists = f"{_BRANCH}/api/discovery"
-        found = self._listed("api", inventory.APIS, lists, firm=True)
-        found |= self._listed("api", inventory.CORE_APIS, lists, firm=True)
+        found = self._listed("api", inventory.APIS, _SERVED_LISTS, firm=True)
+        found |= self._listed("api", inventory.CORE_APIS, _SERVED_LISTS, firm=True)
         listed_until = max(self._lists[inventory.APIS], default=Version(0, 0))
         for removal in self._catalogue.api_removals:
             for name in (f"{version} {kind}" for version in removal.api_versions for kind in removal.kinds):
@@ -135,8 +135,11 @@ class Lifetimes:
                     found[name] = replace(one, deprecated=event, replacement=notice.replacement)
         return found
 
-    def successor(self, api: Lifetime, version: Version) -> str:
-        """The most mature API that serves the same kind in a version, or else what upstream names."""
+    def successor(self, api: Lifetime, version: Version, *, anyhow: bool = False) -> str:
+        """The most mature API that serves the same kind in a version, or else what upstream names.
+
+        One that is no more mature counts only `anyhow`, or while this one is not served.
+        """
         group, _, _, kind = api_parts(api.name)
         groups = {group, api.replacement.rpartition("/")[0] or group}
         served = (
@@ -147,7 +150,8 @@ class Lifetimes:
             and other.status(version) in (Status.PRESENT, Status.DEPRECATED)
         )
         best = max(served, key=lambda name: api_parts(name)[2], default=api.name)
-        is_better = api_parts(best)[2] > api_parts(api.name)[2] or api.status(version) is Status.NOT_YET
+        anyhow = anyhow or api.status(version) in (Status.NOT_YET, Status.REMOVED)
+        is_better = anyhow or api_parts(best)[2] > api_parts(api.name)[2]
         return best.partition(" ")[0] if is_better and best != api.name else api.replacement
 
     def _all(self) -> Iterator[Lifetime]:
@@ -212,8 +216,16 @@ class Lifetimes:
         return found
 
 
+def lifetimes_of(catalogue: Catalogue) -> Lifetimes:
+    return catalogue.derived(Lifetimes, lambda: Lifetimes(catalogue))
+
+
 def flags_page(component: str) -> str:
     return f"{_REFERENCE}/command-line-tools-reference/{component}/"
+
+
+def served_list(version: Version) -> str:
+    return _SERVED_LISTS.format(version.release)
 
 
 def api_parts(name: str) -> tuple[str, str, tuple[int, ...], str]:

@@ -15,10 +15,11 @@ class Setting:
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """An entry whose value Kubernetes could not parse either."""
+    """An entry that a component refuses for the way it is written."""
 
     name: str
     text: str
+    cause: str = "value"  # or separator, syntax, prefix or mixed
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,11 @@ class Unread:
     @property
     def is_placeholder(self) -> bool:
         return self.text.startswith(("$", "{{"))
+
+    @property
+    def has_default(self) -> bool:
+        """A shell variable whose default was read in its place."""
+        return self.text.endswith("…}")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,18 +1,19 @@
 """What a version of Kubernetes makes of a feature-gate setting."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from rapidfuzz import fuzz, process
 
 from bot.check.gate_settings import Setting
+from bot.check.known_gates import came_in_a_patch, known_gates
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Evidence, Gate, Step
 from bot.model.version import Stage, Version
 
 # Every component takes these, and they never appear in a gate list.
-_SWITCHES = {"AllAlpha": Stage.ALPHA, "AllBeta": Stage.BETA}
+SWITCHES = {"AllAlpha": Stage.ALPHA, "AllBeta": Stage.BETA}
 _NEAR_ENOUGH = 72
 
 
@@ -35,10 +36,11 @@ class Check:
     later: Step | None = None  # its arrival, or else the next step that would refuse the setting
     nearest: str = ""  # for an unknown name
     documented_only: bool = False  # no gate list has ever had it
+    patch_unknown: bool = False  # some patch brought it, and the one asked about may be older
 
     @property
     def is_switch(self) -> bool:
-        return self.setting.name in _SWITCHES
+        return self.setting.name in SWITCHES
 
     @property
     def locked(self) -> bool:
@@ -48,21 +50,23 @@ class Check:
 def spellings(catalogue: Catalogue) -> dict[str, str]:
     """The name that the flag takes, by each name in lower case that could mean it."""
     names = {alias.lower(): gate.name for gate in catalogue.gates for alias in gate.aliases}
-    return names | {name.lower(): name for name in (*_SWITCHES, *catalogue.gate_by_name)}
+    return names | {name.lower(): name for name in (*SWITCHES, *known_gates(catalogue))}
 
 
 def check_gates(settings: Iterable[Setting], version: Version, catalogue: Catalogue) -> list[Check]:
     """Blockers first, and otherwise in the order given."""
-    names = spellings(catalogue)
-    checks = (_check(setting, version, catalogue, names) for setting in settings)
+    checks = (check_gate(setting, version, catalogue) for setting in settings)
     return sorted(checks, key=lambda check: list(Verdict).index(check.verdict))
 
 
-def _check(setting: Setting, version: Version, catalogue: Catalogue, names: dict[str, str]) -> Check:
-    if stage := _SWITCHES.get(setting.name):
+def check_gate(setting: Setting, version: Version, catalogue: Catalogue) -> Check:
+    if stage := SWITCHES.get(setting.name):
         return Check(setting, Verdict.OK, Step(version, stage, default=False))
-    if gate := catalogue.gate_by_name.get(setting.name):
-        return _known(setting, gate, version)
+    if gate := known_gates(catalogue).get(setting.name):
+        found = _known(setting, gate, version)
+        in_doubt = version.patch is not None and came_in_a_patch(gate, version, catalogue)
+        return replace(found, patch_unknown=True) if in_doubt else found
+    names = catalogue.derived(spellings, lambda: spellings(catalogue))
     if (meant := names.get(setting.name.lower())) is None and (
         plan := _plan(setting.name, version, catalogue)
     ):
@@ -76,6 +80,10 @@ def _known(setting: Setting, gate: Gate, version: Version) -> Check:
     step = gate.at(version)
     if step is None:
         arrival = next(iter(gate.steps), None)
+        if arrival and (
+            patch := next((one for one in gate.added_in if one.release == version.release), None)
+        ):
+            arrival = replace(arrival, version=patch)
         return Check(setting, Verdict.NOT_YET if arrival else Verdict.UNKNOWN, later=arrival)
     place = gate.steps.index(step)
     if step.stage is Stage.REMOVED:
@@ -93,12 +101,10 @@ def _refuses(step: Step, setting: Setting) -> bool:
 
 def _plan(name: str, version: Version, catalogue: Catalogue) -> Step | None:
     """A gate that so far only a KEP names."""
-    for feature in catalogue.features:
-        if name in feature.gates and not feature.withdrawn:
-            for step in feature.plans:
-                if step.version > version:
-                    return step
-    return None
+    named = catalogue.derived(_plan, lambda: {gate for one in catalogue.features for gate in one.gates})
+    features = (one for one in catalogue.features if name in one.gates and not one.withdrawn)
+    plans = (step for feature in features for step in feature.plans if step.version > version)
+    return next(plans, None) if name in named else None
 
 
 def _nearest(name: str, names: dict[str, str]) -> str:

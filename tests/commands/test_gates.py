@@ -1,14 +1,12 @@
 from dataclasses import replace
-from datetime import date
 
 import pytest
 
-from bot.catalogue.build import build
 from bot.cli.output import exit_status
 from bot.commands.gates import LONGEST_PASTE
-from bot.sources.load import read_mirror
+from bot.model.catalogue import Catalogue
 from tests.commands.upgrading import CATALOGUE, ask
-from tests.shared import BEFORE_1_37, needs_shared
+from tests.shared import needs_shared, real_catalogue, real_facts
 
 
 @pytest.mark.parametrize(
@@ -109,8 +107,9 @@ def test_without_gate_data_there_is_no_verdict():
 
 @needs_shared
 def test_agrees_with_every_real_gate_list():
-    facts = read_mirror(BEFORE_1_37)
-    catalogue = replace(build(facts, date(2026, 8, 21)), posts=(), changelogs=())
+    facts, real = real_facts(), real_catalogue()
+    # Without the table of dependencies, each gate is judged alone.
+    catalogue = Catalogue(gates=real.gates, releases=real.releases, listed=real.listed)
     flag_names = {alias: gate.name for gate in catalogue.gates for alias in gate.aliases}
     assert [str(found.release) for found in facts.gate_lists] == ["1.32", "1.33", "1.34", "1.35", "1.36"]
     for found in facts.gate_lists:

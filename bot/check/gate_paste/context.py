@@ -14,9 +14,10 @@ _COMPONENT = re.compile(r"kubelet|api[-_]?server|controller[-_]?manager|schedule
 _NO_PROGRAM = frozenset(
     """additional agent all annotation arg argument cluster cmd command common component conf config
     configuration container content control custom data default disable disabled enable enabled env
-    environment extra file flag global group item json k kind kube kubeadm kubernetes local machine master
-    metadata node option override param parameter patch patches plane pool profile proxy run runcmd s server
-    service set setting spec string template value var variable worker write yaml yml""".split()  # noqa: SIM905
+    environment extra feature file flag gate global group item json k kind kube kubeadm kubernetes local
+    machine master metadata node opt option override param parameter patch patches plane pool profile proxy
+    run runcmd s server service set setting spec string template value var variable worker write yaml
+    yml""".split()  # noqa: SIM905
 )
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _KIND = re.compile(r"\bkind: *(\w+)")
@@ -26,7 +27,12 @@ _EMULATED = re.compile(r"(?<![\w-])-*+emulated-version[=:,\s-]++(?:[\w.=-]++,){0
 _NAMES_OF_OTHER_THINGS = re.compile(
     r"(?:\bkind: *|admission[-_]?plugins[=: ]+)[\w,]+|sync-?options: *[\w,=]+", re.I
 )
-_LIST_OF_OTHER_THINGS = re.compile(r"^kinds$|plugins$|^admissionControl$|^syncOptions$", re.I)
+LIST_OF_OTHER_THINGS = re.compile(r"^kinds$|plugins$|^admissionControl$|sync-?options$", re.I)
+
+
+def names_a_program(key: str) -> bool:
+    words = map(str.lower, _WORD.findall(key))
+    return any(_NO_PROGRAM.isdisjoint((word, word.removesuffix("s"))) for word in words)
 
 
 class Context:
@@ -58,8 +64,7 @@ class Context:
         if self._is_kubeadms(anchor, keys[0][0] if keys else ""):
             return "kubeadm"
         for key, position in keys:
-            words = map(str.lower, _WORD.findall(key))
-            if any(_NO_PROGRAM.isdisjoint((word, word.removesuffix("s"))) for word in words):
+            if names_a_program(key):
                 # A key of any name can hold a component's command line or its configuration file.
                 since = min(position, start - column(self._text, start))
                 named = bisect_left(self._components, since) < bisect_left(self._components, start)
@@ -77,7 +82,7 @@ class Context:
     def names_another_thing(self, position: int) -> bool:
         """Some kinds, plugins and options have a gate's name, as PodSecurity and ServerSideApply do."""
         return position in self._other_things or any(
-            _LIST_OF_OTHER_THINGS.search(key) for key, _ in self._outline.keys_at(position)
+            LIST_OF_OTHER_THINGS.search(key) for key, _ in self._outline.keys_at(position)
         )
 
     def _is_kubeadms(self, anchor: re.Match[str], parent: str) -> bool:

@@ -11,10 +11,10 @@ IsGate = Callable[[str], bool]
 Entry = Setting | Fault | Unread
 
 # Go's strconv.ParseBool reads a flag's values. A configuration file's are also YAML 1.1's.
-_FLAG_VALUES = dict.fromkeys(("1", "t", "T", "true", "True", "TRUE"), True) | dict.fromkeys(
+FLAG_VALUES = dict.fromkeys(("1", "t", "T", "true", "True", "TRUE"), True) | dict.fromkeys(
     ("0", "f", "F", "false", "False", "FALSE"), False
 )
-_YAML_VALUES = _FLAG_VALUES | {
+YAML_VALUES = FLAG_VALUES | {
     spelling: word in ("y", "yes", "on")
     for word in ("y", "yes", "on", "n", "no", "off")
     for spelling in (word, word.title(), word.upper())
@@ -35,7 +35,7 @@ _MERGE = r"<<: *\*\S+"
 _OPENING = re.compile(rf"(?:[\s,\[{{]|[>|][-+]?|-\s|[&!]\S+|value:|{_MERGE})*")
 _BETWEEN = re.compile(rf"(?:[\s,;]|[-*•]\s|\}}[\s,-]*+\{{(?!\{{)|{_MERGE})*")
 _PLACEHOLDER = re.compile(r"(?:,|[ >|-]{0,8}(?:\s*value:)?)\s*(\$\S+|\{\{.*)")
-_QUOTED = 60  # characters of the paste that a reply repeats
+QUOTED = 60  # characters of the paste that a reply repeats
 
 
 @dataclass(slots=True)
@@ -49,7 +49,7 @@ class GateList:
         for match in self.matches:
             name, value = match["name"], _value(match)
             if value is None and (needs_value or match["sign"]):
-                text = _value_text(match)[:_QUOTED]
+                text = _value_text(match)[:QUOTED]
                 yield Unread(text, name) if text.startswith(("$", "{{")) else Fault(name, text)
             else:
                 owner = "" if match["component"] in (None, "kube") else match["component"]
@@ -83,7 +83,7 @@ def list_after(anchor: re.Match[str], end: int, is_gate: IsGate) -> GateList:
             break
         found.matches.append(match)
     if hidden := _PLACEHOLDER.match(text, found.matches[-1].end() if found.matches else anchor.end()):
-        found.rest = Unread(hidden[1][:_QUOTED])
+        found.rest = Unread(hidden[1][:QUOTED])
     return found
 
 
@@ -154,7 +154,7 @@ def _matches_after(anchor: re.Match[str], end: int, is_gate: IsGate) -> Iterator
 
 
 def _unread_from(text: str, start: int) -> Unread:
-    return Unread(text[start : start + _QUOTED].partition("\n")[0].strip())
+    return Unread(text[start : start + QUOTED].partition("\n")[0].strip())
 
 
 def _looks_listed(match: re.Match[str], gap: str, is_gate: IsGate, *, first: bool) -> bool:
@@ -182,7 +182,7 @@ def _value_text(match: re.Match[str]) -> str:
 
 
 def _value(match: re.Match[str]) -> bool | None:
-    return (_YAML_VALUES if match["sign"] == ":" else _FLAG_VALUES).get(_value_text(match))
+    return (YAML_VALUES if match["sign"] == ":" else FLAG_VALUES).get(_value_text(match))
 
 
 def _gap(pattern: re.Pattern[str], text: str, position: int) -> str:

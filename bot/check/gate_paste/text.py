@@ -19,11 +19,15 @@ _NAME_ABOVE = re.compile(rf"\b(?P<name>[A-Z][a-zA-Z\d]++): *+\n *+{_VALUE_KEY}")
 def plain(text: str) -> str:
     """Without fences, comments, quotes, template logic and line continuations."""
     text = "\n".join(_FENCE.sub("", text).splitlines()).expandtabs(4).replace("\xa0", " ").strip("\n")
-    text = (_COMMENT if "\n" in text else _COMMENT_IN_ONE_LINE).sub("", text)
-    text = re.sub(r"(?<!\w)[–—]++(?=\w)", "--", text)
+    text = re.sub(r"(?<!\w)[–—]++(?=\w)", "--", without_comments(text))
     text = text.replace("\\r\\n", "\n").replace("\\n", "\n").replace("\\t", "    ")
     text = _QUOTES.sub("", text.replace("\\\n", "")).replace("\\", " ")
     return _as_pairs(_TEMPLATE_LOGIC.sub("", text))
+
+
+def without_comments(text: str) -> str:
+    """On the same lines. Where chat has dropped the line breaks, a comment ends at the next setting."""
+    return (_COMMENT if "\n" in text else _COMMENT_IN_ONE_LINE).sub("", text)
 
 
 def _as_pairs(text: str) -> str:

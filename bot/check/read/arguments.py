@@ -1,0 +1,96 @@
+"""Turn one program's arguments, wherever they were written, into uses of flags and gates."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from bot.check.read.gate_flag import read_gate_flag
+from bot.check.read.owners import owner_under
+from bot.check.read.placeholders import MASKED, mask_variables, unmask
+from bot.check.read.vocabulary import Vocabulary
+from bot.check.uses import Emulation, Foreign, Found, Gap, Owner, Use
+from bot.model.inventory import COMPONENTS
+from bot.model.version import Version
+
+GATES, EMULATED = "feature-gates", "emulated-version"
+_FLAG = re.compile(r"(?P<dashes>--)?(?P<name>[a-z][\w-]*)(?:(?P<sign>[= ])(?P<value>.*))?", re.S)
+_KUBE_VERSION = re.compile(r"(?:^|,)\s*(?:kube=)?(v?\d+\.\d+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    name: str  # empty for a placeholder that stands where flags could, whose text is then the value
+    value: str
+    line: int
+
+
+def is_opened(name: str) -> bool:
+    """Whether a flag's value is read here: gates, or arguments that an installer hands to a component."""
+    hands_on = name.endswith(("-arg", "-args")) and bool(owner_under(name, Owner()).component)
+    return hands_on or name in (GATES, EMULATED, "extra-config")
+
+
+def flags_in(words: Iterable[tuple[str, int]], *, dashless: bool = False) -> list[Flag]:
+    """From a list of arguments with their lines. k3s and minikube write them without dashes."""
+    flags: list[Flag] = []
+    awaits_value = False
+    for word, line in words:
+        match = _FLAG.fullmatch(word)
+        if match and (match["dashes"] or dashless):
+            flags.append(Flag(match["name"].replace("_", "-"), match["value"] or "", line))
+        elif awaits_value:
+            flags[-1] = replace(
+                flags[-1], value=word, line=line if is_opened(flags[-1].name) else flags[-1].line
+            )
+        elif re.fullmatch(f"-*{MASKED}+(?:=.*)?", mask_variables(word)):
+            flags.append(Flag("", unmask(word), line))
+        awaits_value = bool(match and match["dashes"] and not match["sign"])
+    return flags
+
+
+def read_arguments(
+    flags: Sequence[Flag], owner: Owner, vocabulary: Vocabulary, *, guess: bool = True
+) -> Iterator[Found]:
+    """With `guess`, flags that nobody owns go to the component that knows most of them."""
+    for component, handed in _handed_on(flags).items():
+        yield from read_arguments(handed, Owner(component, firm=True), vocabulary)
+    named = [flag for flag in flags if flag.name]
+    candidates = (owner.component,) if owner.component else COMPONENTS if guess and not owner.other else ()
+    components = candidates if owner.firm else _likeliest(named, candidates, vocabulary)
+    if components:
+        yield from (Use("flag", flag.name, flag.line, components) for flag in named)
+        yield from (Gap("arguments", flag.value, flag.line, "flag") for flag in flags if not flag.name)
+    elif candidates and (lost := [flag for flag in named if not is_opened(flag.name)]):
+        yield Foreign("flag", lost[0].name, lost[0].line)
+    emulated = None
+    for flag in named:
+        if flag.name == EMULATED and (match := _KUBE_VERSION.search(flag.value)):
+            emulated = Version.parse(match[1])
+            yield from [Emulation(emulated, flag.line)] if emulated else ()
+    if len(components) == 1:
+        owner = Owner(components[0], firm=owner.firm)
+    yield from read_gate_flag([(one.value, one.line) for one in named if one.name == GATES], owner, emulated)
+
+
+def _likeliest(flags: Sequence[Flag], candidates: Sequence[str], vocabulary: Vocabulary) -> tuple[str, ...]:
+    if not flags or not candidates:
+        return ()
+    known = {one: sum(flag.name in vocabulary.lifetimes.flags[one] for flag in flags) for one in candidates}
+    most = max(known.values())
+    return tuple(one for one in candidates if known[one] == most) if 2 * most > len(flags) else ()
+
+
+def _handed_on(flags: Sequence[Flag]) -> dict[str, list[Flag]]:
+    """As by k3s's --kubelet-arg, EKS's --kubelet-extra-args and minikube's --extra-config."""
+    handed: dict[str, list[Flag]] = defaultdict(list)
+    for flag in flags:
+        if is_opened(flag.name):
+            key, _, value = (
+                flag.value.partition(".") if flag.name == "extra-config" else (flag.name, "", flag.value)
+            )
+            if component := "kube-proxy" if key == "proxy" else owner_under(key, Owner()).component:
+                several = flag.name.endswith("-args")
+                words = [word.strip("\"'\\") for word in value.split()] if several else [value]
+                handed[component] += flags_in(((word, flag.line) for word in words), dashless=not several)
+    return handed

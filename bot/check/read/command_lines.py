@@ -1,0 +1,166 @@
+"""Find the flags in shell scripts, systemd units, flag files and pasted commands.
+
+It scans, where a shell parser would give up on a fragment, and would not look inside a variable's quotes.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bot.check.gate_paste.outline import Outline
+from bot.check.read.arguments import GATES, Flag, is_opened, read_arguments
+from bot.check.read.owners import base_name, component_run_by, owner_under
+from bot.check.read.placeholders import MASKED, has_placeholder, unmask
+from bot.check.read.vocabulary import Vocabulary
+from bot.check.uses import Found, Owner, Variable
+
+_TOKEN = re.compile(
+    r"\\[ \t]*\n|(?P<end>\n\s*+|&&|[;|])"
+    r"|(?:--|[–—])(?P<flag>[a-z][\w-]*+)"
+    r"|(?P<variable>[A-Za-z_][\w.]*+)(?: *+\+?= *+|=)"
+    r"|(?P<word>[^\s\"'`;|&,()\[\]{}]++)"
+)
+_NEXT_FLAG = re.compile(r"(?:- +)?[\"']?--[a-z]")
+_IN_QUOTES = r"""\\?"(?!\s)[^"]*+"|'(?!\s)[^']*+'"""
+_VALUE = re.compile(rf"""{_IN_QUOTES}|[^\s"'`;|&]*+""")
+# People put a space or a line break after a comma, and a semicolon in place of one.
+_GATE_VALUE = re.compile(
+    rf"""(?:(?<=[= ,])(?:{_IN_QUOTES})|,[\s\\]*+(?=["']?[A-Za-z][\w:]*+=)|;(?= ?[A-Z]\w*+=)\ ?|\\\n(?=\w)"""
+    r"""|[^\s"'`;|&\\\])}])*+"""
+)
+_SPACED_VALUE = re.compile(rf"""["']?(?:[ \t]|\\\n)++(?:= *+)?(?=["']|\w|{MASKED})""")
+_ARGUMENTS_VARIABLE = re.compile(r"\w*(?:ARGS|OPTS|OPTIONS|FLAGS)")
+# They stand before a program's name.
+_LAUNCHERS = frozenset(
+    """$ > cmd do else entrypoint env exec export go-runner hyperkube kube-log-runner nice nohup run sudo
+    then""".split()  # noqa: SIM905
+)
+
+
+@dataclass(slots=True)
+class _Command:
+    start: int
+    owner: Owner | None = None  # None: whoever owns its place
+    has_program: bool = False
+    flags: list[Flag] = field(default_factory=list)
+
+
+class CommandLines:
+    """Of a text without comments, whose placeholders are masked."""
+
+    def __init__(self, text: str, first_line: int, owner: Owner, vocabulary: Vocabulary, typed: bool) -> None:
+        self._text, self._owner, self._vocabulary, self._typed = text, owner, vocabulary, typed
+        self._line, self._counted = first_line, 0
+        self._opened: list[tuple[int, int]] = []
+        self._variables: list[Variable] = []
+        self._image = ""
+
+    def read(self) -> Iterator[Found]:
+        for command in self._commands():
+            if command.flags:
+                owner = command.owner or self._owner_at(command.start)
+                # What a person types before a flag is as likely a sentence as a program.
+                guess = self._typed or not command.has_program
+                yield from read_arguments(command.flags, owner, self._vocabulary, guess=guess)
+        yield from self._variables
+
+    def rest(self) -> str:
+        """After `read`: the text on the same lines, less the flags whose values were read."""
+        pieces, position = [], 0
+        for start, end in self._opened:
+            pieces += [self._text[position:start], " --x ", "\n" * self._text.count("\n", start, end)]
+            position = end
+        return "".join([*pieces, self._text[position:]])
+
+    def _commands(self) -> Iterator[_Command]:
+        text, command, position, previous = self._text, _Command(0), 0, ""
+        while token := _TOKEN.search(text, position):
+            position, kind = token.end(), token.lastgroup or ""
+            if kind == "end":
+                is_listing = command.flags or (command.owner and command.owner.component)
+                if not (is_listing and _NEXT_FLAG.match(text, position)):
+                    yield command
+                    command = _Command(position)
+            elif kind == "flag":
+                position = self._flag(token, command)
+                kind = "bare flag" if position == token.end() else kind
+            elif kind and (following := self._name(token, command, previous)):
+                yield command
+                command = following
+            previous = token[0] if kind in ("word", "variable") else kind or previous
+        yield command
+
+    def _flag(self, token: re.Match[str], command: _Command) -> int:
+        """Returns where it ends. Only some flags are known to take the next word as their value."""
+        text, name, end = self._text, token["flag"].replace("_", "-"), token.end()
+        line, value = self._line_at(token.start()), ""
+        spaced = _SPACED_VALUE.match(text, end) if is_opened(name) else None
+        if spaced or text.startswith("=", end):
+            found = (_GATE_VALUE if name == GATES else _VALUE).match(
+                text, spaced.end() if spaced else end + 1
+            )
+            assert found, "both patterns match an empty text"
+            value, end = found[0], found.end()
+            if is_opened(name):
+                self._opened.append((token.start(), end))
+        if name == GATES:
+            value = re.sub(r"\\?[\"']", "", value).rstrip(".")
+        command.flags.append(Flag(name, value.strip("\"'\\"), line))
+        return end
+
+    def _name(self, token: re.Match[str], command: _Command, previous: str) -> _Command | None:
+        """Take in a word or a variable. Returns the next command, if one starts here."""
+        if variable := token["variable"]:
+            if _ARGUMENTS_VARIABLE.fullmatch(variable):
+                self._variables.append(Variable(variable, self._line_at(token.start())))
+            named = owner_under(variable, Owner())
+            return _Command(token.start(), named) if named.component else None
+        word, owner = token["word"], command.owner or Owner()
+        quoted = self._text[token.start() - 1 : token.start()] in "\"'["
+        is_value = previous == "bare flag" or (
+            previous.endswith("=") and not previous.startswith("Exec") and not quoted
+        )
+        if previous == "image:":
+            self._image = word
+        elif component := component_run_by(word):
+            if not (command.has_program or command.flags or is_value):
+                command.owner, command.has_program = Owner(component, firm=True), True
+            elif not (owner.firm and command.has_program) and (not is_value or re.search(r":v?\d", word)):
+                return _Command(token.start(), Owner(component), has_program=True)
+        elif re.fullmatch(f"{MASKED}+", word):
+            if owner.firm and owner.component and previous != "bare flag":
+                command.flags.append(Flag("", unmask(word), self._line_at(token.start())))
+        elif not (command.has_program or command.flags or is_value or _is_launcher(word)):
+            command.owner, command.has_program = self._other_program(word), True
+        return None
+
+    def _other_program(self, word: str) -> Owner:
+        if self._owner.other and self._owner.firm:
+            return self._owner
+        # A plain word may be an installer, such as minikube, whose gates are Kubernetes'.
+        is_program = bool(re.search(r"\w-\w|/", word)) or word == "kubeadm"
+        return Owner(other=unmask(base_name(word)) if is_program else self._owner.other)
+
+    def _owner_at(self, position: int) -> Owner:
+        """In a fragment of YAML or HCL, the last image or the enclosing keys say."""
+        if self._image and not has_placeholder(self._image):
+            component = component_run_by(self._image)
+            return Owner(component, "" if component else base_name(self._image).partition(":")[0], firm=True)
+        owner = self._owner
+        for key, _ in reversed(self._outline.keys_at(position)):
+            owner = owner_under(key, owner)
+        return owner
+
+    @cached_property
+    def _outline(self) -> Outline:
+        return Outline(self._text)
+
+    def _line_at(self, position: int) -> int:
+        self._line += self._text.count("\n", self._counted, position)
+        self._counted = position
+        return self._line
+
+
+def _is_launcher(word: str) -> bool:
+    return word.endswith(":") or word[0] in "-•*\\" or base_name(word).lower() in _LAUNCHERS

@@ -1,0 +1,41 @@
+"""Read what `kubectl get --raw /metrics` prints."""
+
+import re
+from collections.abc import Iterator
+
+from bot.check.uses import Found, Gap, LiveApi, LiveGate
+from bot.model.version import Version
+
+_BUILD, _GATE, _API = (
+    "kubernetes_build_info",
+    "kubernetes_feature_enabled",
+    "apiserver_requested_deprecated_apis",
+)
+# A sample stands on a line of its own, unless chat has dropped the line breaks. A query ends otherwise.
+_SAMPLE = re.compile(rf"({_BUILD}|{_GATE}|{_API})\{{([^{{}}]{{0,2000}}+)\}} +([01])(?:\.0)?(?![\w.])")
+_LABEL = re.compile(r'(\w+)=["“]([^"”]*)["”]')
+
+
+def is_live_metrics(text: str) -> bool:
+    return bool(_SAMPLE.search(text))
+
+
+def read_live_metrics(text: str) -> Iterator[Found]:
+    samples, line, counted = [], 1, 0
+    for match in _SAMPLE.finditer(text):
+        line, counted = line + text.count("\n", counted, match.start()), match.start()
+        samples.append((match[1], dict(_LABEL.findall(match[2])), match[3] == "1", line))
+    builds = (Version.parse(labels.get("git_version", "")) for name, labels, *_ in samples if name == _BUILD)
+    running = next(filter(None, builds), None)
+    gates = [sample for sample in samples if sample[0] == _GATE]
+    if not gates:
+        yield Gap("no-live-gates", _GATE, 1, "gate", doubtful=False)
+    elif running:
+        yield from (LiveGate(labels.get("name", ""), on, running, line) for _, labels, on, line in gates)
+    else:
+        yield Gap("no-live-version", _BUILD, gates[0][3], "gate")
+    for name, labels, called, line in samples:
+        if name == _API and called:
+            group_version = f"{labels.get('group', '')}/{labels.get('version', '')}".lstrip("/")
+            removal = Version.parse(labels.get("removed_release", ""))
+            yield LiveApi(group_version, labels.get("resource", ""), removal, line)

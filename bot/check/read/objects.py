@@ -1,0 +1,46 @@
+"""What a Kubernetes object's own fields say: its API, and a kubelet's configuration."""
+
+import re
+from collections.abc import Iterator
+
+from bot.check.read.owners import is_configuration
+from bot.check.read.placeholders import has_placeholder, mask_variables, unmask
+from bot.check.read.vocabulary import Vocabulary
+from bot.check.read.yaml_tree import Node
+from bot.check.uses import Foreign, Found, Gap, Use
+
+
+def read_type(node: Node, kind: str, vocabulary: Vocabulary, *, guarded: bool) -> Iterator[Found]:
+    """A template that asks what the cluster serves, or that offers several versions, is `guarded`."""
+    versions = [value for key, value in node.pairs if key.text == "apiVersion"]
+    for version in versions:
+        name = f"{version.text} {kind.removesuffix('List') or kind}"
+        if has_placeholder(mask_variables(name)):
+            yield Gap("placeholder", unmask(name), version.line, "api")
+        elif vocabulary.is_built_in(version.text):
+            if name != "v1 List":
+                yield Use("api", name, version.line, sure=len(versions) == 1 and not guarded)
+        else:
+            sort = "configuration" if is_configuration(version.text, kind) else "api"
+            yield Foreign(sort, kind, version.line)
+
+
+def read_kubelet_fields(node: Node, vocabulary: Vocabulary, path: str = "") -> Iterator[Use]:
+    """Below a field that has none of its own, such as evictionHard, the keys are the user's."""
+    for key, value in (pair for item in node.items or [node] for pair in item.pairs):
+        if not has_placeholder(name := path + key.text):
+            yield Use("config", name, key.line)
+            if name in vocabulary.field_groups:
+                yield from read_kubelet_fields(value, vocabulary, f"{name}.")
+
+
+def read_kops_flags(node: Node, component: str, vocabulary: Vocabulary) -> Iterator[Use]:
+    """kOps names a field after its flag. It moves deprecated ones into a file, so those are no concern."""
+    changed = {
+        name.replace("-", ""): name
+        for name, flag in vocabulary.lifetimes.flags[component].items()
+        if flag.added or flag.removed
+    }
+    for key, _ in node.pairs:
+        if name := changed.get(re.sub(r"\W", "", key.text.lower())):
+            yield Use("flag", name, key.line, (component,))

@@ -1,0 +1,98 @@
+"""Tell whose settings stand in a place, from the keys, programs, containers and objects around it."""
+
+import re
+from functools import lru_cache
+from pathlib import PurePath
+
+from bot.check.gate_paste.context import names_a_program
+from bot.check.read.placeholders import has_placeholder, unmask
+from bot.check.uses import Owner
+from bot.model.inventory import COMPONENTS
+
+# The names that installers give the components, in keys, variables and flags.
+_SPELLINGS = {
+    "kubelet": r"kubelets?",
+    "kube-apiserver": r"(?:kube[-_]?)?api[-_]?server|kube[-_]api(?![a-z])",
+    "kube-controller-manager": r"(?:kube[-_]?)?controller[-_]?manager|kube[-_]controller(?![a-z])",
+    "kube-scheduler": r"(?:kube[-_]?)?scheduler",
+    "kube-proxy": r"kube[-_]?proxy",
+}
+_NAMED = re.compile("|".join(f"({spelling})" for spelling in _SPELLINGS.values()), re.I)
+_PROGRAM = re.compile(rf"({'|'.join(COMPONENTS)})(?:-(?:amd|arm)64)?(?:\.exe)?(?:[:@].*)?")
+_CONFIGURATIONS = {
+    "KubeletConfiguration": "kubelet",
+    "KubeProxyConfiguration": "kube-proxy",
+    "KubeSchedulerConfiguration": "kube-scheduler",
+}
+# Their objects are no custom resources, but describe Kubernetes itself.
+_INSTALLERS = ("kubeadm.k8s.io", "kind.x-k8s.io", "kind.sigs.k8s.io", "kops.k8s.io", "k3d.io", "kops")
+
+
+@lru_cache(maxsize=4096)
+def owner_under(key: str, owner: Owner, parent_key: str = "") -> Owner:
+    """The owner of what stands under a key."""
+    if (parent_key, key) == ("cluster", "proxy"):  # Talos
+        return Owner("kube-proxy")
+    if named := _NAMED.search(key):
+        rest = f"{key[: named.start()]} {key[named.end() :]}"
+        if not names_a_program(rest):
+            return Owner(_component(named), firm="kube" in key.lower())
+        if key.isupper() and key.startswith("KUBE"):  # a variable, such as KUBELET_CGROUP_ARGS
+            return Owner(_component(named))
+    if key == "kubernetes":
+        return Owner(owner.component)
+    if owner.component and re.fullmatch(r"extra_?args", key, re.I):
+        return Owner(owner.component, firm=True)
+    if (owner.other and owner.firm) or not names_a_program(key):
+        return owner
+    return Owner(owner.component) if owner.firm else Owner(other=unmask(key).strip("-_"))
+
+
+def component_run_by(word: str) -> str:
+    """The component that a path or an image names."""
+    match = _PROGRAM.fullmatch(base_name(word))
+    return match[1] if match else ""
+
+
+def base_name(word: str) -> str:
+    return word.replace("\\", "/").rpartition("/")[2]
+
+
+def container_owner(words: list[str], image: str, name: str) -> Owner:
+    """`words` are its command and arguments."""
+    for candidate in (*words[:2], image, name):
+        if not candidate.startswith("-") and (component := component_run_by(candidate)):
+            # A name alone decides only where the image does not, as in a patch or a template.
+            if candidate is not name or not image or has_placeholder(image):
+                return Owner(component, firm=True)
+            return Owner(component)
+    known = (
+        text for text in (name, base_name(image).partition(":")[0]) if text and not has_placeholder(text)
+    )
+    return Owner(other=next(known, "a container"), firm=True)
+
+
+def object_owner(api_version: str, kind: str, owner: Owner, *, built_in: bool) -> Owner:
+    if kind in _CONFIGURATIONS:
+        return Owner(_CONFIGURATIONS[kind], firm=True)
+    if api_version.partition("/")[0] in _INSTALLERS:
+        return Owner()
+    return owner if built_in or not api_version or has_placeholder(api_version) else Owner("", kind, True)
+
+
+def is_configuration(api_version: str, kind: str) -> bool:
+    """Whether an object is a file for a component or an installer, which no API server ever sees."""
+    return kind in _CONFIGURATIONS or api_version.partition("/")[0] in _INSTALLERS
+
+
+def file_owner(name: str) -> Owner:
+    """A guess from a name such as kubelet.flags or kubelet.service.d/10-extra.conf."""
+    path = PurePath(name)
+    for part in (path.name, path.parent.name):
+        if (owner := owner_under(part.partition(".")[0], Owner())).component:
+            return Owner(owner.component)
+    return Owner()
+
+
+def _component(named: re.Match[str]) -> str:
+    return list(_SPELLINGS)[(named.lastindex or 1) - 1]

@@ -1,0 +1,120 @@
+"""YAML and JSON as a tree that knows its lines. Scalars stay as written, and repeated keys are all kept."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+DEEPEST = 100
+_MOST_EXPANSION = 50  # times its own size, once its aliases are written out
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+# JSON allows these, and YAML does not.
+_JSON_ONLY = re.compile(
+    r"\\u[dD][89a-fA-F]\w\w|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]"
+)
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    line: int
+    text: str = ""
+    children: "list[Node] | None" = None  # None for a scalar; keys and values in turn for a mapping
+    is_mapping: bool = False
+    last_line: int = 0  # of a scalar
+    is_literal: bool = False  # a scalar under "|", whose lines are the file's
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.children is None
+
+    @property
+    def items(self) -> "list[Node]":
+        return [] if self.is_mapping else self.children or []
+
+    @property
+    def pairs(self) -> "list[tuple[Node, Node]]":
+        if not self.is_mapping or not self.children:
+            return []
+        pairs = list(zip(self.children[::2], self.children[1::2], strict=False))
+        own = [pair for pair in pairs if pair[0].text != "<<"]
+        if len(own) == len(pairs):
+            return pairs
+        merged = (one for key, value in pairs if key.text == "<<" for one in value.items or [value])
+        keys = {key.text for key, _ in own}
+        return [pair for one in merged for pair in one.pairs if pair[0].text not in keys] + own
+
+    @property
+    def fields(self) -> "dict[str, Node]":
+        return {key.text: value for key, value in self.pairs}
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    root: Node  # as far as it could be read
+    problem: str = ""
+    problem_line: int = 0
+
+
+class _Unusable(Exception):
+    pass
+
+
+def parse_yaml(text: str, first_line: int) -> Parsed:
+    """One document. It is built from events, since PyYAML's composer crashes on deep nesting."""
+    top = Node(first_line, children=[])
+    problem, line = "", first_line
+    try:
+        _build(_JSON_ONLY.sub(" ", text), first_line, top)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        problem = error.problem or "it is malformed"
+        line += min(mark.line, text.rstrip().count("\n")) if mark else 0
+    except (yaml.YAMLError, UnicodeError):
+        problem = "it holds a character that YAML forbids"
+    except _Unusable as error:
+        problem, line = error.args
+    return Parsed(top.items[0] if top.items else Node(first_line), problem, line)
+
+
+def _build(text: str, first_line: int, top: Node) -> None:
+    siblings: Any = top.children
+    stack: list[tuple[Node, Any, str | None, int]] = []
+    anchors: dict[str, tuple[Node, int]] = {}
+    parent, values = top, 0
+    for event in iter(_LOADER(text).get_event, None):
+        kind = type(event)
+        values += 1
+        if kind is yaml.ScalarEvent:
+            line, last = event.start_mark.line + first_line, event.end_mark.line + first_line
+            siblings.append(node := Node(line, event.value, None, False, last, event.style == "|"))
+            values += len(node.text)
+            if event.anchor:
+                anchors[event.anchor] = (node, 1 + len(node.text))
+        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+            node = Node(event.start_mark.line + first_line, "", [], kind is yaml.MappingStartEvent)
+            if parent.is_mapping and not len(siblings) % 2:
+                raise _Unusable("a key is no plain text", node.line)
+            if len(stack) >= DEEPEST:
+                raise _Unusable(f"it is nested more than {DEEPEST} deep", node.line)
+            siblings.append(node)
+            stack.append((parent, siblings, event.anchor, values))
+            parent, siblings = node, node.children
+        elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+            node = parent
+            parent, siblings, anchor, before = stack.pop()
+            if anchor:
+                anchors[anchor] = (node, values - before)
+        elif kind is yaml.AliasEvent:
+            line = event.start_mark.line + first_line
+            if event.anchor not in anchors:
+                raise _Unusable(f"the alias *{event.anchor} has no anchor", line)
+            node, size = anchors[event.anchor]
+            values += size
+            if values > _MOST_EXPANSION * len(text) or _height(node) + len(stack) > DEEPEST:
+                raise _Unusable("its aliases expand too far", line)
+            siblings.append(node)
+
+
+def _height(node: Node) -> int:
+    return 1 + max(map(_height, node.children)) if node.children else 0

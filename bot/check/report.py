@@ -1,0 +1,150 @@
+"""Read files, and judge all that they use against one version."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+
+from bot.answers.lifetimes import flags_page
+from bot.check.findings import Finding, Problem, Report, Severity
+from bot.check.gate_dependencies import ENFORCED_BY, Unmet
+from bot.check.gate_lists import GateJudge, Outcome, can_emulate
+from bot.check.gate_settings import Fault, Setting, Unread
+from bot.check.gates import SWITCHES, Check, Verdict
+from bot.check.known_gates import known_gates
+from bot.check.lifetime_problems import LifetimeJudge
+from bot.check.read import read_file
+from bot.check.read.vocabulary import Vocabulary
+from bot.check.uses import (
+    Emulation,
+    File,
+    Foreign,
+    Found,
+    Gap,
+    GateUse,
+    LiveApi,
+    LiveGate,
+    Owner,
+    Use,
+    Variable,
+)
+from bot.model.catalogue import Catalogue
+from bot.model.version import Version
+
+_GATES_PAGE = "https://kubernetes.io/docs/reference/command-line-tools-reference/feature-gates/"
+_REMOVED_GATES_PAGE = f"{_GATES_PAGE.rstrip('/')}-removed/"
+
+
+def check_files(files: Iterable[File], version: Version, catalogue: Catalogue) -> Report:
+    """The findings come worst first, and then in the order of the files and their lines."""
+    checker = _Checker(version, catalogue)
+    for file in files:
+        checker.add(file)
+    report = checker.report
+    report.findings = sorted(
+        (one for one in report.findings if not checker.is_filled_in(one.problem)),
+        key=lambda finding: list(Severity).index(finding.problem.severity),
+    )
+    return report
+
+
+class _Checker:
+    def __init__(self, version: Version, catalogue: Catalogue) -> None:
+        self.report = Report()
+        self._version, self._catalogue = version, catalogue
+        self._vocabulary = Vocabulary(catalogue)
+        self._gates = GateJudge(version, catalogue)
+        self._things = LifetimeJudge(version, self._vocabulary.lifetimes)
+        self._judged = cache(self._things.judge)
+        self._variables: set[str] = set()
+
+    def add(self, file: File) -> None:
+        found = list(read_file(file, self._vocabulary, typed=not file.name))
+        if file.problem:
+            found = [Gap("unreadable", file.problem, 1)]
+        problems = [
+            *((one.line, problem) for one in found if (problem := self._judge(one, file))),
+            *self._set_gates(found),
+            *self._live_gates([one for one in found if isinstance(one, LiveGate)]),
+        ]
+        once = sorted(dict.fromkeys(problems), key=lambda placed: placed[0])
+        self.report.findings += [Finding(problem, file.name, line) for line, problem in once]
+        self.report.files += bool(file.name)
+        self.report.silent_files += bool(file.name and not found)
+
+    def is_filled_in(self, problem: Problem) -> bool:
+        return problem.cause == "arguments" and problem.text.strip("${}()") in self._variables
+
+    def _judge(self, found: Found, file: File) -> Problem | None:
+        match found:
+            case Use():
+                problem = self._judged(Use(found.kind, found.name, 0, found.components, found.sure))
+                if not (problem and problem.severity is Severity.UNCHECKED):
+                    self.report.checked[found.kind] += 1
+                return problem
+            case LiveApi():
+                self.report.checked["api"] += 1
+                return self._things.live_api(found)
+            case Emulation() if not can_emulate(self._version, found.version):
+                page = flags_page("kube-apiserver")
+                return Problem("flag", "emulated-version", Severity.BLOCKER, "emulation", found.version, page)
+            case Gap():
+                name = file.name if found.kind == "config" and file.name else found.text
+                gap = Problem(found.kind, name, Severity.UNCHECKED, found.cause, text=found.text)
+                return replace(gap, doubtful=found.doubtful)
+            case Foreign():
+                self.report.foreign.setdefault(found.kind, {})[found.name] = None
+            case Variable():
+                self._variables.add(found.name)
+        return None
+
+    def _set_gates(self, found: Iterable[Found]) -> Iterator[tuple[int, Problem]]:
+        for line, outcome in self._gates.judge(one for one in found if isinstance(one, GateUse)):
+            if isinstance(outcome, Check | Fault):
+                self.report.checked["gate"] += 1
+            if problem := _gate_problem(outcome):
+                yield line, problem
+
+    def _live_gates(self, gates: list[LiveGate]) -> Iterator[tuple[int, Problem]]:
+        """A server lists every gate. Only one that differs from its default can have been set."""
+        if not gates:
+            return
+        running, latest = gates[0].running, self._catalogue.latest
+        if latest is None or running.release > latest.version:
+            yield (
+                gates[0].line,
+                Problem("gate", f"v{running}", Severity.UNCHECKED, "no-defaults", doubtful=True),
+            )
+            return
+        known, changed = known_gates(self._catalogue), []
+        for gate in gates:
+            step = known[gate.name].at(running) if gate.name in known else None
+            default = False if gate.name in SWITCHES else step.default if step else None
+            if default is None:
+                self.report.foreign.setdefault("gate", {})[gate.name] = None
+                continue
+            self.report.checked["gate"] += 1
+            if gate.enabled != default:
+                changed.append(GateUse(Setting(gate.name, gate.enabled), gate.line, Owner(), running))
+        for line, outcome in self._gates.judge(changed):
+            problem = _gate_problem(outcome, always=True)
+            assert problem
+            yield line, replace(problem, running=running, live=True)
+
+
+def _gate_problem(outcome: Outcome, *, always: bool = False) -> Problem | None:
+    match outcome:
+        case Check():
+            if outcome.verdict is Verdict.OK and not (always or outcome.later or outcome.patch_unknown):
+                return None
+            severity = Severity.WARNING if outcome.verdict is Verdict.OK else Severity.BLOCKER
+            page = _REMOVED_GATES_PAGE if outcome.verdict is Verdict.REMOVED else _GATES_PAGE
+            return Problem("gate", outcome.setting.name, severity, "verdict", source=page, gate=outcome)
+        case Fault():
+            return Problem("gate", outcome.name, Severity.BLOCKER, "fault", source=_GATES_PAGE, gate=outcome)
+        case Unmet():
+            return Problem("gate", outcome.name, Severity.BLOCKER, "unmet", source=ENFORCED_BY, gate=outcome)
+        case Unread():
+            name = outcome.name or outcome.text
+            return Problem("gate", name, Severity.UNCHECKED, "unread", gate=outcome, doubtful=True)
+        case Setting():
+            return Problem("gate", outcome.name, Severity.UNCHECKED, "other", gate=outcome)

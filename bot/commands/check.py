@@ -1,0 +1,142 @@
+"""`check`: what in a team's files would break on a version?"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+from typing import Any
+
+from bot.check.findings import Finding, Problem, Severity
+from bot.check.uses import File
+from bot.commands.pasted import files_of, find_target, names_a_version, require_data
+from bot.commands.request import Refusal, Request
+from bot.message.plain import plain
+from bot.model.exchange import Reply
+from bot.model.preferences import Cluster
+from bot.model.version import Version
+
+_MOST_IN_CHAT = 20  # items of each severity
+_MOST_PLACES_IN_CHAT = 5
+_SETTINGS = re.compile(r"=|--\w|\n|\w: ")
+_CONTROL_PLANE = ("kube-apiserver", "kube-controller-manager", "kube-scheduler")
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One problem, with the places where it stands."""
+
+    problem: Problem
+    places: list[Finding]
+    more_places: int
+    names: list[str]  # several when one line speaks for them all
+
+
+def fits(request: Request) -> bool:
+    """`check pod resize` is a search."""
+    text = request.text
+    if not text or files_of(request) or names_a_version(text) or _SETTINGS.search(text):
+        return True
+    target = find_target(request)
+    return bool(target and (target.saved or re.search(r"[/_]|[a-z][A-Z]", target.text)))
+
+
+def show(request: Request) -> Reply:
+    if not (target := find_target(request)):
+        reason = "Start with the version of Kubernetes to check against, or the name of a saved cluster."
+        raise Refusal(reason if request.text or files_of(request) else "", usage=True)
+    if not target.saved:
+        return answer(request, target.version, target.text)
+    return target.saved.guard(answer(request, target.version, target.text, target.saved.cluster))
+
+
+def answer(request: Request, version: Version, text: str, cluster: Cluster | None = None) -> Reply:
+    from bot.check.report import check_files  # The readers' patterns would slow the start of every command.
+
+    catalogue, files = request.catalogue, files_of(request)
+    if not (text.strip() or files):
+        raise Refusal("Paste the flags, YAML or JSON after the version.", usage=True)
+    require_data(version, catalogue, "anything")
+    report = check_files(chain([File("", text)], files or ()), version, catalogue)
+    if report.is_empty and not files:
+        raise Refusal(
+            "I can't tell whose flags those are. Put the component's name before them, such as `kubelet`."
+            if report.foreign
+            else "I found nothing to check there. I read feature gates, the components' flags, kubelet "
+            "configuration, manifests, Prometheus rules, Grafana dashboards and a cluster's `/metrics`.",
+            usage=True,
+        )
+    blockers, doubtful = report.count(Severity.BLOCKER), report.is_doubtful or report.is_empty
+    data = {
+        "version": str(version),
+        "findings": findings_data(request, report.findings, version),
+        "blockers": blockers,
+        "warnings": report.count(Severity.WARNING),
+        "checked": dict(report.checked),
+        "left_alone": {kind: list(names) for kind, names in report.foreign.items()},
+        "as_of": request.as_of,
+        "bundled": bool(catalogue.bundled_on),
+    }
+    if doubtful and not blockers:
+        data["error"] = "I found nothing to check." if report.is_empty else "I could not check it all."
+    has_next = catalogue.latest and version.release < catalogue.latest.version
+    return request.reply(
+        "check",
+        data,
+        ok=not doubtful,
+        version=version,
+        report=report,
+        sections={severity: _items(report.findings, severity, whole=bool(files)) for severity in Severity},
+        most=len(report.findings) if files else _MOST_IN_CHAT,
+        doubtful=doubtful,
+        unlisted=report.checked["gate"] and version.release not in catalogue.listed,
+        cluster=cluster,
+        managed=cluster
+        and cluster.provider
+        and any(one.problem.component in _CONTROL_PLANE for one in report.findings),
+        next_version=version.plus(1) if cluster and has_next else None,
+    )
+
+
+def findings_data(request: Request, findings: Iterable[Finding], version: Version) -> list[dict[str, Any]]:
+    @cache
+    def worded(problem: Problem) -> str:
+        return plain(request.templates.render("check_finding", problem=problem, version=version), links=False)
+
+    return [
+        {
+            "kind": one.problem.kind,
+            "name": one.problem.name,
+            "severity": one.problem.severity.value,
+            "file": one.file or None,
+            "line": one.line or None,
+            "message": worded(one.problem),
+            "replacement": one.problem.replacement or None,
+            "source": one.problem.source or None,
+        }
+        for one in findings
+    ]
+
+
+def _items(findings: Iterable[Finding], severity: Severity, *, whole: bool) -> list[Item]:
+    alike = defaultdict(list)
+    for finding in findings:
+        if finding.problem.severity is severity:
+            alike[_likeness(finding.problem)].append(finding)
+    items = []
+    for found in alike.values():
+        places = list({(one.file, one.line): one for one in found}.values())
+        shown = places if whole else places[:_MOST_PLACES_IN_CHAT]
+        names = list(dict.fromkeys(one.problem.name for one in found))
+        items.append(Item(found[0].problem, shown, len(places) - len(shown), names))
+    return items
+
+
+def _likeness(problem: Problem) -> object:
+    """Most of the kubelet's flags are deprecated for one reason, and a line says that for them all."""
+    if problem.cause == "other":
+        return problem.cause, getattr(problem.gate, "owner", "")
+    if problem.cause == "no-list" or (problem.cause, problem.replacement) == ("deprecated", "--config"):
+        return problem.cause, problem.kind
+    return problem

@@ -1,0 +1,27 @@
+"""Check a text against the bundled snapshot."""
+
+from functools import cache
+from textwrap import dedent
+
+from bot import snapshot
+from bot.check.report import check_files
+from bot.check.uses import File
+from bot.model.version import Version
+
+bundled = cache(snapshot.catalogue)
+
+
+def report(text, version="1.35", name="a-file"):
+    """Without a name, the text is typed in chat."""
+    file = File(name, dedent(text).removeprefix("\n"))
+    return check_files([file], Version.parse(version), bundled())
+
+
+def findings(text, version="1.35", name="a-file"):
+    """Each as (severity, name, line)."""
+    found = report(text, version, name).findings
+    return [(one.problem.severity.value, one.problem.name, one.line) for one in found]
+
+
+def blockers(text, version="1.35", name="a-file"):
+    return [(name, line) for severity, name, line in findings(text, version, name) if severity == "blocker"]

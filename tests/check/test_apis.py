@@ -1,0 +1,101 @@
+import json
+
+import pytest
+
+from tests.check.checking import blockers, findings, report
+
+OLD = {"apiVersion": "batch/v1beta1", "kind": "CronJob", "metadata": {"name": "a"}}
+NAME = "batch/v1beta1 CronJob"
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("apiVersion: v1\nkind: Pod\n---\n# next\nkind: CronJob\napiVersion: 'batch/v1beta1'", 6),
+        ("apiVersion: v1\nkind: List\nitems:\n- apiVersion: batch/v1beta1\n  kind: CronJob", 4),
+        ("apiVersion: batch/v1beta1\nkind: CronJobList\nitems: []", 1),
+        ("extraObjects:\n- apiVersion: batch/v1beta1\n  kind: CronJob\n  metadata: {}", 2),
+        ("kind: ConfigMap\ndata:\n  job: |\n    apiVersion: batch/v1beta1\n    kind: CronJob", 4),
+        ("base: &a {apiVersion: batch/v1beta1}\nitems:\n- {<<: *a, kind: CronJob}", 1),
+        ("apiVersion: batch/v1beta1\nkind: CronJob\nmetadata:\n\tname: a", 1),
+        ("apiVersion: batch/v1beta1\nkind: CronJob\nmetadata:\n  name: {{ .Release.Name }}-a", 1),
+        ("a: [\n---\napiVersion: batch/v1beta1\nkind: CronJob", 3),
+        ("a: b: c\napiVersion: batch/v1beta1\nkind: CronJob", 2),
+        ("apiVersion: batch/v1beta1 kind: CronJob metadata: name: a", 1),
+        ("kubectl apply -f - <<'EOF'\napiVersion: batch/v1beta1\nkind: CronJob\nEOF", 2),
+        (json.dumps(OLD), 1),
+        (json.dumps([OLD], indent=2), 3),
+        (json.dumps({"apiVersion": "v1", "kind": "List", "items": [OLD]}, indent="\t"), 6),
+        ('{"apiVersion": "v1", "kind": "Pod"}\n' + json.dumps(OLD), 2),
+    ],
+)
+def test_a_removed_api_is_found_on_its_line(text, line):
+    assert blockers(text) == [(NAME, line)]
+
+
+@pytest.mark.parametrize(
+    ("api", "version", "expected"),
+    [
+        (NAME, "1.25", ("blocker", "removed", "batch/v1")),
+        (NAME, "1.24", ("warning", "removed-later", "batch/v1")),
+        ("extensions/v1beta1 Ingress", "1.35", ("blocker", "removed", "networking.k8s.io/v1")),
+        ("policy/v1beta1 PodSecurityPolicy", "1.35", ("blocker", "removed", "Pod Security Admission")),
+        ("resource.k8s.io/v1alpha3 DeviceClass", "1.34", ("blocker", "removed", "resource.k8s.io/v1")),
+        ("resource.k8s.io/v1beta1 DeviceClass", "1.36", ("warning", "deprecated", "resource.k8s.io/v1")),
+        ("resource.k8s.io/v1 DeviceClass", "1.33", ("blocker", "not-yet", "resource.k8s.io/v1beta2")),
+        ("batch/v2alpha1 CronJob", "1.35", ("blocker", "not-served", "batch/v1")),
+        ("v1 Endpoints", "1.35", ("warning", "deprecated", "EndpointSlice")),
+        ("policy/v1 Eviction", "1.35", ("unchecked", "no-list", "")),
+    ],
+)
+def test_the_served_lists_decide(api, version, expected):
+    (finding,) = report(api, version, name="").findings
+    assert (finding.problem.severity, finding.problem.cause, finding.problem.replacement) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "apiVersion: jobs.example/v1beta1\nkind: CronJob",
+        "apiVersion: gateway.networking.k8s.io/v1alpha2\nkind: TCPRoute",
+        "apiVersion: v1\nkind: Pod\nownerReferences:\n- {apiVersion: apps/v1beta2, kind: ReplicaSet}",
+        "apiVersion: v1\nkind: Pod\n# apiVersion: batch/v1beta1\n# kind: CronJob",
+    ],
+)
+def test_custom_resources_references_and_comments_are_left_alone(text):
+    found = report(text)
+    assert not (found.findings or found.is_empty or found.is_doubtful)
+
+
+def test_a_branch_for_older_clusters_is_no_blocker():
+    template = """
+        {{- if .Values.new }}
+        apiVersion: batch/v1
+        {{- else }}
+        apiVersion: batch/v1beta1
+        {{- end }}
+        kind: CronJob
+    """
+    assert findings(template) == [("warning", NAME, 4)]
+
+
+@pytest.mark.parametrize(
+    "version", ['{{ include "api" . }}', "{{ if .new }}batch/v1{{ else }}batch/v1beta1{{ end }}", "${API}"]
+)
+def test_a_placeholder_for_the_api_is_a_doubt(version):
+    assert report(f"apiVersion: {version}\nkind: CronJob").is_doubtful
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a: " + "[" * 50_000, "nest"),
+        ("".join(f"a{n}: &a{n} [{f'*a{n - 1},' * 9 * bool(n)}x]\n" for n in range(12)), "expand too far"),
+        ("a: &a [*a]", "has no anchor"),
+        ("a: 'b", "end of stream"),
+    ],
+    ids=["deep", "aliases", "loop", "cut"],
+)
+def test_yaml_that_cannot_be_parsed_is_reported(text, cause):
+    found = report(text, name="a.yaml")
+    assert found.is_doubtful and cause in found.findings[0].problem.text

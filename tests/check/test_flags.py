@@ -1,0 +1,234 @@
+import pytest
+
+from tests.check.checking import blockers, findings, report
+
+KUBELET, SERVER = "pod-infra-container-image", "cloud-provider"
+
+# Each sets one removed flag, on the line that is marked with "<".
+FILES = {
+    "unit": f"""
+        [Service]
+        ExecStartPre=/bin/mkdir --parents /var/lib/kubelet
+        ExecStart=/usr/bin/kubelet \\
+          --root-dir /var/lib/kubelet \\
+          --{KUBELET}=pause <
+    """,
+    "drop-in": f"""
+        [Service]
+        Environment="KUBELET_EXTRA_ARGS=--node-ip=10.0.0.1 --{KUBELET}=pause" <
+        ExecStart=/usr/bin/kubelet $KUBELET_EXTRA_ARGS
+    """,
+    "kubeadm-flags.env": f'KUBELET_KUBEADM_ARGS="--node-ip=10.0.0.1 --{KUBELET} pause" <',
+    "kubelet.flags": f"--node-ip=10.0.0.1\n# a comment\n--{KUBELET}=pause <",
+    "unnamed flag file": f"--etcd-servers=http://a\n--{SERVER}=external <",
+    "underscores": f"sudo ./kubelet --{KUBELET.replace('-', '_')}=pause <",
+    "docker": f"docker run --rm --name api k8s/kube-apiserver:v1.32.0 kube-apiserver --{SERVER}=a <",
+    "eks": f"/etc/eks/bootstrap.sh prod --kubelet-extra-args '--node-ip=1 --{KUBELET}=pause' <",
+    "k3s command": f"curl -sfL https://get.example | sh -s - server --kube-apiserver-arg={SERVER}=external <",
+    "k3s unit": f"ExecStart=/usr/local/bin/k3s \\\n  server \\\n  '--kubelet-arg' \\\n  '{KUBELET}=pause' <",
+    "minikube": f"minikube start --extra-config=apiserver.{SERVER}=external <",
+    "static pod": f"""
+        apiVersion: v1
+        kind: Pod
+        spec:
+          containers:
+          - image: registry.k8s.io/kube-apiserver:v1.32.0
+            command:
+            - kube-apiserver
+            - --secure-port=6443
+            - --{SERVER}=external <
+    """,
+    "args only": f"""
+        containers:
+        - name: main
+          image: registry.k8s.io/kube-apiserver:v1.32.0
+          args: [--secure-port, "6443",
+            --{SERVER}, external] <
+    """,
+    "script in a pod": f"""
+        containers:
+        - name: main
+          command:
+          - /bin/sh
+          - -c
+          - |
+            exec kube-apiserver \\
+              --{SERVER}=external <
+    """,
+    "folded script": f"""
+        runcmd:
+        - >
+          kube-apiserver --secure-port=6443
+          --{SERVER}=external <
+    """,
+    "kubeadm v1beta3": f"""
+        apiVersion: kubeadm.k8s.io/v1beta3
+        kind: ClusterConfiguration
+        etcd:
+          local:
+            extraArgs: {{quota-backend-bytes: "1"}}
+        controllerManager:
+          extraArgs: {{{SERVER}: external}}
+        apiServer:
+          extraArgs:
+            {SERVER}: external <
+    """,
+    "kubeadm v1beta4": f"""
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: JoinConfiguration
+        nodeRegistration:
+          kubeletExtraArgs:
+          - name: {KUBELET} <
+            value: pause
+    """,
+    "kind": f"""
+        kind: Cluster
+        apiVersion: kind.x-k8s.io/v1alpha4
+        nodes:
+        - role: control-plane
+          image: kindest/node:v1.32.0
+          kubeadmConfigPatches:
+          - |
+            kind: ClusterConfiguration
+            apiServer:
+              extraArgs:
+                {SERVER}: external <
+    """,
+    "cluster api": f"""
+        apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+        kind: KubeadmControlPlane
+        spec:
+          kubeadmConfigSpec:
+            clusterConfiguration:
+              apiServer:
+                extraArgs:
+                  {SERVER}: external <
+    """,
+    "kops": """
+        apiVersion: kops.k8s.io/v1alpha2
+        kind: Cluster
+        spec:
+          cloudProvider: aws
+          kubelet:
+            maxPods: 50
+            podInfraContainerImage: pause <
+    """,
+    "k3s": f"""
+        write-kubeconfig-mode: "0644"
+        kube-apiserver-arg:
+        - profiling=false
+        - "{SERVER}=external" <
+    """,
+    "k3s scalar": f'kubelet-arg: "{KUBELET}=pause" <',
+    "talos": f"""
+        version: v1alpha1
+        machine:
+          kubelet:
+            image: ghcr.io/siderolabs/kubelet:v1.32.0
+            extraArgs:
+              {KUBELET}: pause <
+    """,
+    "talos proxy": "cluster:\n  proxy:\n    extraArgs:\n      proxy-port-range: 1-2 <",
+    "nodeadm": f"""
+        apiVersion: node.eks.aws/v1alpha1
+        kind: NodeConfig
+        spec:
+          kubelet:
+            flags:
+            - --{KUBELET}=pause <
+    """,
+    "json": f'{{\n\t"apiServer": {{\n\t\t"extraArgs": {{"{SERVER}": "\\ud83d\\ude00"}} <\n\t}}\n}}',
+    "template": f"""
+        {{{{- if .Values.enabled }}}}
+        apiServer:
+          name: {{{{ include "name" . }}}}
+          extraArgs:
+            {SERVER}: {{{{ .Values.cloud | quote }}}} <
+        {{{{- end }}}}
+    """,
+    "here document": f"""
+        #!/bin/sh
+        cat > kubeadm.yaml <<EOF
+        apiServer:
+          extraArgs:
+            {SERVER}: $CLOUD <
+        EOF
+        kubeadm init --config kubeadm.yaml
+    """,
+    "broken yaml": f"apiServer:\n  extraArgs:\n    {SERVER}: external <\n  a: b: c",
+    "hcl": f'kube_api {{\n  args = [\n    "--{SERVER}=external", <\n  ]\n}}',
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_removed_flag_is_found_on_its_line(name):
+    rows = FILES[name].removeprefix("\n").split("\n")
+    (line,) = (number for number, row in enumerate(rows, 1) if row.endswith(" <"))
+    text = "\n".join(row.removesuffix(" <") for row in rows)
+    found = [
+        one for one in report(text, name=name).findings if one.problem.cause not in ("deprecated", "invalid")
+    ]
+    assert [(one.problem.kind, one.problem.cause, one.problem.severity) for one in found] == [
+        ("flag", "removed", "blocker")
+    ]
+    assert found[0].line == line or name == "k3s unit"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kube-controller-manager --cloud-provider=external",
+        "systemctl enable kubelet --now",
+        "journalctl -u kubelet --since today",
+        "./autoscaler --cloud-provider=aws --cloud-config=/etc/aws",
+        "containers:\n- image: k8s/cloud-controller-manager:v1\n  args: [--cloud-provider=aws]",
+        "cloudControllerManager:\n  extraArgs: {cloud-provider: aws, volume-host-cidr-denylist: x}",
+        "descheduler:\n  extraArgs: {dry-run: 'true'}",
+        "scheduler:\n  args: [--num-runs=5, --pid=/tmp/pid]",
+        "apiServer:\n  extraArgs:\n    # cloud-provider: external\n    profiling: 'false'",
+    ],
+)
+def test_what_is_fine_or_another_programs_is_left_alone(text):
+    assert findings(text) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "version", "severity", "cause"),
+    [
+        ("kube-apiserver --cloud-provider=a", "1.32", "warning", "removed-later"),
+        ("kubelet --fail-cgroupv1=false", "1.30", "blocker", "not-yet"),
+        ("kube-scheduler --requestheader-uid-headers=a", "1.31", "warning", "not-yet"),  # only a page says so
+        ("kubelet --log-json-split-stream", "1.35", "warning", "removed"),
+        ("kubelet --max-pods=5", "1.35", "warning", "deprecated"),
+        ("kubelet --network-plugin=cni", "1.35", "warning", "unknown"),
+        ("kubelet --node-ip=1", "1.28", "unchecked", "no-list"),
+        ("kubelet $MORE", "1.35", "unchecked", "arguments"),
+        ("kube-apiserver --emulated-version=1.30", "1.35", "blocker", "emulation"),
+        ("--cloud-provider=external", "1.35", "warning", "removed"),  # the kubelet still takes it
+        ("--pod-infra-container-image=pause", "1.35", "blocker", "removed"),
+    ],
+)
+def test_a_blocker_needs_firm_evidence(command, version, severity, cause):
+    (finding,) = report(command, version, name="").findings
+    assert (finding.problem.severity, finding.problem.cause) == (severity, cause)
+
+
+def test_a_template_among_a_components_flags_is_a_doubt():
+    text = "command:\n- kube-scheduler\n- --v=2\n{{- toYaml .Values.extra | nindent 0 }}\n"
+    assert report(text).is_doubtful and not blockers(text)
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ["kind: KubeletConfiguration\n", "machine:\n kubelet:\n  extraConfig:\n", "kubeletExtraConfig:\n"],
+)
+def test_kubelet_fields(opening):
+    fields = "userNamespaces:\n idsPerPod: 1\nevictionHard:\n memory.available: 1Gi\nmaxPod: 5\nrunOnce: true"
+    margin = " " * 3 * (not opening.startswith("kind"))
+    found = report(opening + "\n".join(margin + row for row in fields.split("\n")), "1.32").findings
+    assert [(one.problem.name, one.problem.cause, one.problem.replacement) for one in found] == [
+        ("userNamespaces", "not-yet", ""),
+        ("userNamespaces.idsPerPod", "not-yet", ""),
+        ("maxPod", "unknown", "maxPods"),
+        ("runOnce", "deprecated", ""),
+    ]
