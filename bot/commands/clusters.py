@@ -118,7 +118,7 @@ def _confirm(
 ) -> Reply:
     """Say what is now saved: to the caller, and to the channel when the cluster is the channel's."""
     catalogue, caller, today = request.catalogue, request.caller, request.now.date()
-    values = {
+    values: dict[str, Any] = {
         "happened": "removed" if not new else "saved" if not old else "same" if old == new else "updated",
         "cluster": new or old,
         "old": old,

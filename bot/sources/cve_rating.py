@@ -8,7 +8,7 @@ _RATING = re.compile(r"\b(?:rated|rating:?|of an?) \W*(low|medium|high|critical)
 
 def rate(vector: str) -> tuple[float | None, str]:
     """The base score and its severity. Many advisories give only the vector."""
-    from cvss import CVSS3, CVSSError
+    from cvss import CVSS3, CVSSError  # type: ignore[import-untyped]
 
     try:
         rated = CVSS3(vector)

@@ -172,6 +172,7 @@ QUESTIONS = (
     "cves secret",
     "cves CVE-2025-1001",
     "versions secret",
+    "upgrade secret",
 )
 
 

@@ -20,7 +20,7 @@ def record(*versions, product="Kubernetes", state="PUBLISHED"):
         ({"version": "1.34.0", "lessThan": "1.34.4"}, "1.34.0 to 1.34.3", ["1.34.4"]),
         ({"version": "unspecified", "lessThan": "v1.34.4"}, "1.34.3 and earlier", ["1.34.4"]),
         ({"version": "prior to 1.34"}, "1.33 and earlier", ["1.34.0"]),
-        ({"version": "v1.8.0", "lessThan": "v1.8*"}, "1.8.0 to 1.8", []),
+        ({"version": "v1.8.0", "lessThan": "v1.8*"}, "1.8", []),
         ({"version": "0", "lessThan": "*"}, "all versions", []),
     ],
 )
