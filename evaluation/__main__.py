@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.catalogue.build import build
 from bot.sources.load import read_mirror
-from evaluation import merges, posts, search, stages, upgrades
+from evaluation import merges, posts, search, stages, summaries, upgrades
 
 
 def main(mirror: Path, cases: Path) -> None:
@@ -16,6 +16,7 @@ def main(mirror: Path, cases: Path) -> None:
         stages.measure(facts, catalogue),
         search.measure(catalogue, cases),
         posts.measure(facts, cases),
+        summaries.measure(catalogue),
         merges.measure(facts, catalogue, cases),
         upgrades.measure(catalogue, cases),
     ):
