@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -81,7 +82,7 @@ class Courier:
         self._prefix = prefix
         self._clock = clock
         self._lock = Lock()
-        self._tried: dict[Destination, datetime] = {}  # when the latest try there ended, if that was just now
+        self._tried: OrderedDict[Destination, datetime] = OrderedDict()  # when each recent try ended
         self._searches: dict[tuple[str, datetime | None], _Search] = {}
 
     def send(self, delivery: Delivery, api: Api | None = None) -> Outcome:
@@ -110,8 +111,10 @@ class Courier:
     def _note_try(self, destination: Destination) -> None:
         now = self._clock()
         with self._lock:
-            recent = {where: when for where, when in self._tried.items() if abs(now - when) < _JUST_NOW}
-            self._tried = recent | {destination: now}
+            self._tried[destination] = now
+            self._tried.move_to_end(destination)
+            while abs(now - next(iter(self._tried.values()))) >= _JUST_NOW:
+                self._tried.popitem(last=False)
 
     def _settle(self, delivery: Delivery, since: datetime, api: Api) -> Outcome | None:
         """None means that the message should be sent again."""
