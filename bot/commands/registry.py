@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.commands import (
     calendar,
+    check,
     clusters,
     cves,
     digest,
@@ -113,6 +114,15 @@ COMMANDS = (
         aliases=("upgrades",),
     ),
     Command(
+        "check",
+        check.show,
+        "<version | cluster> <flags, YAML or JSON>",
+        "what in your files breaks on a version: gates, flags, APIs and metrics",
+        "check 1.35 kubelet --pod-infra-container-image=pause",
+        longest=gates.LONGEST_PASTE,
+        fits=check.fits,
+    ),
+    Command(
         "gates",
         gates.check,
         "<version> <flags or YAML>",
@@ -209,6 +219,7 @@ EMPTY_DATA: dict[str, dict[str, object]] = {
     "calendar": {"events": []},
     "report": {"features": []},
     "gates": {"gates": []},
+    "check": {"findings": []},
 }
 
 BY_NAME = {name: command for command in COMMANDS for name in (command.name, *command.aliases)}
