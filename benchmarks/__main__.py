@@ -19,12 +19,13 @@ def main(mirror: Path) -> None:
     print(json.dumps({"polling": poll, "queueing": queue, "serving": serve}, indent=2), end="\n\n")
     for label, figure, target, unit in (
         (
-            "feature over HTTP against bare Bolt, p95: asked before",
-            serve["repeated_reply_ratio_to_default"],
-            2,
+            "A new question, p95, against Bolt with process_before_response",
+            serve["new_reply_ratio_to_fastest"],
+            3,
             "×",
         ),
-        ("The same, never asked before", serve["new_reply_ratio_to_default"], 2, "×"),
+        ("The same, asked before", serve["repeated_reply_ratio_to_fastest"], 2, "×"),
+        ("A bystander's slowest answer while 40 people subscribe", serve["bystander_slowest_s"], 1, " s"),
         (
             "Slowest acknowledgement during a poll and a fan-out",
             serve["loaded_slowest_ack_ms"] / 1000,
