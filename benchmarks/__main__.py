@@ -5,18 +5,22 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import polling, queueing, serving
+from benchmarks import fan_out, polling, queueing, serving
 
 
 def main(mirror: Path) -> None:
     with TemporaryDirectory() as scratch:
-        folders = [Path(scratch).resolve() / name for name in ("poll", "queue", "serve")]
+        folders = [Path(scratch).resolve() / name for name in ("poll", "queue", "serve", "fan")]
         for folder in folders:
             folder.mkdir()
         poll = polling.measure(mirror, folders[0])
         queue = queueing.measure(folders[1])
         serve = serving.measure(mirror, folders[2])
-    print(json.dumps({"polling": poll, "queueing": queue, "serving": serve}, indent=2), end="\n\n")
+        fan = fan_out.measure(folders[3])
+    print(
+        json.dumps({"polling": poll, "queueing": queue, "serving": serve, "fan_out": fan}, indent=2),
+        end="\n\n",
+    )
     for label, figure, target, unit in (
         (
             "A new question, p95, against Bolt with process_before_response",
@@ -32,6 +36,14 @@ def main(mirror: Path) -> None:
             1,
             " s",
         ),
+        (
+            "Time of a fan-out over 20 workspaces, against one at a time",
+            100 / fan["times_one_at_a_time"],
+            12.5,
+            "%",
+        ),
+        ("The longest wait beside a hung destination", fan["beside_hung_s"], 1, " s"),
+        ("A CVE alert during a fan-out, from log to post", fan["alert_s"], 2, " s"),
         ("The 50-post feed against reader", poll["feed_s"] / poll["reader_feed_s"], 1, "×"),
         ("A poll with no change against the first", 100 * poll["idle_poll_s"] / poll["first_poll_s"], 2, "%"),
         ("The first poll", poll["first_poll_s"], 15, " s"),
