@@ -6,6 +6,7 @@ import re
 import ssl
 from collections.abc import Callable, Mapping
 from copy import copy
+from functools import cache
 from typing import Any, Self
 from urllib.error import URLError
 
@@ -80,6 +81,7 @@ Token = str | Callable[[], str] | None  # a function may raise Failure
 
 _PASSING = (Result.RETRY, Result.THROTTLED, Result.UNCERTAIN)
 _CODE = re.compile(r"[a-z_]{1,60}")
+_certificates = cache(ssl.create_default_context)  # loading them is too slow to do for each call
 
 
 class Failure(Exception):
@@ -101,7 +103,7 @@ class Failure(Exception):
 
 class Api:
     def __init__(self, token: Token, url: str | None) -> None:
-        self._ssl = ssl.create_default_context()  # loading the certificates is too slow to do for each call
+        self._ssl = _certificates()
         self._url = url.rstrip("/") + "/" if url else WebClient.BASE_URL
         # Bolt and the SDK log whole requests, response URLs included. We report their failures ourselves.
         self.library_log = logging.getLogger(f"{__name__}.library")
