@@ -66,6 +66,7 @@ class Reply:
     personal: bool = False  # set by a command whose reply this once names something private
     # A line about the caller's own clusters. It is shown only while nobody else can see the reply.
     aside: Message | None = None
+    by_dm: bool = False  # it promises the caller something in a DM, which on Matrix they may have to accept
 
     @property
     def in_private(self) -> Message:
