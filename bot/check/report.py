@@ -115,20 +115,32 @@ class _Checker:
                 Problem("gate", f"v{running}", Severity.UNCHECKED, "no-defaults", doubtful=True),
             )
             return
-        known, changed = known_gates(self._catalogue), []
-        for gate in gates:
-            step = known[gate.name].at(running) if gate.name in known else None
-            default = False if gate.name in SWITCHES else step.default if step else None
+        known, changed, unsure = known_gates(self._catalogue), [], set()
+        for live in gates:
+            gate = known.get(live.name)
+            step = gate.at(running) if gate else None
+            default = False if live.name in SWITCHES else step.default if step else None
             if default is None:
-                self.report.foreign.setdefault("gate", {})[gate.name] = None
+                self.report.foreign.setdefault("gate", {})[live.name] = None
                 continue
             self.report.checked["gate"] += 1
-            if gate.enabled != default:
-                changed.append(GateUse(Setting(gate.name, gate.enabled), gate.line, Owner(), running))
+            if live.enabled != default:
+                changed.append(GateUse(Setting(live.name, live.enabled), live.line, Owner(), running))
+                # Where the sources or the server disagree with us, that may be its default after all.
+                nearest = max(running.release, min(self._catalogue.listed, default=running.release))
+                disputed = gate and any(one.version == nearest for one in gate.disputes)
+                if disputed or (step and step.stage != live.stage):
+                    unsure.add(live.name)
         for line, outcome in self._gates.judge(changed):
             problem = _gate_problem(outcome, always=True)
             assert problem
-            yield line, replace(problem, running=running, live=True)
+            if problem.name not in unsure:
+                yield line, replace(problem, running=running, live=True)
+            elif problem.severity is Severity.BLOCKER:
+                yield (
+                    line,
+                    replace(problem, running=running, live=True, severity=Severity.WARNING, sure=False),
+                )
 
 
 def _gate_problem(outcome: Outcome, *, always: bool = False) -> Problem | None:

@@ -79,6 +79,7 @@ class Variable:
 class LiveGate:
     name: str
     enabled: bool
+    stage: str  # as `Stage` spells it
     running: Version
     line: int
 

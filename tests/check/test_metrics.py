@@ -72,6 +72,15 @@ def test_a_live_cluster_shows_called_apis_and_changed_gates():
     assert list(report(LIVE).foreign["gate"]) == ["ProvidersOwn"]
 
 
+def test_a_default_that_the_sources_dispute_makes_no_blocker():
+    live = """
+        kubernetes_build_info{git_version="v1.34.3"} 1
+        kubernetes_feature_enabled{name="NodeLogQuery",stage="BETA"} 0
+    """
+    assert findings(live, "1.35") == []
+    assert findings(live, "1.36") == [("warning", "NodeLogQuery", 2)]
+
+
 @pytest.mark.parametrize("build", ["", 'kubernetes_build_info{git_version="v1.99.0"} 1'])
 def test_gates_without_known_defaults_are_a_doubt(build):
     assert report(f'{build}\nkubernetes_feature_enabled{{name="MemoryQoS",stage="ALPHA"}} 1').is_doubtful

@@ -31,7 +31,10 @@ def read_live_metrics(text: str) -> Iterator[Found]:
     if not gates:
         yield Gap("no-live-gates", _GATE, 1, "gate", doubtful=False)
     elif running:
-        yield from (LiveGate(labels.get("name", ""), on, running, line) for _, labels, on, line in gates)
+        for _, labels, on, line in gates:
+            yield LiveGate(
+                labels.get("name", ""), on, labels.get("stage", "").lower() or "stable", running, line
+            )
     else:
         yield Gap("no-live-version", _BUILD, gates[0][3], "gate")
     for name, labels, called, line in samples:
