@@ -6,8 +6,10 @@ CASES ?= ../shared/cases
 KILLS ?= 12
 MATRIX_KILLS ?= 6
 SEED ?= 1
+KUBERNETES_VERSIONS ?= 1.30.3 1.31.4 1.32.3 1.33.4 1.34.3
+KUBERNETES_DIR ?= $(HOME)/.cache/k8sbot-kubernetes
 
-.PHONY: run test lint test-matrix test-postgres test-faults eval bench mirror snapshot
+.PHONY: run test lint test-matrix test-postgres test-faults test-kubernetes eval bench mirror snapshot
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
@@ -42,6 +44,15 @@ test-faults: $(VENV)/installed .venv-synapse/installed
 	echo history-sqlite blind-sqlite history-postgresql blind-postgresql 'once[sqlite]' 'once[postgresql]' | \
 		KILLS=$(KILLS) MATRIX_KILLS=$(MATRIX_KILLS) SEED=$(SEED) \
 		xargs -n 1 -P 6 $(BIN)/pytest -q -m faults tests/faults -k
+
+$(KUBERNETES_DIR)/etcd/bin/etcd:
+	micromamba create --quiet --yes -p $(KUBERNETES_DIR)/etcd -c conda-forge etcd
+
+$(KUBERNETES_DIR)/%/bin/kubectl:
+	micromamba create --quiet --yes -p $(KUBERNETES_DIR)/$* -c conda-forge kubernetes-server=$* kubernetes-client=$*
+
+test-kubernetes: $(VENV)/installed $(KUBERNETES_DIR)/etcd/bin/etcd $(KUBERNETES_VERSIONS:%=$(KUBERNETES_DIR)/%/bin/kubectl)
+	KUBERNETES_DIR=$(KUBERNETES_DIR) KUBERNETES_VERSIONS="$(KUBERNETES_VERSIONS)" $(BIN)/pytest -q -s tests/kubernetes
 
 eval: $(VENV)/installed
 	@$(BIN)/python -m evaluation $(MIRROR) $(CASES)
