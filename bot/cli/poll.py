@@ -7,13 +7,18 @@ from bot.cli.session import now, opened
 from bot.commands.digest import described
 from bot.commands.library import Library
 from bot.config import Settings
+from bot.delivery.compose import completed
 from bot.message.templates import Templates
 from bot.model.catalogue import Catalogue
+from bot.model.change import ChangeKind
 from bot.model.exchange import Reply
 from bot.model.subscription import ALL
 from bot.news.arrange import arrange
+from bot.news.edition import Edition
 from bot.poller import Poller, PollReport
 from bot.store.database import Store
+
+_UNTROUBLED = ("ok", "unchanged", "skipped")
 
 
 def poll_once(settings: Settings, store: Store) -> PollReport:
@@ -37,13 +42,21 @@ def poll_reply(settings: Settings) -> Reply:
         first = not store.sources.catalogue_stamp()
         report = poll_once(settings, store)
         catalogue = Library(store.sources).catalogue if report.changes else Catalogue()
-    message = Templates(settings.templates).render(
+    digest = arrange(report.changes, frozenset({ALL}), frozenset(), catalogue, Edition(full=True))
+    names = {status: [one.name for one in report.sources if one.status == status] for status in _UNTROUBLED}
+    templates = Templates(settings.templates)
+    message = templates.render(
         "poll",
         changes=report.changes,
-        digest=arrange(report.changes, frozenset({ALL}), frozenset(), catalogue),
+        posts=sum(change.kind is ChangeKind.POST for change in report.changes),
+        digest=digest,
         sources=report.sources,
         catalogue=catalogue,
         first=first,
+        baseline=first and bool(names["ok"]),
+        nothing_read=len(names["skipped"]) == len(report.sources),
+        by_status=[(status, listed) for status, listed in names.items() if listed],
+        troubled=[one for one in report.sources if one.error and one.status != "skipped"],
         mirror=settings.mirror,
     )
     data = {
@@ -53,6 +66,7 @@ def poll_reply(settings: Settings) -> Reply:
             for source in report.sources
         ],
     }
+    message = completed(message, digest, templates, catalogue)
     return Reply(message, ok=all(source.status != "failed" for source in report.sources), data=data)
 
 

@@ -2,69 +2,90 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+from functools import partial
 
 from bot.commands.arguments import read_sigs
 from bot.commands.request import Refusal, Request
+from bot.commands.saved_clusters import in_view
 from bot.commands.subscribe import own_subscriptions
+from bot.commands.zones import known_zone
+from bot.delivery.compose import completed
 from bot.model.change import Change, ChangeKind
 from bot.model.exchange import Reply
+from bot.model.preferences import Preferences
+from bot.model.progress import Topics
 from bot.model.subscription import ALL
 from bot.model.version import Version
 from bot.news.arrange import arrange
-from bot.news.events import end_of_life, history
-from bot.news.select import followed
+from bot.news.edition import Edition
+from bot.news.recent import ahead, look_back
+from bot.news.select import Selection
 
-_WEEK = timedelta(days=7)
-_BEFORE_KUBERNETES = date(2014, 1, 1)
 _DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 _LATEST = ("latest", "preview", "this", "last", "week", "weekly", "here")
-
-Dated = tuple[date, Change]
 
 
 def show(request: Request) -> Reply:
     words = [word.lower() for word in request.words]
-    rest, since = _read_since([word for word in words if word not in ("full", *_LATEST)], request.now.date())
-    return answer(request, read_sigs(rest, request.catalogue), since, full="full" in words)
+    plain = [word for word in words if word not in ("full", "essentials", *_LATEST)]
+    rest, since = _read_since(plain, request.now.date())
+    sigs = read_sigs(rest, request.catalogue)
+    return answer(request, sigs, since, full="full" in words, essentials="essentials" in words)
 
 
 def answer(
-    request: Request, sigs: Collection[str] = (), since: date | None = None, *, full: bool = False
+    request: Request,
+    sigs: Collection[str] = (),
+    since: date | None = None,
+    *,
+    full: bool = False,
+    essentials: bool = False,
 ) -> Reply:
-    """Without SIGs, those that are followed here; without a day, the last week."""
-    today = request.now.date()
-    sigs = frozenset(sigs) or _own_sigs(request)
-    start, end = since or today - _WEEK, today
-    news = _news(request, sigs, start, by_arrival=since is None)
-    quiet = not news and since is None
-    if quiet and (older := _news(request, sigs, _BEFORE_KUBERNETES, by_arrival=False)):
-        # A week with only a patch release would say little about the SIGs that were asked for.
-        end = max([day for day, change in older if not change.headline] or [day for day, _ in older])
-        start = end - _WEEK + timedelta(days=1)
-        news = [(day, change) for day, change in older if start <= day <= end]
-    changes = [change for _, change in news]
-    warnings = end_of_life(request.catalogue, today)
-    # The commands for the details must cover all that this shows, also what arrived late.
-    earliest = min((change.day or day for day, change in news), default=start)
+    """Without SIGs, what is followed here, as it is followed; without a day, the last week."""
+    catalogue, today = request.catalogue, request.now.date()
+    own = next((own for own in reversed(own_subscriptions(request)) if own.sigs), None)
+    essentials = essentials or bool(
+        not sigs and own and request.store.preferences.get(own.destination).essentials
+    )
+    topics = Topics(frozenset(sigs) or (own.sigs if own else frozenset({ALL})))
+    saved = in_view(request)
+    clusters = tuple(one.cluster for one in saved)
+    selection = Selection(Preferences(essentials, clusters), lambda: catalogue)
+    wanted = partial(selection.wants, topics=topics)
+
+    week = look_back(catalogue, request.store.changes.since, wanted, today, since)
+    known = {change.key for change in week.changes}
+    coming = [one for one in ahead(catalogue, request.now) if wanted(one) and one.key not in known]
+    changes = [*coming, *week.changes]
+    zone = own.schedule.zone if own else _callers_zone(request, changes)
+    edition = Edition(week.start, week.end, zone, full=full).for_reader(
+        changes, clusters, lambda: catalogue, today
+    )
+    digest = arrange(changes, topics.sigs, frozenset(), catalogue, edition)
+    overview = digest.is_long and not full
     data = {
-        "since": min(start, earliest).isoformat(),
-        "until": end.isoformat(),
-        "sigs": sorted(sigs),
-        "changes": [described(change) for change in changes],
+        "since": week.start.isoformat(),
+        "until": week.end.isoformat(),
+        "sigs": sorted(topics.sigs),
+        "changes": [described(one) for one in changes if one.kind is not ChangeKind.END_OF_LIFE],
     }
-    digest = arrange([*warnings, *changes], sigs, frozenset(), request.catalogue)
-    return request.reply(
+    reply = request.reply(
         "digest_on_demand",
         data,
         digest=digest,
-        sigs=sigs,
-        start=min(start, earliest),
-        end=end,
-        quiet=quiet,
-        empty=not changes,
-        overview=digest.is_long and not full,
+        sigs=topics.sigs,
+        start=week.start,
+        end=week.end,
+        quiet=week.is_earlier,
+        empty=not week.changes,
+        overview=overview,
+        choice=" essentials" * essentials,
     )
+    message = completed(reply.message, digest, request.templates, catalogue, with_sections=not overview)
+    reply = replace(reply, message=message)
+    return saved[0].guard(reply) if edition.cluster_news or edition.other_minors else reply
 
 
 def described(change: Change) -> dict[str, object]:
@@ -79,23 +100,9 @@ def described(change: Change) -> dict[str, object]:
     }
 
 
-def _own_sigs(request: Request) -> frozenset[str]:
-    """This channel's SIGs, or else the caller's, or else all."""
-    return next((own.sigs for own in reversed(own_subscriptions(request)) if own.sigs), frozenset({ALL}))
-
-
-def _news(request: Request, sigs: frozenset[str], start: date, *, by_arrival: bool) -> list[Dated]:
-    """The log, and what upstream itself dates, which a new install has without any log."""
-    news = {change.key: (change.day or start, change) for change in history(request.catalogue, start)}
-    for logged, change in request.store.changes.since(
-        datetime.combine(max(start, _BEFORE_KUBERNETES), time(), UTC)
-    ):
-        day = logged.date() if by_arrival else change.day or logged.date()
-        if change.kind is not ChangeKind.END_OF_LIFE and day >= start:
-            news[change.key] = (min(day, logged.date()), change)
-    today = request.now.date()
-    wanted = [(day, change) for day, change in news.values() if day <= today and followed(change, sigs)]
-    return sorted(wanted, key=lambda dated: dated[0])
+def _callers_zone(request: Request, changes: Sequence[Change]) -> str:
+    """Asking the platform takes time, so only for a deadline's hour."""
+    return (any(change.at for change in changes) and known_zone(request.caller.time_zone())) or "UTC"
 
 
 def _read_since(words: Sequence[str], today: date) -> tuple[list[str], date | None]:

@@ -4,13 +4,19 @@ import logging
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import cache, lru_cache
+from zoneinfo import ZoneInfo
 
 from bot.delivery.compose import Composer
 from bot.delivery.due import Owed, owed
 from bot.message import Message
 from bot.message.split import Fits, split
 from bot.model.change import Change
+from bot.model.progress import Topics
 from bot.model.subscription import Cadence
+from bot.news.cycle import deadlines_between
+from bot.news.edition import Edition
+from bot.news.kinds import Pace, kind_of
 from bot.store.connection import StoreError
 from bot.store.cursors import Advance, Subscriber
 from bot.store.database import Store
@@ -19,6 +25,9 @@ from bot.store.outbox import Part
 log = logging.getLogger(__name__)
 
 _AFTER_FAILURE = timedelta(hours=1)
+_PERIODS = {Cadence.WEEKLY: timedelta(days=7), Cadence.DAILY: timedelta(days=1), Cadence.INSTANT: timedelta()}
+# A digest that names someone's clusters is theirs alone, so there can be as many as there are subscribers.
+_MOST_REMEMBERED = 2000
 
 
 def queue_due(store: Store, composer: Composer, fits: Mapping[str, Fits], now: datetime) -> int:
@@ -35,14 +44,17 @@ class _Run:
         self._composer = composer
         self._now = now
         self._head = self._loaded_after = store.changes.head()
-        self._log: list[tuple[int, Change]] = []
-        self._written: dict[tuple[object, ...], tuple[Part, ...] | None] = {}
+        self._log: dict[int, Change] = {}  # in order
+        self._catalogue = cache(lambda: composer.catalogue())
+        self._logged_at = lru_cache(_MOST_REMEMBERED)(store.changes.logged_at)
+        self._written = lru_cache(_MOST_REMEMBERED)(self._write)
 
     def queue(self, platform: str, fits: Fits) -> int:
         count = 0
         while batch := self._store.cursors.waiting(platform, self._head, self._now):
-            # Another replica may have gone past the head that this pass knows.
-            batch = [(ticket, reader) for ticket, reader in batch if reader.seen <= self._head]
+            # After the batch is read, since another replica may have taken it past the head that was known.
+            # It also lets an alert that is logged during a long pass go ahead of the rest.
+            self._follow_log()
             advances = {reader: self._advance(reader, fits) for reader in {reader for _, reader in batch}}
             made = self._store.cursors.advance(
                 [(ticket, advances[reader]) for ticket, reader in batch], self._now
@@ -52,38 +64,74 @@ class _Run:
             count += sum(bool(advance.parts) for advance in made)
         return count
 
+    def _follow_log(self) -> None:
+        if (head := self._store.changes.head()) > self._head:
+            self._log.update(self._store.changes.between(self._head, head))
+            self._head = head
+            self._catalogue.cache_clear()
+
     def _advance(self, reader: Subscriber, fits: Fits) -> Advance:
-        if reader.progress.cursor < self._loaded_after:
-            self._log[:0] = self._store.changes.between(reader.progress.cursor, self._loaded_after)
-            self._loaded_after = reader.progress.cursor
-        due = owed(reader, self._log, self._head, self._now)
-        parts = self._parts(reader, due, fits) if due.positions else ()
-        if parts is None:  # The news stays in the log, for a later attempt.
+        if (settled := reader.progress.settled) < self._loaded_after:
+            self._log = dict(self._store.changes.between(settled, self._loaded_after)) | self._log
+            self._loaded_after = settled
+        try:
+            due = owed(reader, self._log.items(), self._head, self._now, self._catalogue)
+            parts = self._parts(reader, due, fits) if due.positions else ()
+        except StoreError:
+            raise  # The catalogue could not be read, and the next pass is only a moment away.
+        except Exception:
+            log.exception("A subscriber's news could not be worked out")
+            parts = None
+        if (
+            parts is None
+        ):  # It must not hold up the others, and the news stays in the log for a later attempt.
             retry = max(reader.next_due or self._now, self._now + _AFTER_FAILURE)
             return Advance(reader.progress, self._head, retry)
         alerts = frozenset(due.positions) if due.is_alert else None
-        return Advance(due.progress, self._head, due.next_due, parts, due.cadence is Cadence.INSTANT, alerts)
+        return Advance(due.progress, self._head, due.next_due, parts, due.urgent, alerts)
 
     def _parts(self, reader: Subscriber, due: Owed, fits: Fits) -> tuple[Part, ...] | None:
-        """None when the digest cannot be written, which must not hold up the others."""
-        key = (due.positions, reader.topics, due.cadence, reader.direct, fits)
-        if key not in self._written:
-            wanted = set(due.positions)
-            changes = [change for position, change in self._log if position in wanted]
-            topics = reader.topics
-            try:
-                message = self._composer.digest(
-                    changes, topics.sigs, topics.watches, due.cadence, reader.direct
-                )
-                fitted = _fitted(message, fits) if message else []
-            except StoreError:
-                raise  # The catalogue could not be read, and the next pass is only a moment away.
-            except Exception:
-                log.exception("A digest could not be written")
-                self._written[key] = None
-            else:
-                self._written[key] = self._store.outbox.save(fitted, self._now) if fitted else ()
-        return self._written[key]
+        edition = self._edition(reader, due)
+        return self._written(due.positions, reader.topics, due.cadence, reader.direct, edition, fits)
+
+    def _edition(self, reader: Subscriber, due: Owed) -> Edition:
+        changes, zone = self._changes(due.positions), reader.schedule.zone
+        today = self._now.astimezone(ZoneInfo(zone)).date()
+        # A deadline is logged well ahead of its digest, and so says nothing of where that begins.
+        first = next(
+            (at for at in due.positions if kind_of(self._log[at]).pace is not Pace.LAST_BEFORE), None
+        )
+        since = min(today - _PERIODS[due.cadence], self._logged_at(first).date() if first else today)
+        deadlines = []
+        # One that was logged before the reader subscribed, or on the first poll, is still worth its line.
+        if due.next_due and due.cadence is not Cadence.INSTANT and not reader.preferences.essentials:
+            deadlines = deadlines_between(self._catalogue(), self._now, due.next_due)
+        edition = Edition(since, today, zone, tuple(deadlines))
+        return edition.for_reader(changes, reader.preferences.clusters, self._catalogue, today)
+
+    def _write(
+        self,
+        positions: tuple[int, ...],
+        topics: Topics,
+        cadence: Cadence,
+        direct: bool,
+        edition: Edition,
+        fits: Fits,
+    ) -> tuple[Part, ...] | None:
+        """None when the digest cannot be written."""
+        try:
+            changes = self._changes(positions)
+            message = self._composer.digest(changes, topics.sigs, topics.watches, cadence, direct, edition)
+            fitted = _fitted(message, fits) if message else []
+        except StoreError:
+            raise
+        except Exception:
+            log.exception("A digest could not be written")
+            return None
+        return self._store.outbox.save(fitted, self._now) if fitted else ()
+
+    def _changes(self, positions: tuple[int, ...]) -> list[Change]:
+        return [self._log[position] for position in positions]
 
 
 def _fitted(message: Message, fits: Fits) -> list[Message]:

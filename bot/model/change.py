@@ -1,7 +1,8 @@
 """News: the entries of the change log, and the state of the sources that feed it."""
 
+from collections.abc import Container
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
 
 from bot.model.version import Stage, Version
@@ -43,8 +44,27 @@ class Change:
     gate: str = ""
     default: bool | None = None
     summary: str = ""
-    thin: bool = False  # only an unfinished KEP says that it shipped
+    thin: bool = False  # only an unfinished KEP says that it shipped, or a lock is only presumed
     headline: bool = False  # for every subscriber, whatever their SIGs
+    importance: int = 0  # among changes of its kind, the highest are shown first
+    breaking: bool = False  # someone may have to act
+    credit: str = ""  # the issue of Last Week in Kubernetes Development that it is from
+    at: datetime | None = None  # the moment on `day`, where upstream gives one
+    previous_day: date | None = None  # of a deadline, before it moved
+
+    @property
+    def starts(self) -> datetime | None:
+        return self.at or (datetime.combine(self.day, time(), UTC) if self.day else None)
+
+    @property
+    def ends(self) -> datetime | None:
+        return self.at or (self.starts and self.starts + timedelta(days=1))
+
+    def movement(self, released: Container[Version] = ()) -> str:
+        """What became of a moved target: set, sooner, later, dropped, or missed if its release is out."""
+        if not self.version:
+            return "missed" if self.previous in released else "dropped"
+        return "set" if not self.previous else "later" if self.version > self.previous else "sooner"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,151 +1,123 @@
-"""Arrange changes for reading: what needs action, the release, then each SIG. One event appears once."""
+"""Arrange changes for reading: what needs attention, the releases, then each SIG. One event appears once."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from bot.answers.moves import READING_ORDER, by_sig, moves_in, tally
+from bot.answers.moves import by_sig
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
-from bot.model.feature import State
-from bot.model.post import PostKind
 from bot.model.subscription import ALL
-from bot.model.upgrade import Note
 from bot.model.version import Stage, Version
-from bot.news.gist import gist
+from bot.news.cycle import still_true
+from bot.news.digest import Digest
+from bot.news.edition import Edition
+from bot.news.kinds import Place, kind_of
+from bot.news.lead import with_leads
+from bot.news.lines import RETIREMENTS, DigestLine, link_line, mention_line, merge_line, post_line, stage_line
+from bot.news.plans import PLAN_KINDS, plan_lines
+from bot.news.releases import (
+    GATE_KINDS,
+    by_prominence,
+    gate_news,
+    headlines,
+    is_in_patch,
+    patch_notes,
+    post_of,
+)
+from bot.news.sections import section
 from bot.news.select import watched
-from bot.text.sentences import first_sentence
 
-# About two phone screens.
-_LONG = 24
-_PATCH_NOTES = 6
-_NOTE_ORDER = ("security", "urgent", "api-removal", "deprecation", "api-change", "bug", "feature", "other")
-_GATE_KINDS = (ChangeKind.GATE_REMOVED, ChangeKind.GATE_LOCKED, ChangeKind.GATE_DEFAULT)
-_PLAN_KINDS = (ChangeKind.WITHDRAWN, ChangeKind.TARGET_MOVED, ChangeKind.NEW_KEP)
+# A ranked list gets the most room that keeps the digest within this many lines, or else the least.
+_ROOMS, _HEIGHT = (5, 4, 3), 25
 
 
-@dataclass(frozen=True)
-class DigestLine:
-    """One line of a SIG's section: a change, with the others that tell of the same thing."""
+class _Pile:
+    """The changes that are still to be arranged. What no part takes is told by its title and link."""
 
-    change: Change
-    more: tuple[Change, ...] = ()  # a graduation's posts, or a KEP's other moved targets
-    watched: bool = False
-    gate_news: ChangeKind | None = None  # what a graduation did to its gate
+    def __init__(self, changes: Iterable[Change]) -> None:
+        self._by_kind: dict[ChangeKind, list[Change]] = defaultdict(list)
+        for change in {change.key: change for change in changes}.values():
+            self._by_kind[change.kind].append(change)
 
+    def take(self, *kinds: ChangeKind) -> list[Change]:
+        return [change for kind in kinds for change in self._by_kind.pop(kind, ())]
 
-@dataclass(frozen=True)
-class Section:
-    sig: str | None
-    graduations: list[DigestLine]
-    plans: list[DigestLine]
-    posts: list[DigestLine]
-
-    @property
-    def size(self) -> int:
-        return len(self.graduations) + len(self.plans) + len(self.all_posts)
-
-    @property
-    def all_posts(self) -> list[Change]:
-        attached = [post for entry in self.graduations for post in entry.more]
-        return [*attached, *(entry.change for entry in self.posts)]
-
-    @property
-    def tally(self) -> list[str]:
-        return tally(entry.change.stage for entry in self.graduations)
-
-
-@dataclass(frozen=True)
-class GateNews:
-    """Gates to which the same thing happened in the same version."""
-
-    kind: ChangeKind
-    version: Version | None
-    default: bool | None
-    changes: list[Change]
-    graduations: int  # further gates, which are told on the lines of their graduations
-
-
-@dataclass(frozen=True)
-class Headline:
-    version: Version
-    name: str
-    url: str
-    tally: list[str]
-    is_new: bool  # false when only its announcement is news
-
-
-@dataclass(frozen=True)
-class Digest:
-    cves: list[Change] = field(default_factory=list)
-    endings: list[Change] = field(default_factory=list)
-    retirements: list[Change] = field(default_factory=list)
-    gates: list[GateNews] = field(default_factory=list)
-    urgent_notes: list[tuple[Note, list[Version]]] = field(default_factory=list)
-    releases: list[Headline] = field(default_factory=list)
-    patches: list[Change] = field(default_factory=list)
-    notes: list[tuple[Note, list[Version]]] = field(default_factory=list)
-    more_notes: int = 0
-    sections: list[Section] = field(default_factory=list)
-
-    @property
-    def needs_action(self) -> bool:
-        return bool(self.cves or self.endings or self.retirements or self.gates or self.urgent_notes)
-
-    @property
-    def is_empty(self) -> bool:
-        return not (self.needs_action or self.releases or self.patches or self.sections)
-
-    @property
-    def is_long(self) -> bool:
-        return len(self.sections) > 1 and sum(section.size for section in self.sections) > _LONG
+    def rest(self, place: Place) -> list[Change]:
+        return [one for changes in self._by_kind.values() for one in changes if kind_of(one).place is place]
 
 
 def arrange(
-    changes: Iterable[Change], sigs: frozenset[str], watches: frozenset[str], catalogue: Catalogue
+    changes: Iterable[Change],
+    sigs: frozenset[str],
+    watches: frozenset[str],
+    catalogue: Catalogue,
+    edition: Edition | None = None,
 ) -> Digest:
-    of: dict[ChangeKind, list[Change]] = defaultdict(list)
-    for change in {change.key: change for change in changes}.values():
-        of[change.kind].append(change)
-    shipped = of[ChangeKind.SHIPPED]
-    gates: dict[tuple[str, Version | None], Change] = {}
-    for change in (change for kind in _GATE_KINDS for change in of[kind]):
-        gates.setdefault((change.gate, change.version), change)  # the worst that happened to it
-    # A gate with no KEP has told its whole story once it is listed as removed.
-    shipped = [
-        change for change in shipped if change.title != change.gate or change.stage is not Stage.REMOVED
+    edition = edition or Edition()
+    current = list(still_true((*edition.deadlines, *changes), catalogue))
+    told = edition.other_minors.union(*(news.keys for news in edition.cluster_news))
+    # A patch that mends a cluster's regression is still one of the week's patches.
+    told -= {one.key for one in current if one.kind is ChangeKind.PATCH} - edition.other_minors
+    pile = _Pile(change for change in current if change.key not in told)
+
+    gates = pile.take(*GATE_KINDS)
+    stages = _stage_lines(pile.take(ChangeKind.SHIPPED), gates, catalogue)
+    breaking = [
+        line for line in stages if line.change.stage in RETIREMENTS and line.change.title != line.change.gate
     ]
-    retirements = [change for change in shipped if _is_retirement(change) and change.title != change.gate]
-    announcements = [post for post in of[ChangeKind.POST] if post.headline and post.version]
-    entries = [
-        *_graduations_and_posts(
-            [change for change in shipped if change not in retirements],
-            [post for post in of[ChangeKind.POST] if post not in announcements],
-            catalogue,
-        ),
-        *_plans([change for kind in _PLAN_KINDS for change in of[kind]], shipped),
-    ]
-    entries = [replace(entry, watched=watched(entry.change, watches)) for entry in entries]
-    entries = [_with_gate_news(entry, gates) for entry in entries]
-    patches = sorted(of[ChangeKind.PATCH], key=lambda patch: patch.version or Version(0, 0), reverse=True)
-    found = _patch_notes(patches, sigs, catalogue)
-    notes = [pair for pair in found if pair[0].kind != "urgent"]
-    return Digest(
-        cves=of[ChangeKind.CVE],
-        endings=of[ChangeKind.END_OF_LIFE],
-        retirements=retirements,
-        gates=_gate_news(gates.values(), entries),
-        urgent_notes=[pair for pair in found if pair[0].kind == "urgent"],
-        releases=_headlines(of[ChangeKind.RELEASE], announcements, catalogue),
+    posts = pile.take(ChangeKind.POST)
+    announcements = [post for post in posts if post.headline and post.version]
+    shipped, loose = _with_posts([one for one in stages if one not in breaking], posts, announcements)
+    releases = headlines(pile.take(ChangeKind.RELEASE), announcements, shipped, catalogue)
+    patches = _newest_first(pile.take(ChangeKind.PATCH))
+    named = {news.url for news in edition.cluster_news}
+    notes = [pair for pair in patch_notes(patches, sigs, catalogue) if pair[0].url not in named]
+    mentions = list(_mention_lines(posts, stages, sigs, catalogue))
+    warned = [line for line in mentions if line.change.headline and line.is_breaking]
+    merges = [one for one in _ranked(pile.take(ChangeKind.MERGED)) if not is_in_patch(one, notes)]
+    digest = Digest(
+        cves=pile.take(ChangeKind.CVE),
+        endings=[one for one in pile.take(ChangeKind.END_OF_LIFE) if not _is_told(one, edition)],
+        retirements=[line.change for line in breaking],
+        breaking=[*breaking, *warned],
+        gates=gate_news(gates, shipped, catalogue),
+        urgent_notes=[pair for pair in notes if pair[0].kind == "urgent"],
+        releases=releases,
         patches=patches,
-        notes=notes[:_PATCH_NOTES],
-        more_notes=len(notes[_PATCH_NOTES:]),
-        sections=[_section(*group) for group in by_sig(entries, lambda entry: _home(entry.change, sigs))],
+        notes=[pair for pair in notes if pair[0].kind != "urgent"],
+        cluster_news=list(edition.cluster_news),
+        deadlines=_each_once(pile.take(ChangeKind.DEADLINE)),
+        prereleases=sorted(pile.take(ChangeKind.PRERELEASE), key=lambda change: change.title),
+        other_minors=_newest_first(change for change in current if change.key in edition.other_minors),
+        sigs=sigs,
+        edition=edition,
     )
+    lines = [
+        *shipped,
+        *(line for line in mentions if line not in warned),
+        *(merge_line(change, catalogue) for change in merges),
+        *plan_lines(pile.take(*PLAN_KINDS), [line.change for line in stages], catalogue),
+        *(
+            replace(post_line(post), sentence="") if post_of(post, catalogue) else post_line(post)
+            for post in loose
+        ),
+        *map(link_line, _ranked(pile.rest(Place.SIG))),
+    ]
+    lines = [replace(line, watched=watched(line.change, watches)) for line in lines]
+    digest = replace(
+        digest,
+        sections=[section(*group) for group in by_sig(lines, lambda line: _home(line.change, sigs))],
+        warnings=pile.rest(Place.ATTENTION),
+        other_releases=pile.rest(Place.RELEASES),
+    )
+    return with_leads(digest if edition.full else _fitted(digest))
 
 
-def _is_retirement(change: Change) -> bool:
-    return change.stage in (Stage.DEPRECATED, Stage.REMOVED)
+def _fitted(digest: Digest) -> Digest:
+    cuts = [digest.cut(room) for room in _ROOMS]
+    # One that is long in any case goes into a thread, where there is room.
+    return next((cut for cut in cuts if cut.height <= _HEIGHT), cuts[0 if cuts[-1].is_long else -1])
 
 
 def _home(change: Change, sigs: frozenset[str]) -> str | None:
@@ -155,115 +127,58 @@ def _home(change: Change, sigs: frozenset[str]) -> str | None:
     return next((sig for sig in change.sigs if sig in sigs), change.sigs[0] if change.sigs else None)
 
 
-def _section(sig: str | None, entries: Sequence[DigestLine]) -> Section:
-    def of(*kinds: ChangeKind) -> list[DigestLine]:
-        return [entry for entry in entries if entry.change.kind in kinds]
-
-    return Section(sig, of(ChangeKind.SHIPPED), of(*_PLAN_KINDS), of(ChangeKind.POST))
-
-
-def _graduations_and_posts(
-    shipped: Sequence[Change], posts: Sequence[Change], catalogue: Catalogue
+def _stage_lines(
+    shipped: Sequence[Change], gates: Sequence[Change], catalogue: Catalogue
 ) -> list[DigestLine]:
-    """A post about a graduation stands under that graduation, not beside it."""
-    # An announcement opens with what matters most.
-    featured = {
-        post.release: [mention.kep for mention in post.mentions]
-        for post in catalogue.posts
-        if post.kind is PostKind.ANNOUNCEMENT
-    }
+    worst = {(change.gate, change.version): change.kind for change in reversed(gates)}
+    lines = (
+        stage_line(one, None if one.stage in RETIREMENTS else worst.get((one.gate, one.version)), catalogue)
+        for one in shipped
+        # A gate with no KEP has told its whole story once it is listed as removed.
+        if one.title != one.gate or one.stage is not Stage.REMOVED
+    )
+    return by_prominence(lines, catalogue)
 
-    def place(change: Change) -> tuple[int, int, int, str]:
-        order = featured.get(change.version, [])
-        prominence = order.index(change.kep) if change.kep and change.kep in order else len(order)
-        newness = -change.version.minor if change.version else 0
-        return newness, READING_ORDER.index(change.stage or Stage.ALPHA), prominence, change.title
 
-    ordered = sorted(shipped, key=place)
-    entries, loose = [], list(posts)
-    for change in ordered:
-        about = [
-            post for post in loose if post.kep and post.kep == change.kep and post.version == change.version
-        ]
+def _with_posts(
+    stages: Sequence[DigestLine], posts: Sequence[Change], announcements: Sequence[Change]
+) -> tuple[list[DigestLine], list[Change]]:
+    """A post about a graduation stands under that graduation. Also gives the posts that stand alone."""
+    lines, loose = [], [post for post in posts if post not in announcements]
+    for line in stages:
+        kep, version = line.change.kep, line.change.version
+        about = [post for post in loose if kep and (post.kep, post.version) == (kep, version)]
         loose = [post for post in loose if post not in about]
-        entries.append(DigestLine(change, tuple(replace(post, summary=gist(post)) for post in about)))
-    return [*entries, *(DigestLine(replace(post, summary=gist(post))) for post in loose)]
+        lines.append(replace(line, more=tuple(about)))
+    return lines, loose
 
 
-def _plans(changes: Sequence[Change], shipped: Sequence[Change]) -> list[DigestLine]:
-    """One entry for each KEP, with only the net effect of its moves."""
-    done = {(change.features, change.stage) for change in shipped}
-    by_feature: dict[tuple[str, ...], list[Change]] = defaultdict(list)
-    for change in changes:
-        by_feature[change.features].append(change)
-    entries = []
-    for own in by_feature.values():
-        moves = [move for move in _net_moves(own) if (move.features, move.stage) not in done]
-        if own[0].kind is ChangeKind.WITHDRAWN:
-            entries.append(DigestLine(own[0]))
-        elif (new := own[-1]).kind is ChangeKind.NEW_KEP:
-            if all(features != new.features for features, _ in done):
-                moved = next((move for move in moves if move.stage is new.stage), new)
-                entries.append(
-                    DigestLine(replace(new, version=moved.version, summary=first_sentence(new.summary)))
-                )
-        elif moves:
-            entries.append(DigestLine(moves[0], tuple(moves[1:])))
-    return entries
+def _mention_lines(
+    posts: Sequence[Change], stages: Sequence[DigestLine], sigs: frozenset[str], catalogue: Catalogue
+) -> Iterator[DigestLine]:
+    """A preview or an announcement, item by item, less what the digest tells as shipped."""
+    shipped = {(line.change.kep, line.change.version) for line in stages if line.change.kep}
+    for change in posts:
+        post = post_of(change, catalogue)
+        for mention in post.mentions_for(() if ALL in sigs else sigs) if post and sigs else ():
+            is_highlight = change.headline and mention.highlight and not mention.breaking
+            if (mention.kep, change.version) not in shipped and not is_highlight:
+                yield mention_line(change, mention, catalogue)
 
 
-def _net_moves(changes: Sequence[Change]) -> list[Change]:
-    net: dict[Stage | None, Change] = {}
-    for change in changes:
-        if change.kind is ChangeKind.TARGET_MOVED:
-            net[change.stage] = replace(change, previous=net.get(change.stage, change).previous)
-    return [move for move in net.values() if move.previous != move.version]
+def _ranked(changes: Iterable[Change]) -> list[Change]:
+    return sorted(changes, key=lambda change: -change.importance)
 
 
-def _gate_news(changes: Iterable[Change], entries: Sequence[DigestLine]) -> list[GateNews]:
-    told = {(entry.change.gate, entry.change.version) for entry in entries if entry.gate_news}
-    groups: dict[tuple[ChangeKind, Version | None, bool | None], list[Change]] = defaultdict(list)
-    for change in changes:
-        groups[change.kind, change.version, change.default].append(change)
-    return [
-        GateNews(*key, sorted(untold, key=lambda change: change.gate), len(group) - len(untold))
-        for key, group in groups.items()
-        if (untold := [change for change in group if (change.gate, change.version) not in told])
-    ]
+def _newest_first(changes: Iterable[Change]) -> list[Change]:
+    return sorted(changes, key=lambda change: change.version or Version(0, 0), reverse=True)
 
 
-def _with_gate_news(entry: DigestLine, gates: Mapping[tuple[str, Version | None], Change]) -> DigestLine:
-    change = entry.change
-    found = gates.get((change.gate, change.version))
-    graduated = change.kind is ChangeKind.SHIPPED and not _is_retirement(change)
-    return replace(entry, gate_news=found.kind) if found and graduated else entry
+def _each_once(deadlines: Sequence[Change]) -> list[Change]:
+    """Soonest first. Word that one has moved says all that its reminder would."""
+    ordered = sorted(deadlines, key=lambda one: (str(one.starts), bool(one.previous_day)))
+    return list({(one.version, one.summary): one for one in ordered}.values())
 
 
-def _headlines(
-    releases: Sequence[Change], announcements: Sequence[Change], catalogue: Catalogue
-) -> list[Headline]:
-    urls = {change.version: change.url for change in (*releases, *announcements) if change.version}
-    headlines = []
-    for version, url in sorted(urls.items(), reverse=True):
-        known = catalogue.release_by_version.get(version)
-        stages = [
-            move.step.stage for move in moves_in(catalogue, version) if move.step.state is State.SHIPPED
-        ]
-        is_new = any(release.version == version for release in releases)
-        counts = tally(stage for stage in stages if stage.rank <= Stage.STABLE.rank)
-        headlines.append(Headline(version, known.name if known else "", url, counts, is_new))
-    return headlines
-
-
-def _patch_notes(
-    patches: Sequence[Change], sigs: frozenset[str], catalogue: Catalogue
-) -> list[tuple[Note, list[Version]]]:
-    """A fix is picked into several branches, and is told once with all of them."""
-    versions = {patch.version for patch in patches}
-    found: dict[str, tuple[Note, list[Version]]] = {}
-    for release in sorted(catalogue.changelogs, key=lambda release: release.version, reverse=True):
-        for note in release.notes if release.version in versions else ():
-            if ALL in sigs or note.kind == "security" or not sigs.isdisjoint(note.sigs):
-                found.setdefault(note.text.lower().rstrip("."), (note, []))[1].append(release.version)
-    rank = {kind: index for index, kind in enumerate(_NOTE_ORDER)}
-    return sorted(found.values(), key=lambda pair: rank.get(pair[0].kind, len(rank)))
+def _is_told(ending: Change, edition: Edition) -> bool:
+    return any(news.day == ending.day and not news.is_managed for news in edition.cluster_news)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
-from itertools import pairwise
 
+from bot.answers.gate_changes import GateChange
 from bot.answers.moves import stage_changes
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
@@ -124,13 +124,19 @@ def _shipped(feature: Feature, oldest: Version) -> Iterator[Change]:
 
 
 def _gate_changes(gate: Gate, owner: Feature, oldest: Version) -> Iterator[Change]:
-    for before, step in pairwise(gate.steps):
+    """By the same rules as an upgrade brief, so that both name the same gates."""
+    for before, step in zip((None, *gate.steps), gate.steps, strict=False):
         if step.state is not State.SHIPPED or step.version < oldest:
             continue
+        living = before if before and before.stage is not Stage.REMOVED else None
+        if not living:  # A patch can bring a gate to a minor that came out without it.
+            patches = (patch for patch in gate.added_in if patch.release == step.version.release)
+            step = replace(step, version=max((step.version, *patches)))
+        change = GateChange(gate.name, living, step, owner)
         happened = {
-            ChangeKind.GATE_REMOVED: step.stage is Stage.REMOVED,
-            ChangeKind.GATE_LOCKED: step.locked and not before.locked,
-            ChangeKind.GATE_DEFAULT: {before.default, step.default} == {True, False},
+            ChangeKind.GATE_REMOVED: change.is_removed,
+            ChangeKind.GATE_LOCKED: change.becomes_locked,
+            ChangeKind.GATE_DEFAULT: change.flips,
         }
         yield from (gate_change(kind, gate, owner, step) for kind in happened if happened[kind])
 
@@ -144,4 +150,5 @@ def gate_change(kind: ChangeKind, gate: Gate, owner: Feature, step: Step) -> Cha
         stage=step.stage,
         default=step.default,
         gate=gate.name,
+        thin=kind is ChangeKind.GATE_LOCKED and not step.locked,
     )

@@ -7,25 +7,28 @@ from enum import Enum, auto
 
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
+from bot.model.cycle import CycleEvent
+from bot.model.merge_reports import DraftNote, LwkdIssue
+from bot.model.provider import ProviderRelease
+from bot.news import cves, cycle, providers
 
 
 @dataclass(frozen=True, slots=True)
 class Finder:
     """`events` gives all that a catalogue says is so on a day. The log takes each key once."""
 
-    events: Callable[[Catalogue, date], Iterable[Change]]
-    records: tuple[type, ...] = ()  # what it rests on; the first read of these is no news
+    events: Callable[[Catalogue, date], Iterable[Change]] = lambda *_: ()
+    records: tuple[type, ...] = ()  # of the sources that it rests on; their first read is no news
     # What only shows between the catalogue before a poll and the one after it, such as a date that moved.
     differences: Callable[[Catalogue, Catalogue, date], Iterable[Change]] = lambda *_: ()
 
 
 class Place(Enum):
-    """The part of a digest that arranges a kind."""
+    """A part of a digest. A kind that its part has no wording for is shown there as a title and a link."""
 
     ATTENTION = auto()
     RELEASES = auto()
     SIG = auto()
-    OTHER = auto()  # at the end, as a title and a link
 
 
 class Pace(Enum):
@@ -37,30 +40,43 @@ class Pace(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Kind:
-    place: Place = Place.OTHER
+    place: Place = Place.SIG
     essential: bool = False  # it also reaches those who chose `essentials`
     pace: Pace = Pace.DIGEST
     finder: Finder | None = None  # without one, `news.diff` finds it by comparing two catalogues
 
 
 KINDS: dict[ChangeKind, Kind] = {
-    ChangeKind.CVE: Kind(Place.ATTENTION, essential=True, pace=Pace.AT_ONCE),
+    ChangeKind.CVE: Kind(Place.ATTENTION, True, Pace.AT_ONCE, Finder(differences=cves.differences)),
     ChangeKind.END_OF_LIFE: Kind(Place.ATTENTION, essential=True),
     ChangeKind.GATE_REMOVED: Kind(Place.ATTENTION, essential=True),
     ChangeKind.GATE_LOCKED: Kind(Place.ATTENTION, essential=True),
     ChangeKind.GATE_DEFAULT: Kind(Place.ATTENTION, essential=True),
     ChangeKind.RELEASE: Kind(Place.RELEASES, essential=True),
     ChangeKind.PATCH: Kind(Place.RELEASES, essential=True),
-    ChangeKind.SHIPPED: Kind(Place.SIG, essential=True),
-    ChangeKind.POST: Kind(Place.SIG, essential=True),
-    ChangeKind.NEW_KEP: Kind(Place.SIG),
-    ChangeKind.TARGET_MOVED: Kind(Place.SIG),
-    ChangeKind.WITHDRAWN: Kind(Place.SIG),
-    ChangeKind.MERGED: Kind(pace=Pace.DAILY),
-    ChangeKind.SUBPROJECT: Kind(),
-    ChangeKind.PRERELEASE: Kind(),
-    ChangeKind.DEADLINE: Kind(pace=Pace.LAST_BEFORE),
-    ChangeKind.PROVIDER: Kind(essential=True),
+    ChangeKind.SHIPPED: Kind(essential=True),
+    ChangeKind.POST: Kind(essential=True),
+    ChangeKind.NEW_KEP: Kind(),
+    ChangeKind.TARGET_MOVED: Kind(),
+    ChangeKind.WITHDRAWN: Kind(),
+    ChangeKind.MERGED: Kind(pace=Pace.DAILY, finder=Finder(cycle.merges, (LwkdIssue, DraftNote))),
+    ChangeKind.SUBPROJECT: Kind(finder=Finder(cycle.subprojects, (LwkdIssue,))),
+    ChangeKind.PRERELEASE: Kind(Place.RELEASES, finder=Finder(cycle.prereleases, (LwkdIssue,))),
+    ChangeKind.DEADLINE: Kind(
+        Place.ATTENTION,
+        pace=Pace.LAST_BEFORE,
+        finder=Finder(cycle.deadlines, (CycleEvent,), cycle.moved_deadlines),
+    ),
+    ChangeKind.PROVIDER: Kind(
+        Place.ATTENTION,
+        essential=True,
+        finder=Finder(providers.events, (ProviderRelease,), providers.postponed),
+    ),
 }
 
 FINDERS: tuple[Finder, ...] = tuple(kind.finder for kind in KINDS.values() if kind.finder)
+
+
+def kind_of(change: Change) -> Kind:
+    """One that the table lacks is still delivered, in the most ordinary way."""
+    return KINDS.get(change.kind) or Kind()

@@ -1,17 +1,53 @@
 """Which changes a subscriber wants, and which of them cannot wait for the digest."""
 
-from bot.model.change import Change, ChangeKind
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.model.catalogue import Catalogue
+from bot.model.change import Change
+from bot.model.preferences import Preferences
+from bot.model.progress import Topics
 from bot.model.subscription import ALL, GENERAL
+from bot.news import clusters
+from bot.news.kinds import Pace, kind_of
 
 
 def followed(change: Change, sigs: frozenset[str]) -> bool:
+    if clusters.for_clusters_only(change):
+        return False
     return ALL in sigs or (change.headline and bool(sigs)) or not sigs.isdisjoint(change.sigs or (GENERAL,))
 
 
 def urgent(change: Change, sigs: frozenset[str], watches: frozenset[str]) -> bool:
-    return watched(change, watches) or (change.kind is ChangeKind.CVE and followed(change, sigs))
+    pace = kind_of(change).pace
+    return (pace is not Pace.DAILY and watched(change, watches)) or (
+        pace is Pace.AT_ONCE and followed(change, sigs)
+    )
 
 
 def watched(change: Change, watches: frozenset[str]) -> bool:
     # A watch on a gate goes on after a KEP adopts that gate.
     return change.gate in watches or not watches.isdisjoint(change.features)
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """The same choices, under a destination's own settings. Only saved clusters need the catalogue."""
+
+    preferences: Preferences = Preferences()
+    catalogue: Callable[[], Catalogue] = Catalogue
+
+    def wants(self, change: Change, topics: Topics) -> bool:
+        kept = kind_of(change).essential or not self.preferences.essentials
+        saved = self.preferences.clusters
+        return (
+            (kept and followed(change, topics.sigs))
+            or watched(change, topics.watches)
+            or bool(saved and clusters.concerned(change, saved, self.catalogue()))
+        )
+
+    def cannot_wait(self, change: Change, topics: Topics) -> bool:
+        saved = self.preferences.clusters
+        return urgent(change, topics.sigs, topics.watches) or bool(
+            saved and clusters.at_once(change, saved, self.catalogue())
+        )

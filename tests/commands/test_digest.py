@@ -55,8 +55,8 @@ def test_it_defaults_to_the_callers_sigs(bot):
 def test_a_long_digest_names_the_command_for_the_rest(bot):
     bot.learn(catalogue(posts=[post(f"Post {n}", sigs=(("node", "auth")[n % 2],)) for n in range(30)]))
     more = bot.ask("digest").message.blocks[-1].command
-    assert bot.say("digest").count("Post ") == 2
-    assert bot.say(more).count("Post ") == 30
+    assert bot.say("digest").partition("By SIG")[2].count("Post ") == 2
+    assert bot.say(more).count("• Post ") == 30
 
 
 def test_the_snapshot_has_a_digest(new_bot):

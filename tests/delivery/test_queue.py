@@ -15,8 +15,10 @@ pytest_plugins = ["tests.databases"]
 
 
 def told(office, address):
-    """The stories in each message."""
-    return [sorted(re.findall(r"Story (\w+)", text)) for text in office.chat.texts(address)]
+    """The stories in each message, below the title that names one of them."""
+    return [
+        sorted(re.findall(r"Story (\w+)", text.partition("\n")[2])) for text in office.chat.texts(address)
+    ]
 
 
 def story(name, sig="node", **more):
@@ -28,6 +30,7 @@ class Watched:
 
     def __init__(self, composer, **failures):
         self._composer, self.failures, self.calls = composer, failures, 0
+        self.catalogue = composer.catalogue
 
     def digest(self, changes, sigs, *more):
         self.calls += 1

@@ -1,0 +1,52 @@
+"""What sets one reader's digest apart from another's of the same changes and SIGs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from bot.model.catalogue import Catalogue
+from bot.model.change import Change
+from bot.model.preferences import Cluster
+from bot.news.clusters import ClusterNews, attention, other_minor
+
+
+@dataclass(frozen=True, slots=True)
+class Edition:
+    since: date | None = None
+    until: date | None = None
+    zone: str = "UTC"
+    deadlines: tuple[Change, ...] = ()  # that fall before the next digest, whenever they were logged
+    cluster_news: tuple[ClusterNews, ...] = ()
+    other_minors: frozenset[str] = frozenset()  # keys of the patches and warnings for what no cluster runs
+    full: bool = False  # no list is cut short
+
+    @property
+    def dates(self) -> str:
+        """Such as "15–22 Jun"."""
+        if not self.since or not self.until:
+            return ""
+        end = f"{self.until.day} {self.until:%b}"
+        if self.since.replace(day=1) != self.until.replace(day=1):
+            return f"{self.since.day} {self.since:%b} – {end}"
+        return end if self.since == self.until else f"{self.since.day}–{end}"
+
+    def local(self, change: Change) -> datetime | None:
+        """None where upstream gives only a day, which no zone may shift."""
+        return change.at and change.at.astimezone(ZoneInfo(self.zone))
+
+    def for_reader(
+        self,
+        changes: Sequence[Change],
+        clusters: Sequence[Cluster],
+        catalogue: Callable[[], Catalogue],
+        today: date,
+    ) -> "Edition":
+        """With only what shows in a digest of these changes, so that many readers can share one."""
+        is_timed = any(change.at for change in (*changes, *self.deadlines))
+        return replace(
+            self,
+            zone=self.zone if is_timed else "UTC",
+            cluster_news=tuple(attention(changes, clusters, catalogue(), today)) if clusters else (),
+            other_minors=frozenset(change.key for change in changes if other_minor(change, clusters)),
+        )

@@ -1,0 +1,84 @@
+"""The news of a span of days, for a digest that is asked for. A new install has it without any log."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+
+from bot.model.catalogue import Catalogue
+from bot.model.change import Change, ChangeKind
+from bot.news.events import end_of_life, history
+from bot.news.kinds import FINDERS, Pace, kind_of
+
+_WEEK = timedelta(days=7)
+_BEFORE_KUBERNETES = date(2014, 1, 1)
+
+Dated = tuple[date, Change]
+Log = Callable[[datetime], Sequence[tuple[datetime, Change]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    start: date
+    end: date
+    changes: list[Change]
+    is_earlier: bool  # the last week had no news, so this is the latest that had
+
+
+def look_back(
+    catalogue: Catalogue, log: Log, wanted: Callable[[Change], bool], today: date, since: date | None
+) -> Period:
+    """Without `since`, the last week, or else the latest week with news."""
+
+    def news_from(start: date, *, by_arrival: bool) -> list[Dated]:
+        news = {change.key: (day, change) for day, change in _dated_upstream(catalogue, start, today)}
+        news |= {change.key: (day, change) for day, change in _logged(log, start, by_arrival)}
+        found = (one for one in news.values() if start <= one[0] <= today and wanted(one[1]))
+        return sorted((one for one in found if not _is_ahead(one[1], today)), key=lambda one: one[0])
+
+    start, end = since or today - _WEEK, today
+    news = news_from(start, by_arrival=since is None)
+    is_earlier = not news and since is None
+    if is_earlier and (older := news_from(_BEFORE_KUBERNETES, by_arrival=False)):
+        # A week with only a patch release would say little about the SIGs that were asked for.
+        end = max(
+            [day for day, change in older if change.sigs and not change.headline] or [day for day, _ in older]
+        )
+        start = end - _WEEK + timedelta(days=1)
+        news = [(day, change) for day, change in older if start <= day <= end]
+    # The commands for the details must cover all that this shows, also what arrived late.
+    late = (change.day for _, change in news if change.day and not _goes_by_arrival(change))
+    return Period(min(start, *late, start), end, [change for _, change in news], is_earlier)
+
+
+def ahead(catalogue: Catalogue, now: datetime) -> list[Change]:
+    """The dates that are near enough to warn of, whenever they were first told."""
+    today = now.date()
+    events = (*end_of_life(catalogue, today), *_events(catalogue, today))
+    return [one for one in events if _is_ahead(one, today) and one.ends and one.ends > now]
+
+
+def _events(catalogue: Catalogue, today: date) -> list[Change]:
+    return catalogue.derived(
+        (_events, today), lambda: [change for finder in FINDERS for change in finder.events(catalogue, today)]
+    )
+
+
+def _dated_upstream(catalogue: Catalogue, start: date, today: date) -> Iterator[Dated]:
+    return ((one.day, one) for one in (*history(catalogue, start), *_events(catalogue, today)) if one.day)
+
+
+def _logged(log: Log, start: date, by_arrival: bool) -> Iterator[Dated]:
+    for logged, change in log(datetime.combine(max(start, _BEFORE_KUBERNETES), time(), UTC)):
+        day = logged.date()
+        yield day if by_arrival or _goes_by_arrival(change) else min(day, change.day or day), change
+
+
+def _goes_by_arrival(change: Change) -> bool:
+    """A merge may be weeks old when a source first tells enough of it."""
+    return kind_of(change).pace is Pace.DAILY
+
+
+def _is_ahead(change: Change, today: date) -> bool:
+    """Its `day` is the one that it warns of, and not that of the news."""
+    warns = change.kind is ChangeKind.END_OF_LIFE or kind_of(change).pace is Pace.LAST_BEFORE
+    return warns or (change.kind is ChangeKind.PROVIDER and bool(change.day and change.day >= today))
