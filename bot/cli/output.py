@@ -1,16 +1,13 @@
 """Print replies, for people or for scripts."""
 
 import json
-import re
 import sys
 from typing import NoReturn
 
 from bot.chat.terminal import Terminal
 from bot.message.plain import plain
 from bot.model.exchange import Reply
-
-# A terminal's colour and title sequences, and any other control character but a tab or a line end.
-_ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*\x07|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+from bot.text.escapes import without_escapes
 
 
 def show(reply: Reply, as_json: bool, prefix: str = "") -> None:
@@ -33,7 +30,7 @@ def exit_status(reply: Reply) -> int:
 
 
 def report_error(reason: str, *, as_json: bool) -> None:
-    reason = _ESCAPES.sub("", reason)  # it may quote a file or a server
+    reason = without_escapes(reason)  # it may quote a file or a server
     if as_json:
         _print_json(False, reason, {"error": reason})
     else:

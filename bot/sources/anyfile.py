@@ -14,6 +14,7 @@ from bot.sources.prose.hugo import read_hugo
 from bot.sources.prose.post_key import post_key, web_url
 from bot.sources.yamlfile import scalar, split_front_matter
 from bot.text.decoding import decode
+from bot.text.escapes import without_escapes
 
 _PROLOGUE = re.compile(r"(?:\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE(?! html)[^>]*>)*+", re.I | re.S)
 _FEED = re.compile(r"<(?:\w+:)?(?:rss|feed|rdf)\b", re.I)
@@ -31,6 +32,7 @@ def read_any(data: bytes, name: str) -> list[Article]:
         raise ValueError("the file is empty")
     if "\0" in text or text.startswith("%PDF"):
         raise ValueError(f"the file is not text; {_WANTED}")
+    text = without_escapes(text)
     if _JSON.match(text):
         return _read_cves(data)
     file = PurePath(name.lower())

@@ -83,3 +83,8 @@ def test_escape_codes_in_an_error_page_never_reach_the_terminal(capsys):
     report_error(str(refusal.value), as_json=False)
     shown = capsys.readouterr().err
     assert "404 Gone" in shown and shown.strip().isprintable()
+
+
+def test_colour_codes_do_not_hide_a_stage():
+    text = LAYOUT.format("Kubernetes", "\x1b[1mStable features\x1b[0m", "Beta features", "Removals", "Naps")
+    assert (7001, "stable") in stages(text.encode())
