@@ -10,11 +10,12 @@ from bot.model.feature import Caution, Feature, Gate
 from bot.model.manual import ManualSection
 from bot.model.post import Mention, Post, PostKind
 from bot.model.version import Stage, Version
-from bot.summary import Origin, Summary, capitalised, feature_summary, plain_heading
+from bot.summary import Origin, Summary, best_summary, capitalised, feature_summary, plain_heading
 
 _Told = tuple[Post, Mention]
 
 _COMPONENT = re.compile(r"\b(?:[Kk]ube(?:let|ctl|rc|adm|-proxy)|DRA|Windows)\b")
+_LEAST_SHARED = 0.5  # of a heading's words, with the KEP's title, gates and summary
 _UMBRELLA = re.compile(r"(Alpha|Beta)Options$")
 
 
@@ -65,7 +66,7 @@ def _summary(feature: Feature, gate: Gate | None, told: Sequence[_Told]) -> str:
         found += [Summary(mention.summary, mention.summary_score) for _, mention in told]
         if gate and _turns_it_on(gate):
             found.append(feature_summary(feature.title, [(Origin.GATE_PAGE, gate.description)]))
-    return max((one for one in found if one.text), key=lambda one: one.score, default=Summary()).text
+    return best_summary(feature.title, found)
 
 
 def _turns_it_on(gate: Gate) -> bool:
@@ -77,17 +78,23 @@ def _turns_it_on(gate: Gate) -> bool:
 
 
 def _heading(feature: Feature, told: Sequence[_Told]) -> str:
-    """The newest announcement's name for it, unless that is a bare gate or leaves out whose it is."""
-    for post, mention in () if feature.retires else told:
-        announced = post.kind is PostKind.ANNOUNCEMENT and mention.summary and mention.title != feature.title
-        name = plain_heading(mention.title) if announced else ""
-        if name and name not in feature.gates and (" " in name or name in feature.title):
-            lost = [part for part in _COMPONENT.findall(feature.title) if part.lower() not in name.lower()]
-            if lost == ["DRA"]:  # a post groups these under one heading
-                return f"DRA: {name}"
-            if not lost:
-                return capitalised(name)
-    return ""
+    """The newest announcement's name for it. One that is far from the KEP's words names only a part."""
+    known = words(" ".join([feature.title, feature.summary, *feature.gates, *feature.readme.gist]))
+    announced = (mention for post, mention in told if post.kind is PostKind.ANNOUNCEMENT and mention.summary)
+    names = [_as_name(feature, mention.title) for mention in announced if mention.title != feature.title]
+    near = (name for name in names if name and len(words(name) & known) >= _LEAST_SHARED * len(words(name)))
+    return "" if feature.retires else next(near, "")
+
+
+def _as_name(feature: Feature, heading: str) -> str:
+    """Empty for a bare gate's name, and for one that leaves out whose feature it is."""
+    name = plain_heading(heading)
+    if not name or name in feature.gates or (" " not in name and name not in feature.title):
+        return ""
+    lost = [part for part in _COMPONENT.findall(feature.title) if part.lower() not in name.lower()]
+    if lost == ["DRA"]:  # a post groups these under one heading
+        return f"DRA: {name}"
+    return "" if lost else capitalised(name)
 
 
 def _manual(feature: Feature, sections: Sequence[ManualSection]) -> str:

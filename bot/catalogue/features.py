@@ -168,9 +168,9 @@ def _kep_feature(record: Record, ids: Mapping[str, str], successor: str | None) 
 
 
 def _superseded_behaviour(kep: Kep, timeline: Sequence[Step]) -> str:
-    """A KEP whose gate is born deprecated changes a behaviour, and it is the old one that is going."""
+    """A KEP whose gate is born deprecated changes a behaviour at once. What is going is the way back."""
     born_deprecated = bool(timeline) and timeline[0].stage is Stage.DEPRECATED
-    return f"the old behaviour that “{kep.title}” replaces" if born_deprecated else ""
+    return f"the opt-out from “{kep.title}”" if born_deprecated else ""
 
 
 def _withdrawn_in(timeline: Sequence[Step]) -> Version | None:

@@ -7,7 +7,15 @@ from bot.summary.consequences import caution, consequence
 from bot.summary.headings import plain_heading
 from bot.summary.lead_ins import capitalised
 from bot.summary.length import shortened
-from bot.summary.lines import Summary, better_line, feature_summary, listing, post_line, with_items
+from bot.summary.lines import (
+    Summary,
+    best_summary,
+    better_line,
+    feature_summary,
+    listing,
+    post_line,
+    with_items,
+)
 from bot.summary.ranking import Origin, Paragraph
 from bot.summary.release_lines import announcement_line, preview_line
 
@@ -16,6 +24,7 @@ __all__ = [
     "Paragraph",
     "Summary",
     "announcement_line",
+    "best_summary",
     "better_line",
     "capitalised",
     "caution",

@@ -87,6 +87,7 @@ _OCCASION = re.compile(
     """,
     re.I | re.X,
 )
+_LOWER_CASE = ("kube", "etcd", "containerd", "cgroup", "nftables", "iptables")
 _PRONOUN = re.compile(rf"(?:It|This) (?={_CHANGE}e?s )")
 _STAGE_ASIDE = re.compile(
     rf",\ (?:which\ |now\ |graduat|introduced\ )[^,]{{0,50}}\b{_STAGE}\b[^,]{{0,30}},|\ \((?:in\ )?{_STAGE}\)"
@@ -148,6 +149,4 @@ def capitalised(text: str) -> str:
     """Names such as kubectl, etcd and v1.35 keep their case."""
     first = text.partition(" ")[0]
     plain = first.islower() and first.replace("'", "").replace("’", "").rstrip(",").isalpha()
-    return (
-        text[0].upper() + text[1:] if plain and not first.startswith(("kube", "etcd", "containerd")) else text
-    )
+    return text[0].upper() + text[1:] if plain and not first.startswith(_LOWER_CASE) else text

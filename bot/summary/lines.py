@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.summary.length import LONGEST, fitted, joined, room_for, shortened
 from bot.summary.ranking import Candidate, Paragraph, candidates, ranked
-from bot.summary.sentence import DEADLINE, MONTH, STAGES, Sentence, versions_in
+from bot.summary.sentence import DEADLINE, MONTH, STAGES, Sentence, topic_of, versions_in
 from bot.text.sentences import first_sentence, sentences
 
 _SENTENCE = 250  # characters, which are six lines on a phone
@@ -17,6 +17,7 @@ _DOUBTFUL = -0.5
 _CLOSE = 1.2
 _PASSABLE = -1.5
 _RUNNERS_UP = 3
+_FEWEST_ADDED = 3  # words
 _MOST_REPEATED = 0.5  # the share of a second sentence's words that the first may have used
 _MOST_LISTED = 8
 _LONGEST_ITEM = 120
@@ -49,6 +50,16 @@ def feature_summary(title: str, paragraphs: Iterable[Paragraph], sequel: bool = 
     score, best = order[0]
     other = _partner(title, order) if sequel else None
     return Summary((other and _both(best, other)) or _short(best), round(score, 2))
+
+
+def best_summary(title: str, found: Iterable[Summary]) -> str:
+    """Of several sources' summaries. One that only repeats the title yields to any passable other."""
+
+    def worth(summary: Summary) -> tuple[bool, float]:
+        adds = len(Sentence(first_sentence(summary.text)).added_to(topic_of(title))) >= _FEWEST_ADDED
+        return adds and summary.score > _PASSABLE, summary.score
+
+    return max((one for one in found if one.text), key=worth, default=Summary()).text
 
 
 def post_line(title: str, paragraphs: Iterable[Paragraph]) -> Summary:

@@ -9,7 +9,7 @@ from bot.summary.lines import listing, tally
 from bot.summary.ranking import Paragraph
 
 
-def preview_line(mentions: Sequence[Mention] | Sequence[RawMention]) -> str:
+def preview_line(mentions: Sequence[Mention | RawMention]) -> str:
     """What it names, with what breaks first."""
     ordered = sorted(mentions, key=lambda mention: not mention.breaking)
     return listing("Ahead: ", (with_fate(mention.title, mention.stage) for mention in ordered))

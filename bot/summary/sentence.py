@@ -94,7 +94,7 @@ _SAYS_NOTHING = re.compile(
 # A KEP's talk of its own scope, and of other KEPs.
 _PAPERWORK = re.compile(
     r"(?:KEP|proposal|enhancement|[Ww]e) (?:does|do|will|is) not|of scope|non-goal|follow-up"
-    r"|(?:[Ww]e|will)(?: only)? focus on|work was done"
+    r"|(?:[Ww]e|will)(?: only)? focus on|work was done|^You can enable|[( ]enabled by default"
     r"|(?:parent|[Oo]ther|previous|separate) KEP|^This KEP is |^(?:The |In )?(?:KEP[- ]?#?|#)\d"
 )
 _POST = r"blog|post|article|guide|spotlight|interview|edition|tutorial"

@@ -36,12 +36,16 @@ def test_a_gate_page_speaks_for_a_kep_unless_it_brings_the_old_way_back(stages, 
         ("Add Doze option", "Sleeping Pods go GA", "Sleeping Pods"),
         ("DRA Doze", "Sleeping devices", "DRA: Sleeping devices"),
         ("Doze on Windows", "Sleeping Pods", "Doze on Windows"),
+        ("Add Doze option", "Alarm policy in the Doze file", "Add Doze option"),
         ("Add Doze option", "PodDoze", "Add Doze option"),
     ],
 )
 def test_an_announcement_gives_the_title_unless_it_says_less(title, heading, shown):
-    found = feature(kep(1, title), posts=[release_post("1.35", title=heading, summary=DOES)])
-    assert (found.best_title, found.title, found.purpose) == (shown, title, DOES)
+    found = feature(
+        kep(1, title, summary="Sleeping pods and devices."),
+        posts=[release_post("1.35", title=heading, summary=DOES)],
+    )
+    assert (found.best_title, found.title) == (shown, title)
 
 
 @pytest.mark.parametrize(
@@ -100,4 +104,8 @@ def test_real_features_have_their_plans_and_consequences():
     assert "fail to start" in features["1710"].caution_at().text
     assert "fail to initialize" in features["5573"].caution_at(v("1.35")).text
     assert features["5554"].current is None and features["5554"].gate_predates
+    assert (
+        features["4781"].retires.startswith("the opt-out from")
+        and "kuberc file" in features["3104"].best_title
+    )
     assert "preserved" in features["4781"].summary

@@ -78,7 +78,7 @@ def test_a_new_install_answers_from_the_snapshot_and_gives_its_date(new_bot, que
     ("query", "words", "not_words"),
     [
         ("ValidatingAdmissionPolicy in 1.30", "with no flag", "=false"),
-        ("4781 in 1.35", "Deprecated in v1.35: the old behaviour that", "To use it"),
+        ("4781 in 1.35", "Deprecated in v1.35: the ", "To use it"),
         ("pod failure policy in 1.25", "JobPodFailurePolicy=true", "PodDisruptionConditions=true"),
         ("user namespaces in 1.26", "UserNamespacesStatelessPodsSupport=true", "UserNamespacesSupport=true"),
         ("4540 in 1.32", "CPUManagerPolicyAlphaOptions=true", "CPUManagerPolicyOptions=true"),

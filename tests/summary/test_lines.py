@@ -6,7 +6,7 @@ from bot._retired.summaries import summarise_kep, summarise_post, summarise_prev
 from bot.sources.anyfile import read_any
 from bot.sources.feed import parse_feed
 from bot.sources.prose.document import read_markdown
-from bot.summary import Summary, better_line, shortened
+from bot.summary import Summary, best_summary, better_line, shortened
 from bot.text.sentences import first_sentence, sentences
 from tests.shared import AFTER_1_35, BEFORE_1_37, needs_shared
 
@@ -250,3 +250,8 @@ def test_every_real_post_gets_one_or_two_statements(mirror):
 
 def test_an_unfilled_placeholder_is_passed_over():
     assert post(f"Kubernetes {{release-name}} now introduces sleep for all.\n\n{NEWS}") == post(NEWS)
+
+
+def test_a_repeat_of_the_title_yields_to_another_source():
+    found = [Summary("Adds support for sleeping Pods.", 2), Summary(WHY, -1)]
+    assert best_summary("Sleeping Pods", found) == WHY
