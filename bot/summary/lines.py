@@ -41,7 +41,7 @@ class Summary(NamedTuple):
 
 def feature_summary(title: str, paragraphs: Iterable[Paragraph], sequel: bool = True) -> Summary:
     """A sentence that stands alone and, with `sequel`, perhaps one more. It names no stage or version."""
-    order = list(ranked(title, candidates(title, paragraphs)))
+    order = ranked(title, candidates(title, paragraphs))
     if not order:
         return Summary()
     order.sort(key=lambda pair: pair[1].sentence.refers_back and pair[0] < _SURE)
@@ -74,7 +74,7 @@ def post_line(title: str, paragraphs: Iterable[Paragraph]) -> Summary:
     timely = (
         one for one in found if not versions or not one.sentence.versions or versions & one.sentence.versions
     )
-    order = list(ranked(title, timely))
+    order = ranked(title, timely)
     lines = (_line_from(title, order[start:], found) for start in range(len(order)))
     line = next(filter(None, lines), "")
     if not line:

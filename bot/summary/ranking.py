@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -92,16 +92,17 @@ def candidates(title: str, paragraphs: Iterable[Paragraph]) -> list[Candidate]:
     return found
 
 
-def ranked(title: str, found: Iterable[Candidate]) -> Iterator[tuple[float, Candidate]]:
+def ranked(title: str, found: Iterable[Candidate]) -> list[tuple[float, Candidate]]:
     """Those that can stand alone, best first. A score is the log odds that a sentence makes a good line."""
     topic, versions = cues.topic_of(title), cues.versions_in(title)
-    scored = [(_score(candidate, topic, versions), candidate) for candidate in found]
-    return (pair for pair in sorted(scored, key=lambda pair: -pair[0]) if pair[1].stands_alone)
+    scored = ((_score(one, topic, versions), one) for one in found if one.stands_alone)
+    return sorted(scored, key=lambda pair: -pair[0])
 
 
 def _score(candidate: Candidate, topic: frozenset[str], versions: frozenset[str]) -> float:
     by_trait, by_word = _weights(model_of(candidate))
-    own = sum(by_trait.get(name, 0) * value for name, value in traits(candidate, topic, versions).items())
+    found = traits(candidate, topic, versions)
+    own = sum([by_trait.get(name, 0) * value for name, value in found.items() if value])
     return own + sum(map(by_word.__getitem__, by_word.keys() & candidate.sentence.words))
 
 
@@ -113,6 +114,7 @@ def traits(candidate: Candidate, topic: frozenset[str], versions: frozenset[str]
     """`topic` and `versions` are the title's. Besides these, common words have a weight each."""
     sentence = candidate.sentence
     words, length, covered = sentence.words, len(sentence.text), sentence.covers(topic)
+    added = len(sentence.added_to(topic))
     current = bool(versions & sentence.versions)
     return {
         "any": 1,
@@ -125,8 +127,8 @@ def traits(candidate: Candidate, topic: frozenset[str], versions: frozenset[str]
         "is in the past": not words.isdisjoint(cues.PAST),
         "generalises": not words.isdisjoint(cues.GENERAL),
         "opens with a change": bool(_CHANGE_FIRST.match(sentence.text)),
-        "adds to the title": min(len(sentence.added_to(topic)), 12) / 6,
-        "repeats the title": len(sentence.added_to(topic)) < cues.LEAST_ADDED,
+        "adds to the title": min(added, 12) / 6,
+        "repeats the title": added < cues.LEAST_ADDED,
         f"in {candidate.origin}": 1,
         f"first in {candidate.origin}": not candidate.place,
         f"opens with {sentence.text.partition(' ')[0].lower()}": 1,

@@ -59,6 +59,7 @@ _CEREMONY = _words(
     "kubernetes v1 release feature general generally availability available officially excited pleased happy "
     "thrilled proud community project sig status support new version major"
 )
+_UNTELLING = FILLER_WORDS | STAGES | NEWS | _CEREMONY
 _POINTERS = _words("this these those such that them also problem")
 _SELF = _words("this spoke talked speaking 本文 这篇")
 
@@ -207,7 +208,7 @@ class Sentence:
 
     def added_to(self, topic: frozenset[str]) -> set[str]:
         """The stems that a title lacks. "X is now beta in v1.35" has next to none."""
-        return {word.removesuffix("s")[:5] for word in self.telling - STAGES - NEWS - _CEREMONY} - topic
+        return {word.removesuffix("s")[:5] for word in self.words - _UNTELLING} - topic
 
     def only_repeats(self, title: str) -> bool:
         return len(self.added_to(topic_of(title))) < LEAST_ADDED
