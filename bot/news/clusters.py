@@ -16,7 +16,7 @@ from bot.model.upgrade import Note
 from bot.model.version import Version
 from bot.model.vulnerability import CVE_ID
 from bot.news.cves import RANGES
-from bot.news.providers import Happening, ProviderEvent
+from bot.news.providers import WARNING_DAYS, Happening, ProviderEvent
 
 _ALARMING = (Ground.IN_RANGE, Ground.DEPENDS_ON_PATCH)
 _WORTH_A_LINE = (*_ALARMING, Ground.NOT_EXAMINED)
@@ -58,6 +58,8 @@ class ClusterNews:
     touched: tuple[Touched, ...] = ()
     day: date | None = None
     days_left: int = 0
+    moved_from: date | None = None
+    offered: Version | None = None  # in Kubernetes' numbers
     then_until: date | None = None  # the end of the support that follows
     next_release: str = ""  # the one to move to, if there is one
     more: int = 0  # further regressions that the patch fixes
@@ -99,7 +101,11 @@ def attention(
     for change in changes:
         for news in _news(change, concerned(change, clusters, catalogue), catalogue, today):
             about = (news.subject, news.clusters)
-            lines[about] = replace(news, keys=(*lines[about].keys, *news.keys)) if about in lines else news
+            if told := lines.get(about):
+                news = replace(
+                    news, keys=(*told.keys, *news.keys), moved_from=told.moved_from or news.moved_from
+                )
+            lines[about] = news
     return sorted(lines.values(), key=lambda news: (list(Topic).index(news.topic), news.days_left))
 
 
@@ -153,7 +159,9 @@ def _news(
         release = label(event.provider, change.version)
         said = f"{release} is available"
         title = f"{said}, which is newer than {_names(clusters)}"
-        yield ClusterNews(Topic.OFFERED, (change.key,), clusters, said, title, change.url, release)
+        yield ClusterNews(
+            Topic.OFFERED, (change.key,), clusters, said, title, change.url, release, offered=change.version
+        )
     else:
         yield _support(change, event, clusters, catalogue, today)
 
@@ -180,7 +188,7 @@ def _support(
     release = cover_of(catalogue, event.provider, minor, today).release
     day = (release.extended_ends if is_last else release.support_ends) or change.day or today
     support, left = support_name(event.provider, extended=is_last), (day - today).days
-    topic = Topic.SUPPORT_POSTPONED if event.postponed else Topic.SUPPORT_ENDS
+    topic = Topic.SUPPORT_POSTPONED if left > WARNING_DAYS[-1] else Topic.SUPPORT_ENDS
     verb = "left" if left < 0 else "leaves" if len(clusters) == 1 else "leave"
     said = f"{_names(clusters)} {verb} {support}"
     following = next_offered(catalogue, event.provider, minor, today)
@@ -196,6 +204,7 @@ def _support(
         detail=PROVIDERS[event.provider].extended if then_until else "",
         day=day,
         days_left=left,
+        moved_from=event.moved_from if event.moved_from != day else None,
         then_until=then_until,
         next_release=label(event.provider, following) if following else "",
     )

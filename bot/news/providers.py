@@ -15,6 +15,7 @@ WARNING_DAYS = (7, 30, 90)
 # If the last warning was never given, because nothing polled in that week, it is still worth this much delay.
 _LATE_DAYS = 30
 _NEW_DAYS = 365  # volunteers fill in old rows too
+_MOVED = "moved-from"
 _UPSTREAM_URL = "https://kubernetes.io/releases/patch-releases/"
 
 
@@ -30,12 +31,13 @@ class ProviderEvent:
 
     provider: str
     happening: Happening
-    postponed: bool
+    moved_from: date | None
 
     @staticmethod
     def of(change: Change) -> "ProviderEvent":
         _, provider, _, happening, *rest = change.key.split(":")
-        return ProviderEvent(provider.removeprefix("upstream"), Happening(happening), "postponed" in rest)
+        moved_from = date.fromisoformat(rest[-1]) if _MOVED in rest else None
+        return ProviderEvent(provider.removeprefix("upstream"), Happening(happening), moved_from)
 
 
 def events(catalogue: Catalogue, today: date) -> list[Change]:
@@ -53,16 +55,21 @@ def events(catalogue: Catalogue, today: date) -> list[Change]:
     return changes
 
 
-def postponed(before: Catalogue, after: Catalogue, today: date) -> list[Change]:
-    """A day that was near enough to warn of, and is now so far off that `events` would not correct it."""
+def moved(before: Catalogue, after: Catalogue, today: date) -> list[Change]:
+    """A day that was near enough to warn of, and is now another."""
     was = {(r.provider, r.version, happening): day for r in _releases(before) for happening, day in _ends(r)}
     return [
-        _ending(release, happening, day, "postponed")
+        _ending(release, happening, day, f"{_MOVED}:{old}")
         for release in _releases(after)
         for happening, day in _ends(release)
         if (old := was.get((release.provider, release.version, happening)))
-        and (old - today).days <= WARNING_DAYS[-1] < (day - today).days
+        and old != day
+        and (old - today).days <= WARNING_DAYS[-1]
+        and (max(old, day) - today).days >= -_LATE_DAYS
     ]
+
+
+postponed = moved
 
 
 def _releases(catalogue: Catalogue) -> Iterator[ProviderRelease]:

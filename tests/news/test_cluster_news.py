@@ -34,7 +34,7 @@ def warned(*editions, until):
     logged, told, today, before = set(), [], day("2026-04-01"), editions[0][1]
     while today < day(until):
         known = next(known for start, known in reversed(editions) if day(start) <= today)
-        found = [*providers.events(known, today), *providers.postponed(before, known, today)]
+        found = [*providers.events(known, today), *providers.moved(before, known, today)]
         new = [change for change in found if change.key not in logged and change.version == v("1.33")]
         logged.update(change.key for change in new)
         lines = attention(new, [PROD], known, today)
@@ -60,6 +60,11 @@ def test_a_date_that_moves_is_told_again():
         ("support_ends", 70),
         ("support_postponed", 205),
     ]
+
+
+def test_a_date_that_moves_back_is_told_too():
+    editions = ("2026-01-01", WORLD), ("2026-05-01", with_end("2026-07-10")), ("2026-05-11", WORLD)
+    assert [days for _, days in warned(*editions, until="2026-06-01")] == [90, 70, 70]
 
 
 def test_a_new_minor_concerns_only_older_clusters_of_that_provider_and_only_from_its_day():
