@@ -88,7 +88,7 @@ class _Checker:
                 page = flags_page("kube-apiserver")
                 return Problem("flag", "emulated-version", Severity.BLOCKER, "emulation", found.version, page)
             case Gap():
-                name = file.name if found.kind == "config" and file.name else found.text
+                name = (file.name or "text") if found.kind == "config" else found.text
                 gap = Problem(found.kind, name, Severity.UNCHECKED, found.cause, text=found.text)
                 return replace(gap, doubtful=found.doubtful)
             case Foreign():

@@ -19,6 +19,7 @@ from bot.model.version import Version
 
 _MOST_IN_CHAT = 20  # items of each severity
 _MOST_PLACES_IN_CHAT = 5
+_MOST_PLACES = 50  # the JSON has them all
 _SETTINGS = re.compile(r"=|--\w|\n|\w: ")
 _CONTROL_PLANE = ("kube-apiserver", "kube-controller-manager", "kube-scheduler")
 
@@ -127,7 +128,7 @@ def _items(findings: Iterable[Finding], severity: Severity, *, whole: bool) -> l
     items = []
     for found in alike.values():
         places = list({(one.file, one.line): one for one in found}.values())
-        shown = places if whole else places[:_MOST_PLACES_IN_CHAT]
+        shown = places[: _MOST_PLACES if whole else _MOST_PLACES_IN_CHAT]
         names = list(dict.fromkeys(one.problem.name for one in found))
         items.append(Item(found[0].problem, shown, len(places) - len(shown), names))
     return items
@@ -137,6 +138,9 @@ def _likeness(problem: Problem) -> object:
     """Most of the kubelet's flags are deprecated for one reason, and a line says that for them all."""
     if problem.cause == "other":
         return problem.cause, getattr(problem.gate, "owner", "")
-    if problem.cause == "no-list" or (problem.cause, problem.replacement) == ("deprecated", "--config"):
+    if problem.cause in ("no-list", "template") or (problem.cause, problem.replacement) == (
+        "deprecated",
+        "--config",
+    ):
         return problem.cause, problem.kind
     return problem

@@ -18,9 +18,13 @@ def report(text, version="1.35", name="a-file"):
 
 
 def findings(text, version="1.35", name="a-file"):
-    """Each as (severity, name, line)."""
+    """Each as (severity, name, line), less the note that a file is a template."""
     found = report(text, version, name).findings
-    return [(one.problem.severity.value, one.problem.name, one.line) for one in found]
+    return [
+        (one.problem.severity.value, one.problem.name, one.line)
+        for one in found
+        if one.problem.cause != "template"
+    ]
 
 
 def blockers(text, version="1.35", name="a-file"):

@@ -77,6 +77,7 @@ def test_a_branch_for_older_clusters_is_no_blocker():
         kind: CronJob
     """
     assert findings(template) == [("warning", NAME, 4)]
+    assert report(template).findings[-1].problem.cause == "template"
 
 
 @pytest.mark.parametrize(

@@ -166,7 +166,9 @@ def test_a_removed_flag_is_found_on_its_line(name):
     (line,) = (number for number, row in enumerate(rows, 1) if row.endswith(" <"))
     text = "\n".join(row.removesuffix(" <") for row in rows)
     found = [
-        one for one in report(text, name=name).findings if one.problem.cause not in ("deprecated", "invalid")
+        one
+        for one in report(text, name=name).findings
+        if one.problem.cause not in ("deprecated", "invalid", "template")
     ]
     assert [(one.problem.kind, one.problem.cause, one.problem.severity) for one in found] == [
         ("flag", "removed", "blocker")

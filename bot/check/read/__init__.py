@@ -7,12 +7,11 @@ All else goes to the tolerant reader.
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cached_property, lru_cache, partial
 
 from bot.check.read.fragments import read_fragment
 from bot.check.read.live_metrics import is_live_metrics, read_live_metrics
-from bot.check.read.manifests import Manifest
-from bot.check.read.objects import read_type
+from bot.check.read.manifests import Manifest, is_telling
 from bot.check.read.owners import file_owner
 from bot.check.read.placeholders import mask_template
 from bot.check.read.vocabulary import Vocabulary
@@ -29,8 +28,6 @@ _INLINE_FENCE = re.compile(r"\A\s*`{1,3}(?:(?:ya?ml|json)\b)?|`{1,3}\s*\Z")
 _INDENTATION = re.compile(r"^ *+[\t\xa0][ \t\xa0]*+", re.M)
 _DATA_FILE = re.compile(r"\.(?:ya?ml|json)(?:\.\w+)?$", re.I)
 _STRUCTURE = re.compile(r"""\b(?:apiVersion|\w*[eE]xtraArgs)["']?:|kind: Kubelet""")
-# Without any of these, and without a gate's name, a document says nothing beyond its own API.
-_DETAIL = re.compile(r"--[a-z]|[kK]ube(?!rnetes\.io)|[aA]rg|ARG|lags|expr|query|definition")
 
 
 def read_file(file: File, vocabulary: Vocabulary, *, typed: bool = False) -> Iterator[Found]:
@@ -38,13 +35,15 @@ def read_file(file: File, vocabulary: Vocabulary, *, typed: bool = False) -> Ite
     if is_live_metrics(file.text):
         return read_live_metrics(file.text)
     text = _INLINE_FENCE.sub(lambda fence: "\n" * fence[0].count("\n"), file.text) if typed else file.text
-    reader = _Reader(vocabulary, typed, is_data=bool(_DATA_FILE.search(file.name)))
+    telling = lru_cache(maxsize=10_000)(partial(is_telling, vocabulary=vocabulary))
+    reader = _Reader(vocabulary, telling, typed, is_data=bool(_DATA_FILE.search(file.name)))
     return reader.text(text, 1, file_owner(file.name))
 
 
 @dataclass(frozen=True)
 class _Reader:
     vocabulary: Vocabulary
+    is_telling: Callable[[str], bool]
     typed: bool = False
     is_data: bool = False  # its name promises YAML or JSON
     depth: int = 0
@@ -59,11 +58,13 @@ class _Reader:
         if self.depth > _DEEPEST or ":" not in text:
             yield from read_fragment(text, line, owner, self.vocabulary, self.typed)
             return
-        parsed, holes = _parse(text, line)
+        masked, holes = mask_template(text)
+        parsed, holes = self._parse(masked, line), {line + number: hole for number, hole in holes.items()}
         if not parsed.problem and _is_structured(parsed.root):
             yield from self._tree(parsed.root, text, line, owner, holes)
-            if holes and not self.depth and parse_yaml(text, line).problem:
-                yield Gap("template", holes[min(holes)], min(holes), doubtful=False)
+            # Braces inside a string, as in an alert's text, make no template of the file.
+            if masked != text and not self.depth and (raw := parse_yaml(text, line)).problem:
+                yield Gap("template", "", raw.problem_line, doubtful=False)
         elif not self.is_data and len(pieces := _HERE_DOCUMENT.split(text)) > 1:
             inner = replace(self, depth=self.depth + 1)
             for script, marker in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
@@ -73,14 +74,9 @@ class _Reader:
             yield from self._broken(parsed, text, line, owner)
 
     def _tree(self, root: Node, text: str, line: int, owner: Owner, holes: dict[int, str]) -> Iterator[Found]:
-        guarded, kind = ".Capabilities" in text, root.fields.get("kind")
-        has_detail = (
-            text.count("apiVersion") != 1 or _DETAIL.search(text) or self.vocabulary.mentions_gates(text)
-        )
-        if kind and "apiVersion" in root.fields and not has_detail:
-            return read_type(root, kind.text, self.vocabulary, guarded=guarded)
-        embedded = _Reader(self.vocabulary, depth=self.depth + 1)
-        relocate = partial(_relocate, rows=cache(lambda: text.split("\n")), first_line=line)
+        embedded = _Reader(self.vocabulary, self.is_telling, depth=self.depth + 1)
+        relocate = partial(_relocate, rows=_Rows(text, line))
+        guarded = ".Capabilities" in text
         return Manifest(self.vocabulary, embedded.text, relocate, holes, guarded, self.typed).read(
             root, owner
         )
@@ -96,35 +92,41 @@ class _Reader:
                 if isinstance(one, Use) and (one.kind, one.name, one.line) not in seen:
                     yield one
 
-
-def _parse(text: str, line: int) -> tuple[Parsed, dict[int, str]]:
-    masked, holes = mask_template(text)
-    parsed = parse_yaml(masked, line)
-    if parsed.problem and _INDENTATION.search(masked):  # An editor or a chat client has been at it.
-        spaced = _INDENTATION.sub(lambda margin: margin[0].replace("\xa0", " ").expandtabs(2), masked)
-        parsed = parse_yaml(spaced, line)
-    return parsed, {line + number: hole for number, hole in holes.items()}
+    def _parse(self, text: str, line: int) -> Parsed:
+        parsed = parse_yaml(text, line, self.is_telling)
+        if parsed.problem and _INDENTATION.search(text):  # An editor or a chat client has been at it.
+            spaced = _INDENTATION.sub(lambda margin: margin[0].replace("\xa0", " ").expandtabs(2), text)
+            return parse_yaml(spaced, line, self.is_telling)
+        return parsed
 
 
 def _is_structured(root: Node) -> bool:
     """YAML also accepts a sentence, or a command with a colon in it."""
     if root.is_mapping:
-        return not any(re.search(r"[\s=]", key.text) for key, _ in root.pairs)
+        return not any(" " in key.text or "=" in key.text for key, _ in root.pairs)
     return not all(item.is_scalar for item in root.items)
 
 
-def _relocate(
-    found: Iterator[Found], node: Node, rows: Callable[[], list[str]], first_line: int
-) -> Iterator[Found]:
+@dataclass
+class _Rows:
+    text: str
+    first_line: int
+
+    @cached_property
+    def by_line(self) -> dict[int, str]:
+        return dict(enumerate(self.text.split("\n"), self.first_line))
+
+
+def _relocate(found: Iterator[Found], node: Node, rows: _Rows) -> Iterator[Found]:
     """A quoted or folded string's lines are not the file's, so each name is looked for where it stands."""
-    if node.is_literal:
-        yield from found
-        return
     lines: dict[str, int] = {}
     for one in found:
+        if node.is_literal or (one.line == node.line == node.last_line):
+            yield one
+            continue
         if not lines and node.last_line > node.line:
-            for line in range(min(node.last_line, first_line + len(rows()) - 1), node.line - 1, -1):
-                words = re.findall(r"\w[\w-]*", rows()[line - first_line])
+            for line in range(node.last_line, node.line - 1, -1):
+                words = re.findall(r"\w[\w-]*", rows.by_line.get(line, ""))
                 lines |= dict.fromkeys([*words, *(word.rpartition("_")[0] for word in words)], line)
         name = getattr(one.entry if isinstance(one, GateUse) else one, "name", "")
         yield replace(one, line=lines.get(name, node.line))

@@ -15,6 +15,7 @@ from bot.model.version import Version
 
 GATES, EMULATED = "feature-gates", "emulated-version"
 _FLAG = re.compile(r"(?P<dashes>--)?(?P<name>[a-z][\w-]*)(?:(?P<sign>[= ])(?P<value>.*))?", re.S)
+_PLACEHOLDER = re.compile(f"-*{MASKED}+(?:=.*)?")
 _KUBE_VERSION = re.compile(r"(?:^|,)\s*(?:kube=)?(v?\d+\.\d+)")
 
 
@@ -43,7 +44,7 @@ def flags_in(words: Iterable[tuple[str, int]], *, dashless: bool = False) -> lis
             flags[-1] = replace(
                 flags[-1], value=word, line=line if is_opened(flags[-1].name) else flags[-1].line
             )
-        elif re.fullmatch(f"-*{MASKED}+(?:=.*)?", mask_variables(word)):
+        elif _PLACEHOLDER.fullmatch(mask_variables(word)):
             flags.append(Flag("", unmask(word), line))
         awaits_value = bool(match and match["dashes"] and not match["sign"])
     return flags

@@ -17,8 +17,10 @@ _VALUE_KEYS = ("value", "enabled", "enable")
 Pair = tuple[Node, Node]
 
 
-def as_pair(record: Node) -> Pair | None:
+def as_pair(record: Node, *, alone: bool = False) -> Pair | None:
     """A record such as {name: A, value: true}, which lists of gates, arguments and variables are made of."""
+    if alone and len(record.children or ()) != 4:
+        return None
     fields = record.fields
     value = next((fields[key] for key in _VALUE_KEYS if key in fields), None)
     return (fields["name"], value) if value and "name" in fields else None
@@ -32,7 +34,7 @@ def read_gate_block(key: Node, block: Node, owner: Owner, holes: Mapping[int, st
     for item in [block] if block.is_scalar else block.items:
         if item.is_scalar:
             if item.text not in ("null", "~", *YAML_VALUES):
-                listed.append((item.text, item.line + item.is_literal))
+                listed.append((item.text, item.first_line))
         else:
             pairs = pairs + ([pair] if (pair := as_pair(item)) else item.pairs)
     uses = [*read_gate_flag(listed, owner, None), *read_gate_pairs(pairs, owner)]
@@ -48,6 +50,8 @@ def holes_within(first: int, last: int, holes: Mapping[int, str]) -> Iterator[tu
 
 def stray_gates(pairs: list[Pair], vocabulary: Vocabulary, *, expected: bool) -> list[Pair]:
     """Gates under a key that does not announce them. A real one marks its neighbours too."""
+    if not (expected or any(key.is_telling and key.text[:1].isupper() for key, _ in pairs)):
+        return []
     named = [(key, value) for key, value in pairs if key.text[:1].isupper() or vocabulary.is_gate(key.text)]
     named = [(key, value) for key, value in named if value.is_scalar and key.text.isalnum()]
     if expected or any(CAMEL_CASE.fullmatch(key.text) and vocabulary.is_gate(key.text) for key, _ in named):

@@ -31,10 +31,17 @@ _QUERY_KEYS = frozenset({"expr", "expression", "query", "definition"})
 # An object stands there. Anywhere else, an apiVersion and a kind without metadata only refer to one.
 _OBJECT_KEYS = frozenset({"", "items", "objects"})
 _KOPS_KEYS = frozenset({"kubeAPIServer", "kubeControllerManager", "masterKubelet", "controlPlaneKubelet"})
+_COMMAND_KEYS = ("command", "args")
 _EMBEDS = re.compile(r"--[a-z]|apiVersion|kind: |\bexpr\b|xtraArgs")
 _SETTING = re.compile(r"([A-Z]\w*)=\w+")
+_TELLING = re.compile(
+    r"--[a-z]|apiVersion|kind|expr|query|definition|[kK]ube(?!rnetes\.io)|KUBE|(?:(?<![a-z])a|A)rg|lags"
+)
 
-ReadText = Callable[[str, int, Owner], Iterator[Found]]
+
+def is_telling(text: str, vocabulary: Vocabulary) -> bool:
+    """Most of a manifest holds no such scalar, and the walk passes over those parts."""
+    return bool(_TELLING.search(text)) or vocabulary.mentions_gates(text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,122 +51,113 @@ class _Place:
     kind: str = ""  # of the object that it is in
     in_kops: bool = False
 
+    @property
+    def holds_other_things(self) -> bool:
+        """Such as admission plugins, some of which have a gate's name."""
+        return bool(LIST_OF_OTHER_THINGS.search(self.key))
+
 
 @dataclass(frozen=True)
 class Manifest:
     vocabulary: Vocabulary
-    read_text: ReadText  # for a string that holds a script or another document
+    read_text: Callable[[str, int, Owner], Iterator[Found]]  # for a string that holds a script or a document
     relocate: Callable[[Iterator[Found], Node], Iterator[Found]]  # to the lines where a string's parts stand
     holes: Mapping[int, str]  # by line, what a template would write there
-    guarded: bool
+    guarded: bool  # see `read_type`
     typed: bool
 
     def read(self, root: Node, owner: Owner) -> Iterator[Found]:
         return self._node(root, _Place("", owner))
 
     def _node(self, node: Node, place: _Place) -> Iterator[Found]:
-        if node.children is None:
+        if node.is_scalar:
             return self._string(node, place)
         return self._mapping(node, place) if node.is_mapping else self._list(node, place)
 
     def _mapping(self, node: Node, place: _Place) -> Iterator[Found]:
-        pairs, fields = node.pairs, node.fields
+        pairs = node.pairs
+        fields = {key.text: value for key, value in pairs}
         if "kind" in fields and (place.key in _OBJECT_KEYS or "metadata" in fields or place.owner.component):
             kind, api_version = fields["kind"].text, _text(fields, "apiVersion")
-            yield from read_type(node, kind, self.vocabulary, guarded=self.guarded)
+            yield from read_type(pairs, kind, self.vocabulary, guarded=self.guarded)
             if kind == "CustomResourceDefinition":  # Its schema only describes settings.
                 return
             built_in = self.vocabulary.is_built_in(api_version)
             owner = object_owner(api_version, kind, place.owner, built_in=built_in)
             place = _Place("", owner, kind, api_version.startswith("kops"))
-        if place.owner.component == "kubelet" and (
-            _KUBELET_CONFIG_KEY.fullmatch(place.key)
-            or (place.kind, place.key) == ("KubeletConfiguration", "")
-        ):
+        if _is_kubelet_configuration(place):
             yield from read_kubelet_fields(node, self.vocabulary)
-            place = replace(place, key="")
         elif place.owner.component and place.owner.firm and (place.in_kops or place.key in _KOPS_KEYS):
             yield from read_kops_flags(node, place.owner.component, self.vocabulary)
-        if place.key.lower().endswith("containers") or (
-            "image" in fields and fields.keys() & {"args", "command"}
-        ):
-            words = [word for key in ("command", "args") if key in fields for word in fields[key].items]
+        if _is_container(fields, place.key):
+            words = [word for key in _COMMAND_KEYS if key in fields for word in fields[key].items]
             owner = container_owner(
                 [word.text for word in words], _text(fields, "image"), _text(fields, "name")
             )
-            # In a chart's values, the key above an image says more than the image's own keys.
-            if "name" in fields or _text(fields, "image"):
-                place = replace(
-                    place, owner=owner if owner.component or not place.owner.firm else place.owner
-                )
+            # Under a key such as kubeScheduler, an image of any name is that component.
+            if owner.component or not (place.owner.component and place.owner.firm):
+                place = replace(place, owner=owner)
             yield from self._words(words, place, literal=True)
-            pairs = [pair for pair in pairs if not (pair[0].text in ("command", "args") and pair[1].items)]
+            pairs = [(key, value) for key, value in pairs if not (key.text in _COMMAND_KEYS and value.items)]
         yield from self._pairs(pairs, place)
 
     def _pairs(self, pairs: list[Pair], place: _Place) -> Iterator[Found]:
-        takes_flags = _ARGUMENTS_KEY.search(place.key) and not place.owner.other
+        takes_flags = not place.owner.other and _ARGUMENTS_KEY.search(place.key)
         # A paste can lose its indentation, which leaves the gates beside their key.
         expected = self.typed and not place.key and not place.kind and _holds_only_gates(pairs)
-        strays = (
-            []
-            if LIST_OF_OTHER_THINGS.search(place.key)
-            else stray_gates(pairs, self.vocabulary, expected=expected)
-        )
-        yield from read_gate_pairs(strays, place.owner)
-        flags, read = [], {key for key, _ in strays}
+        if (
+            strays := stray_gates(pairs, self.vocabulary, expected=expected)
+        ) and not place.holds_other_things:
+            yield from read_gate_pairs(strays, place.owner)
+            read = {key for key, _ in strays}
+            pairs = [(key, value) for key, value in pairs if key not in read]
+        flags = []
         for key, value in pairs:
-            name = key.text
-            if key in read:
+            name = key.text.lstrip("-")
+            if name in (GATES, EMULATED) and value.is_scalar:
+                flags.append(Flag(name, value.text, value.first_line))
                 continue
-            if value.is_scalar and (
-                name.lstrip("-") in (GATES, EMULATED) or (takes_flags and _FLAG_KEY.fullmatch(name))
-            ):
-                line = value.line + value.is_literal if name.endswith(GATES) else key.line
-                flags.append(Flag(name.lstrip("-").replace("_", "-"), value.text, line))
-            else:
+            if takes_flags and _FLAG_KEY.fullmatch(name) and not value.is_mapping:
+                flags.append(Flag(name.replace("_", "-"), value.text, key.line))
+            if key.is_telling or value.is_telling or place.owner.component:
                 yield from self._pair(key, value, place)
         if flags:
             yield from self._arguments(flags, place.owner)
 
     def _pair(self, key: Node, value: Node, place: _Place) -> Iterator[Found]:
         name, owner = key.text, owner_under(key.text, place.owner, place.key)
+        if value.is_scalar and name in ("kind", "apiVersion"):
+            return
         if GATES_KEY.search(name) and not (value.is_literal and ": " in value.text):
-            is_kubeadms = "clusterconfiguration" in (place.key.lower(), place.key or place.kind.lower())
-            yield from read_gate_block(
-                key, value, Owner(other="kubeadm") if is_kubeadms else owner, self.holes
-            )
+            if (place.key or place.kind).lower() == "clusterconfiguration":
+                owner = Owner(other="kubeadm")
+            yield from read_gate_block(key, value, owner, self.holes)
         elif name in _QUERY_KEYS and value.is_scalar:
-            yield from self.relocate(
-                read_query(value.text, value.line + value.is_literal, self.vocabulary), value
-            )
-        elif name.endswith("last-applied-configuration"):  # It tells how the object was once written.
-            found = self.relocate(self.read_text(value.text, value.line + value.is_literal, owner), value)
-            yield from (
-                replace(one, sure=False) for one in found if isinstance(one, Use) and one.kind == "api"
-            )
-        elif not (value.is_scalar and (name == "kind" or LIST_OF_OTHER_THINGS.search(name))):
-            if not name.isalnum() and any(self.vocabulary.gates_in(name)):
-                yield from read_loose_gates(
-                    f"{name}:{value.text[:10]}", key.line, owner, self.vocabulary, False
-                )
-            inside = place.key if LIST_OF_OTHER_THINGS.search(place.key) and name == "name" else name
+            yield from self.relocate(read_query(value.text, value.first_line, self.vocabulary), value)
+        elif name.endswith("last-applied-configuration"):  # It only tells how the object was once written.
+            for one in self._string(value, place):
+                if isinstance(one, Use) and one.kind == "api":
+                    yield replace(one, sure=False)
+        else:
+            if not name.isalnum() and any(self.vocabulary.gates_in(name)):  # as in FEATURE_ImageVolume
+                yield from read_loose_gates(f"{name}:", key.line, owner, self.vocabulary, typed=False)
+            inside = place.key if name == "name" and place.holds_other_things else name
             yield from self._node(value, _Place(inside, owner, place.kind, place.in_kops))
-            if owner.firm and owner.component and _ARGUMENTS_KEY.search(name) and value.is_scalar:
-                holes = holes_within(key.line, key.line, self.holes)
-                yield from self._arguments([Flag("", text, line) for line, text in holes], owner)
+            if owner.firm and owner.component and value.is_scalar and _ARGUMENTS_KEY.search(name):
+                yield from self._arguments(self._holes(key.line, key.line), owner)
 
     def _list(self, node: Node, place: _Place) -> Iterator[Found]:
         words, records = [], []
         for item in node.items:
             if item.is_scalar:
                 words.append(item)
-            elif len(item.pairs) == 2 and (record := as_pair(item)):
+            elif record := as_pair(item, alone=True):
                 records.append(record)
-            else:
+            elif item.is_telling or place.owner.component:
                 yield from self._node(item, place)
         if records:
             yield from self._pairs(records, place)
-        if words and not LIST_OF_OTHER_THINGS.search(place.key):
+        if words and not place.holds_other_things:
             settings = [match[1] for word in words if (match := _SETTING.fullmatch(word.text))]
             if len(settings) == len(words) and any(map(self.vocabulary.is_gate, settings)):
                 yield from read_gate_block(node, node, place.owner, self.holes)
@@ -172,43 +170,52 @@ class Manifest:
         if words and (component := component_run_by(words[0].text)):
             owner = Owner(component, firm=True)
         dashless = bool(owner.component) and place.key.rstrip("+").endswith("-arg")
-        plain = [
-            word for word in words if word.text.startswith("-") or " " not in word.text.strip() or dashless
-        ]
+        plain = []
+        for word in words:
+            if dashless or word.text.startswith("-") or " " not in word.text.strip():
+                plain.append(word)
+            else:
+                yield from self._string(word, replace(place, key=""))
         flags = flags_in(((word.text.strip(), word.line) for word in plain), dashless=dashless)
         if flags:
             if not literal:
                 flags = [replace(flag, value=flag.value.strip("\"'")) for flag in flags]
-            # Without dashes on the first word, the list is some other program's command.
             is_command = place.key == "command" and not words[0].text.startswith("-")
             yield from self._arguments(flags, owner, guess=not is_command)
         opened = {flag.line for flag in flags if is_opened(flag.name)}
-        listed = set(plain)
-        for word in words:
-            if word not in listed:
-                yield from self._string(word, place)
-            elif word.line not in opened:
-                yield from read_loose_gates(unmask(word.text), word.line, owner, self.vocabulary, False)
+        for word in plain:
+            if word.is_telling and word.line not in opened:
+                yield from read_loose_gates(unmask(word.text), word.line, owner, self.vocabulary, typed=False)
 
     def _arguments(self, flags: list[Flag], owner: Owner, *, guess: bool = True) -> Iterator[Found]:
-        if flags and flags[0].name:
-            lines = [flag.line for flag in flags]
-            flags += [Flag("", text, line) for line, text in holes_within(min(lines), max(lines), self.holes)]
+        if self.holes and (lines := [flag.line for flag in flags if flag.name]):
+            flags = flags + self._holes(min(lines), max(lines))
         return read_arguments(flags, owner, self.vocabulary, guess=guess)
+
+    def _holes(self, first: int, last: int) -> list[Flag]:
+        return [Flag("", text, line) for line, text in holes_within(first, last, self.holes)]
 
     def _string(self, node: Node, place: _Place) -> Iterator[Found]:
         text = node.text
-        if place.owner.component and _ARGUMENTS_KEY.search(place.key) and "--" not in text:
-            yield from self._words([node], place) if text else ()
-        elif _EMBEDS.search(text) or (
-            self.vocabulary.mentions_gates(text) and not LIST_OF_OTHER_THINGS.search(place.key)
-        ):
-            found = self.read_text(unmask(text), node.line + node.is_literal, place.owner)
-            yield from self.relocate(found, node)
+        if text and place.owner.component and _ARGUMENTS_KEY.search(place.key) and "--" not in text:
+            yield from self._words([node], place)
+        elif _EMBEDS.search(text) or (self.vocabulary.mentions_gates(text) and not place.holds_other_things):
+            yield from self.relocate(self.read_text(unmask(text), node.first_line, place.owner), node)
 
 
 def _text(fields: Mapping[str, Node], key: str) -> str:
     return fields[key].text if key in fields else ""
+
+
+def _is_kubelet_configuration(place: _Place) -> bool:
+    is_root = (place.kind, place.key) == ("KubeletConfiguration", "")
+    return place.owner.component == "kubelet" and (is_root or bool(_KUBELET_CONFIG_KEY.fullmatch(place.key)))
+
+
+def _is_container(fields: Mapping[str, Node], key: str) -> bool:
+    if key.endswith(("containers", "Containers")):
+        return "name" in fields or "image" in fields or "command" in fields
+    return bool(_text(fields, "image")) and ("args" in fields or "command" in fields)
 
 
 def _holds_only_gates(pairs: list[Pair]) -> bool:

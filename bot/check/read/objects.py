@@ -10,9 +10,11 @@ from bot.check.read.yaml_tree import Node
 from bot.check.uses import Foreign, Found, Gap, Use
 
 
-def read_type(node: Node, kind: str, vocabulary: Vocabulary, *, guarded: bool) -> Iterator[Found]:
+def read_type(
+    pairs: list[tuple[Node, Node]], kind: str, vocabulary: Vocabulary, *, guarded: bool
+) -> Iterator[Found]:
     """A template that asks what the cluster serves, or that offers several versions, is `guarded`."""
-    versions = [value for key, value in node.pairs if key.text == "apiVersion"]
+    versions = [value for key, value in pairs if key.text == "apiVersion"]
     for version in versions:
         name = f"{version.text} {kind.removesuffix('List') or kind}"
         if has_placeholder(mask_variables(name)):

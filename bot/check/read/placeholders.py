@@ -16,11 +16,11 @@ _VARIABLE = re.compile(r"\$(?:\{[^{}\n]{1,200}\}|\([^()\n]{1,200}\)|[A-Za-z_]\w*
 
 
 def unmask(text: str) -> str:
-    return text.translate(_UNMASK)
+    return text if text.isascii() else text.translate(_UNMASK)
 
 
 def has_placeholder(text: str) -> bool:
-    return bool(re.search(MASKED, text))
+    return not text.isascii() and bool(re.search(MASKED, text))
 
 
 def mask_template(text: str) -> tuple[str, dict[int, str]]:
@@ -51,5 +51,7 @@ def mask_template(text: str) -> tuple[str, dict[int, str]]:
 
 def mask_variables(text: str) -> str:
     """`${A:-default}` becomes a list of both, so that the default is checked and the variable is reported."""
+    if "$" not in text:
+        return text
     text = _DEFAULT.sub(lambda match: f"{match[3]},${{{match[1]}:-…}}".lstrip(","), text)
     return _VARIABLE.sub(lambda match: match[0].translate(_MASK), text)

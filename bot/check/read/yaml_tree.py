@@ -1,6 +1,7 @@
 """YAML and JSON as a tree that knows its lines. Scalars stay as written, and repeated keys are all kept."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +24,13 @@ class Node:
     is_mapping: bool = False
     last_line: int = 0  # of a scalar
     is_literal: bool = False  # a scalar under "|", whose lines are the file's
+    has_merge: bool = False
+    is_telling: bool = False  # it is, or it holds, a scalar that the caller cares about
+
+    @property
+    def first_line(self) -> int:
+        """Of a scalar's text."""
+        return self.line + self.is_literal
 
     @property
     def is_scalar(self) -> bool:
@@ -37,9 +45,9 @@ class Node:
         if not self.is_mapping or not self.children:
             return []
         pairs = list(zip(self.children[::2], self.children[1::2], strict=False))
-        own = [pair for pair in pairs if pair[0].text != "<<"]
-        if len(own) == len(pairs):
+        if not self.has_merge:
             return pairs
+        own = [pair for pair in pairs if pair[0].text != "<<"]
         merged = (one for key, value in pairs if key.text == "<<" for one in value.items or [value])
         keys = {key.text for key, _ in own}
         return [pair for one in merged for pair in one.pairs if pair[0].text not in keys] + own
@@ -60,12 +68,12 @@ class _Unusable(Exception):
     pass
 
 
-def parse_yaml(text: str, first_line: int) -> Parsed:
+def parse_yaml(text: str, first_line: int, is_telling: Callable[[str], bool] = bool) -> Parsed:
     """One document. It is built from events, since PyYAML's composer crashes on deep nesting."""
     top = Node(first_line, children=[])
     problem, line = "", first_line
     try:
-        _build(_JSON_ONLY.sub(" ", text), first_line, top)
+        _build(_JSON_ONLY.sub(" ", text), first_line, top, is_telling)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         problem = error.problem or "it is malformed"
@@ -77,7 +85,7 @@ def parse_yaml(text: str, first_line: int) -> Parsed:
     return Parsed(top.items[0] if top.items else Node(first_line), problem, line)
 
 
-def _build(text: str, first_line: int, top: Node) -> None:
+def _build(text: str, first_line: int, top: Node, is_telling: Callable[[str], bool]) -> None:
     siblings: Any = top.children
     stack: list[tuple[Node, Any, str | None, int]] = []
     anchors: dict[str, tuple[Node, int]] = {}
@@ -89,6 +97,10 @@ def _build(text: str, first_line: int, top: Node) -> None:
             line, last = event.start_mark.line + first_line, event.end_mark.line + first_line
             siblings.append(node := Node(line, event.value, None, False, last, event.style == "|"))
             values += len(node.text)
+            if is_telling(node.text):
+                node.is_telling = parent.is_telling = True
+            if node.text == "<<":
+                parent.has_merge = True
             if event.anchor:
                 anchors[event.anchor] = (node, 1 + len(node.text))
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
@@ -103,6 +115,7 @@ def _build(text: str, first_line: int, top: Node) -> None:
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
             node = parent
             parent, siblings, anchor, before = stack.pop()
+            parent.is_telling |= node.is_telling
             if anchor:
                 anchors[anchor] = (node, values - before)
         elif kind is yaml.AliasEvent:
@@ -114,6 +127,7 @@ def _build(text: str, first_line: int, top: Node) -> None:
             if values > _MOST_EXPANSION * len(text) or _height(node) + len(stack) > DEEPEST:
                 raise _Unusable("its aliases expand too far", line)
             siblings.append(node)
+            parent.is_telling |= node.is_telling
 
 
 def _height(node: Node) -> int:
