@@ -1,5 +1,7 @@
 """Measure the queueing of one week's digests on SQLite, for two numbers of subscriptions. Linux only.
 
+Every subscriber has saved clusters, and the week has a CVE, a patch and an end of support for some of them.
+
 Usage: python -m benchmarks.queueing
 """
 
@@ -9,6 +11,7 @@ import shutil
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import cycle, islice
 from multiprocessing import get_context
@@ -18,17 +21,28 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from bot import snapshot
+from bot.catalogue.vulnerabilities import reconcile_vulnerabilities
 from bot.chat.slack.render import fits
 from bot.delivery.compose import Composer
 from bot.delivery.queue import queue_due
 from bot.message.templates import Templates
+from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
 from bot.model.due import next_due
+from bot.model.facts import Facts
+from bot.model.preferences import Cluster, Preferences
 from bot.model.progress import Progress, Topics
+from bot.model.provider import ProviderRelease
 from bot.model.subscription import ALL, Schedule
+from bot.model.upgrade import Cve
+from bot.model.version import Version
+from bot.model.vulnerability import Vulnerability
+from bot.news import providers
+from bot.news.events import cve_events
+from bot.sources.cve_text import read_advisories
 from bot.store.connection import Database
 from bot.store.database import open_store
-from bot.store.schema import destinations, workspaces
+from bot.store.schema import destinations, preferences, workspaces
 
 SMALL, LARGE = 10_000, 100_000
 ROUNDS = 3
@@ -36,15 +50,17 @@ SIGS = ("node", "storage", "network", "auth", "apps", "api-machinery", "scheduli
 ZONES = ("UTC", "Europe/Berlin", "America/New_York", "America/Los_Angeles", "Asia/Kolkata", "Asia/Tokyo")
 SUBSCRIBED = datetime(2026, 1, 7, tzinfo=UTC)
 NOW = SUBSCRIBED + timedelta(days=7)
+# One in this many has a cluster whose name nobody else uses, and so shares a digest about it with nobody.
+OWN_NAME = 20
 
 
 class CountingComposer(Composer):
     def __init__(self, *arguments):
         super().__init__(*arguments)
-        self.rendered = []
+        self.renders = 0
 
     def digest(self, changes, *more):
-        self.rendered.append((tuple(change.key for change in changes), *more))
+        self.renders += 1
         return super().digest(changes, *more)
 
 
@@ -70,16 +86,44 @@ def measure(folder: Path) -> dict:
     }
 
 
+def _catalogue() -> Catalogue:
+    known = snapshot.catalogue()
+    name, url = "CVE-2026-1000", "https://cve.example/1"
+    text = (
+        "#### Affected Versions\n\n- kubelet v1.33.0 - v1.33.3\n\n#### Fixed Versions\n\n- kubelet v1.33.4\n"
+    )
+    cves = (Cve(name, "A hole", url, NOW, "fixed", read_advisories(name, "A hole", text, url)),)
+    ending = ProviderRelease(Version(1, 32), "eks", support_ends=NOW.date() + timedelta(days=20))
+    records = known.records.replacing(ProviderRelease, [ending])
+    records = records.replacing(Vulnerability, reconcile_vulnerabilities(Facts(cves=cves), known.releases))
+    return replace(known, cves=cves, records=records)
+
+
 def _populate(file: Path, size: int) -> None:
-    """A week of twenty changes, and a mix of subscriptions that repeats every thousand."""
-    features = [feature for feature in snapshot.catalogue().features if feature.sig in SIGS]
+    """Twenty proposals and the clusters' news, and a mix of subscriptions that repeats every thousand."""
+    known = _catalogue()
+    features = [feature for feature in known.features if feature.sig in SIGS]
     random = Random(1)
     week = [
         Change(ChangeKind.NEW_KEP, one.id, one.title, one.url, (one.sig,), one.kep, (one.id,))
         for one in random.sample(features, 20)
     ]
+    patch = Change(
+        ChangeKind.PATCH, "patch", "v1.34.3", "https://k8s.example/", version=Version(1, 34, 3), headline=True
+    )
+    week += [*cve_events(known), *providers.events(known, NOW.date()), patch]
     mix = [_subscription(random, len(week)) for _ in range(1000)]
     rows = [{**row, "address": f"U{number}"} for number, row in enumerate(islice(cycle(mix), size))]
+    fleets = [_fleet(random) for _ in mix]
+    saved = [
+        {name: row[name] for name in ("platform", "workspace", "address", "direct")}
+        | {
+            "preferences": Preferences(
+                clusters=fleet if number % OWN_NAME else _renamed(fleet, row["address"])
+            )
+        }
+        for number, (row, fleet) in enumerate(zip(rows, cycle(fleets)))
+    ]
     with closing(open_store(f"sqlite:///{file}")) as store:
         store.sources.commit(
             NOW, statuses=(), marks={}, payloads={}, catalogue=None, changes=week, based_on=0
@@ -87,6 +131,20 @@ def _populate(file: Path, size: int) -> None:
     with closing(Database(f"sqlite:///{file}")) as database, database.write() as connection:
         connection.execute(workspaces.insert(), {"platform": "slack", "workspace": "T1"})
         connection.execute(destinations.insert(), rows)
+        connection.execute(preferences.insert(), saved)
+
+
+def _fleet(random: Random) -> tuple[Cluster, ...]:
+    return tuple(
+        Cluster(
+            name, random.choice(("eks", "gke", "")), Version(1, random.randint(32, 35), random.randint(0, 6))
+        )
+        for name in ("prod", "staging", "dev")[: random.randint(1, 3)]
+    )
+
+
+def _renamed(fleet: tuple[Cluster, ...], owner: str) -> tuple[Cluster, ...]:
+    return tuple(replace(cluster, name=f"{cluster.name}-{owner}") for cluster in fleet)
 
 
 def _subscription(random: Random, head: int) -> dict:
@@ -106,7 +164,7 @@ def _subscription(random: Random, head: int) -> dict:
 
 
 def _queue(file: Path) -> dict:
-    catalogue, templates = snapshot.catalogue(), Templates()
+    catalogue, templates = _catalogue(), Templates()
     composer = CountingComposer(templates, lambda: catalogue)
     with closing(open_store(f"sqlite:///{file}")) as store:
         # Compiling the templates is a fixed cost, which would flatter the ratio.
@@ -124,8 +182,7 @@ def _queue(file: Path) -> dict:
         "seconds": round(seconds, 2),
         "cpu_seconds": round(cpu, 2),
         "peak_mb": round(int(peak) / 1024, 1),
-        "distinct_digests": len(set(composer.rendered)),
-        "renders": len(composer.rendered),
+        "renders": composer.renders,
     }
 
 

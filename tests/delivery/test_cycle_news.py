@@ -141,9 +141,11 @@ def test_an_instant_subscriber_gets_merges_at_most_once_a_day(cycle):
 def deadlines_told(cycle, days):
     """The day on which each line about the freeze was sent, and its words."""
     told = []
-    for _ in range(days):
+    for day in range(days):
         count = len(cycle.chat.accepted)
-        cycle.poll(days=1)
+        cycle.now += timedelta(days=1)
+        if day < 2:  # Nothing changes upstream after that, and a poll takes a while.
+            cycle.poll()
         cycle.run()
         said = "\n".join(plain(one.message, links=False) for one in cycle.chat.accepted[count:])
         told += [(cycle.now.day, words) for words in re.findall(r"• Code freeze for v1.35: (.*)", said)]

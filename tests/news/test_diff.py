@@ -1,10 +1,15 @@
+from collections import Counter
 from dataclasses import replace
 from datetime import date
 
+import pytest
+
+from bot.answers.upgrade import plan_upgrade
 from bot.model.facts import Release
 from bot.model.upgrade import Cve
 from bot.news.diff import diff
-from bot.news.events import end_of_life
+from bot.news.events import end_of_life, version_events
+from tests.shared import AFTER_1_35, BEFORE_1_37, needs_shared, real_catalogue
 from tests.world import announcement, catalogue, gate_list, kep, page, post, v
 
 
@@ -138,3 +143,14 @@ def test_a_removal_that_turns_out_to_be_a_clean_up_has_not_slipped():
     keps = [kep(1, "Remove a dependency", "stable 1.35")]
     after = catalogue(keps, posts=[announcement("1.35", stable=[1])])
     assert "target-moved" not in {change.kind for change in diff(catalogue(keps, latest="1.34"), after)}
+
+
+@needs_shared
+@pytest.mark.parametrize(("mirror", "end"), [(AFTER_1_35, "1.35"), (BEFORE_1_37, "1.35.0")])
+def test_a_digest_and_a_brief_count_the_same_gates(mirror, end):
+    known = real_catalogue(mirror)
+    news = Counter(change.kind for change in version_events(known, v("1.35")) if change.version == v("1.35"))
+    counts = plan_upgrade(known, v("1.34"), v(end)).hops[0].counts
+    assert [counts[key] for key in ("removed_gate", "locked_gate", "default")] == [
+        news[kind] for kind in ("gate-removed", "gate-locked", "gate-default")
+    ]
