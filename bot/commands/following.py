@@ -82,7 +82,7 @@ def confirm(
     if began and destination.direct and caller.overheard:
         note = request.reply("subscription_changed", who="", trouble="", **values).message
         request.store.outbox.add(destination, [note], request.now)
-    return reply
+    return replace(reply, by_dm=destination.direct and bool(after.sigs or after.watches))
 
 
 def announce(request: Request, subscription: Subscription, notice: Message, paused: str) -> str:

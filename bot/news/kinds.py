@@ -70,7 +70,7 @@ KINDS: dict[ChangeKind, Kind] = {
     ChangeKind.PROVIDER: Kind(
         Place.ATTENTION,
         essential=True,
-        finder=Finder(providers.events, (ProviderRelease,), providers.postponed),
+        finder=Finder(providers.events, (ProviderRelease,), providers.moved),
     ),
 }
 
