@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.catalogue.build import build
 from bot.sources.load import read_mirror
-from evaluation import merges, posts, search, stages, summaries, upgrades
+from evaluation import merges, posts, replay, search, stages, summaries, upgrades
 
 
 def main(mirror: Path, cases: Path) -> None:
@@ -19,6 +19,7 @@ def main(mirror: Path, cases: Path) -> None:
         summaries.measure(catalogue),
         merges.measure(facts, catalogue, cases),
         upgrades.measure(catalogue, cases),
+        replay.measure(weeks) if (weeks := cases.parent / "replay").is_dir() else (),
     ):
         for label, right, total in rows:
             print(f"{label:<64}{right:>5} / {total:<5}{right / max(total, 1):>7.1%}")
