@@ -56,10 +56,7 @@ def arrange(
 ) -> Digest:
     edition = edition or Edition()
     current = list(still_true((*edition.deadlines, *changes), catalogue))
-    told = edition.other_minors.union(*(news.keys for news in edition.cluster_news))
-    # A patch that mends a cluster's regression is still one of the week's patches.
-    told -= {one.key for one in current if one.kind is ChangeKind.PATCH} - edition.other_minors
-    pile = _Pile(change for change in current if change.key not in told)
+    pile = _Pile(change for change in current if not edition.tells(change))
 
     gates = pile.take(*GATE_KINDS)
     stages = _stage_lines(pile.take(ChangeKind.SHIPPED), gates, catalogue)
@@ -75,10 +72,12 @@ def arrange(
     notes = [pair for pair in patch_notes(patches, sigs, catalogue) if pair[0].url not in named]
     mentions = list(_mention_lines(posts, stages, sigs, catalogue))
     warned = [line for line in mentions if line.change.headline and line.is_breaking]
-    merges = [one for one in _ranked(pile.take(ChangeKind.MERGED)) if not is_in_patch(one, notes)]
+    merges = [
+        merge_line(one, catalogue) for one in pile.take(ChangeKind.MERGED) if not is_in_patch(one, notes)
+    ]
     digest = Digest(
         cves=pile.take(ChangeKind.CVE),
-        endings=[one for one in pile.take(ChangeKind.END_OF_LIFE) if not _is_told(one, edition)],
+        endings=pile.take(ChangeKind.END_OF_LIFE),
         retirements=[line.change for line in breaking],
         breaking=[*breaking, *warned],
         gates=gate_news(gates, shipped, catalogue),
@@ -96,13 +95,13 @@ def arrange(
     lines = [
         *shipped,
         *(line for line in mentions if line not in warned),
-        *(merge_line(change, catalogue) for change in merges),
+        *_ranked(merges),
         *plan_lines(pile.take(*PLAN_KINDS), [line.change for line in stages], catalogue),
         *(
             replace(post_line(post), sentence="") if post_of(post, catalogue) else post_line(post)
             for post in loose
         ),
-        *map(link_line, _ranked(pile.rest(Place.SIG))),
+        *_ranked(map(link_line, pile.rest(Place.SIG))),
     ]
     lines = [replace(line, watched=watched(line.change, watches)) for line in lines]
     digest = replace(
@@ -130,7 +129,7 @@ def _home(change: Change, sigs: frozenset[str]) -> str | None:
 def _stage_lines(
     shipped: Sequence[Change], gates: Sequence[Change], catalogue: Catalogue
 ) -> list[DigestLine]:
-    worst = {(change.gate, change.version): change.kind for change in reversed(gates)}
+    worst = {(change.gate, change.version): change.kind for change in reversed(gates) if not change.thin}
     lines = (
         stage_line(one, None if one.stage in RETIREMENTS else worst.get((one.gate, one.version)), catalogue)
         for one in shipped
@@ -166,8 +165,8 @@ def _mention_lines(
                 yield mention_line(change, mention, catalogue)
 
 
-def _ranked(changes: Iterable[Change]) -> list[Change]:
-    return sorted(changes, key=lambda change: -change.importance)
+def _ranked(lines: Iterable[DigestLine]) -> list[DigestLine]:
+    return sorted(lines, key=lambda line: -line.change.importance)
 
 
 def _newest_first(changes: Iterable[Change]) -> list[Change]:
@@ -178,7 +177,3 @@ def _each_once(deadlines: Sequence[Change]) -> list[Change]:
     """Soonest first. Word that one has moved says all that its reminder would."""
     ordered = sorted(deadlines, key=lambda one: (str(one.starts), bool(one.previous_day)))
     return list({(one.version, one.summary): one for one in ordered}.values())
-
-
-def _is_told(ending: Change, edition: Edition) -> bool:
-    return any(news.day == ending.day and not news.is_managed for news in edition.cluster_news)

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from bot.model.catalogue import Catalogue
-from bot.model.change import Change
+from bot.model.change import Change, ChangeKind
 from bot.model.preferences import Cluster
 from bot.news.clusters import ClusterNews, attention, other_minor
 
@@ -34,6 +34,17 @@ class Edition:
     def local(self, change: Change) -> datetime | None:
         """None where upstream gives only a day, which no zone may shift."""
         return change.at and change.at.astimezone(ZoneInfo(self.zone))
+
+    def tells(self, change: Change) -> bool:
+        """Whether its lines about clusters say all that there is to say of a change."""
+        if change.key in self.other_minors:
+            return True
+        if change.kind is ChangeKind.END_OF_LIFE:
+            return any(news.day == change.day and not news.is_managed for news in self.cluster_news)
+        # A patch that mends a cluster's regression is still one of the week's patches.
+        return change.kind is not ChangeKind.PATCH and any(
+            change.key in one.keys for one in self.cluster_news
+        )
 
     def for_reader(
         self,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum, auto
 
-from bot.model.change import Change
+from bot.model.change import Change, ChangeKind
 
 
 class LeadTopic(StrEnum):
@@ -50,3 +50,8 @@ class Lead:
     count: int = 1  # above 1, it is told as a count of its like
     day: date | None = None
     sentence: str = ""  # for where there is more room than in a title
+
+    @property
+    def url(self) -> str:
+        """A merge has none here, so that its pull request is linked only once."""
+        return self.change.url if self.change and self.change.kind is not ChangeKind.MERGED else ""

@@ -7,6 +7,7 @@ from enum import StrEnum
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
 from bot.model.feature import Feature, Step, step_at
+from bot.model.merge import Importance
 from bot.model.post import Mention
 from bot.model.version import Stage
 from bot.summary import consequence, shortened
@@ -90,11 +91,14 @@ def mention_line(post: Change, mention: Mention, catalogue: Catalogue) -> Digest
     # An announcement can be wrong about a stage, and the gate lists are not.
     step = step_at(feature.timeline, post.version) if feature and post.version and post.headline else None
     is_doubtful = step is not None and step.stage is not mention.stage
+    # A preview's section mostly tells a feature's history, and an announcement's what it does.
+    said = _short(mention.summary)
+    sentence = (said or line.sentence) if post.headline else (line.sentence or said)
     return replace(
         line,
         name=name,
         label="" if is_doubtful or _STAGE_WORD.search(name) else mention.stage or "",
-        sentence="" if mention.caution else _short(mention.summary) or line.sentence,
+        sentence="" if mention.caution else sentence,
         caution=mention.caution,
     )
 
@@ -103,8 +107,11 @@ def merge_line(change: Change, catalogue: Catalogue) -> DigestLine:
     """A promotion's note gives only a gate's name, so its line tells of the feature, or else of that gate."""
     if change.breaking:
         return DigestLine(change, form=Form.MERGE, label="action", sentence=_warning(change.title))
-    if change.stage not in (Stage.BETA, Stage.STABLE) or not (line := _promoted(change, catalogue)):
-        return DigestLine(change, form=Form.MERGE, sentence=note_opening(change.title))
+    as_noted = DigestLine(change, form=Form.MERGE, sentence=note_opening(change.title))
+    if change.stage not in (Stage.BETA, Stage.STABLE):
+        return as_noted
+    if not (line := _promoted(change, catalogue)):  # It goes after those that can say more.
+        return replace(as_noted, change=replace(change, importance=min(change.importance, Importance.MAJOR)))
     said = _DEFAULT.search(change.title)
     setting = _setting(replace(change, default=bool(said[1]) if said else None), None)
     return replace(line, label=change.stage or "", setting=setting)

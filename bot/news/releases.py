@@ -39,6 +39,10 @@ class GateNews:
     count: int = 0  # set when these are all of them, and so as many as an upgrade brief has
     owner: DigestLine | None = None  # the feature of a lone gate
 
+    @property
+    def presumed(self) -> list[str]:
+        return [change.gate for change in self.changes if change.thin]
+
 
 @dataclass(frozen=True)
 class Headline:

@@ -52,7 +52,7 @@ class Group:
 
     @property
     def layout(self) -> str:
-        is_short = len(self.lines) == 1 and not self.lines[0].label
+        is_short = len(self.lines) == 1 and not self.lines[0].label and self.lines[0].form is not Form.MENTION
         return "inline" if is_short or self.theme is Theme.SUBPROJECTS else "list"
 
     @property

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import date
 from itertools import pairwise
 
 from bot.delivery.compose import Composer
@@ -9,8 +10,11 @@ from bot.model.post import Mention, PostKind
 from bot.model.subscription import Cadence
 from bot.model.upgrade import Cve, Note, ReleaseNotes
 from bot.model.version import Stage
+from bot.news.arrange import arrange
+from bot.news.cycle import merges
 from bot.news.diff import diff
 from bot.news.select import followed, urgent
+from tests.cycle import note, with_cycle
 from tests.world import announcement, catalogue, gate_list, kep, page, post, v
 
 KEPS = [
@@ -178,7 +182,7 @@ def test_a_slip_stands_apart_from_good_news():
         )
 
     assert text(digest("node", states=(plans("1.36", "1.38"), plans("1.37", "1.37")))).startswith(
-        "SIG Node: Widgets has slipped\n"
+        "SIG Node: “Widgets” has slipped\n"
         "Slipped: Widgets (KEP-1), alpha from v1.36 to v1.37\n\n"
         "Now planned: Lamps (KEP-2), alpha in v1.37, sooner than v1.38. Lights up.\n"
     )
@@ -225,3 +229,29 @@ def test_an_announcement_does_not_overrule_a_gates_stage():
     after = catalogue(keps, pages, [gate_list("1.35", Widgets="beta 1.30 on")], [wrong])
     said = text(digest("node", states=(catalogue(keps, pages, latest="1.34"), after)))
     assert "Widgets (KEP-1). They spin." in said and "Stable" not in said
+
+
+def test_a_presumed_lock_is_not_passed_off_as_known():
+    keps, pages = (
+        [kep(1, "Widgets", "beta 1.33, stable 1.35", ["Widgets"])],
+        [page("Widgets", "beta 1.33 on, stable 1.35 on")],
+    )
+    said = text(digest("node", states=(catalogue(keps, pages, latest="1.34"), catalogue(keps, pages))))
+    assert "`Widgets`. 1 lock is presumed" in said and "(KEP-1), locked" not in said
+
+
+def test_a_promotion_tells_what_the_feature_does_and_is_never_told_as_shipped():
+    keps = [kep(1, "Widgets", "alpha 1.35", ["WidgetSpin"], summary="Spins widgets.")]
+    known = catalogue(keps, [page("WidgetSpin", "alpha 1.35 off")])
+    promotion = note(7, "Promoted the `WidgetSpin` feature gate to beta, disabled by default.", "node")
+    known = with_cycle(known, keps, notes=[promotion])
+    changes = list(merges(known, date.max))
+    message = Composer(Templates(), lambda: known).digest(
+        changes, frozenset({"node"}), frozenset(), Cadence.WEEKLY, True
+    )
+    assert text(message).startswith(
+        "SIG Node: “Widgets” heads for beta in v1.36\n"
+        "Merged for v1.36, not yet released:\n"
+        "• To beta: Widgets, off by default. Spins widgets. #7\n"
+    )
+    assert arrange(changes, frozenset({"node"}), frozenset(), catalogue(latest="1.36")).is_empty
