@@ -50,7 +50,8 @@ def change(request: Request) -> Reply:
             "refusal", ok=False, reason=refusal.reason, suggestion=refusal.suggestion, command=None
         )
     request.store.outbox.add(destination, [private.message], request.now)
-    return request.reply("cluster_by_dm", {"clusters": []}, ok=private.ok, done=private.ok)
+    pointer = request.reply("cluster_by_dm", {"clusters": []}, ok=private.ok, done=private.ok)
+    return replace(pointer, by_dm=True)
 
 
 def show(request: Request) -> Reply:

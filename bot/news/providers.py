@@ -69,9 +69,6 @@ def moved(before: Catalogue, after: Catalogue, today: date) -> list[Change]:
     ]
 
 
-postponed = moved
-
-
 def _releases(catalogue: Catalogue) -> Iterator[ProviderRelease]:
     return (release for provider in ("", *PROVIDERS) for release in calendar(catalogue, provider))
 
