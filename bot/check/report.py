@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
+from string import ascii_lowercase
 
 from bot.answers.lifetimes import flags_page
 from bot.check.findings import Finding, Problem, Report, Severity
@@ -99,6 +100,8 @@ class _Checker:
 
     def _set_gates(self, found: Iterable[Found]) -> Iterator[tuple[int, Problem]]:
         for line, outcome in self._gates.judge(one for one in found if isinstance(one, GateUse)):
+            if _is_plain_word(outcome):
+                continue
             if isinstance(outcome, Check | Fault):
                 self.report.checked["gate"] += 1
             if problem := _gate_problem(outcome):
@@ -141,6 +144,17 @@ class _Checker:
                     line,
                     replace(problem, running=running, live=True, severity=Severity.WARNING, sure=False),
                 )
+
+
+def _is_plain_word(outcome: Outcome) -> bool:
+    """`gates` takes a lone word for a gate's name, but `check` can be asked about anything."""
+    if not isinstance(outcome, Check) or outcome.verdict is not Verdict.UNKNOWN:
+        return False
+    return (
+        outcome.setting.value is None
+        and not outcome.nearest
+        and not outcome.setting.name[1:].strip(ascii_lowercase)
+    )
 
 
 def _gate_problem(outcome: Outcome, *, always: bool = False) -> Problem | None:

@@ -25,7 +25,9 @@ def ask(command: Command, typed: list[str]) -> NoReturn:
     if command.name in ("check", "gates"):
         from bot.cli.files import CallerWithFiles, take_files
 
-        words, files = take_files([word for word in words if word != _ALLOW_UNCHECKED])
+        words, files = take_files(
+            [word for word in words if word != _ALLOW_UNCHECKED], names_gates=command.name == "gates"
+        )
         caller = CallerWithFiles(files=files)
     elif command.name == "upgrade" or (command.name == "digest" and as_markdown):
         words = [*words, "full"]

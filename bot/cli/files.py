@@ -4,8 +4,9 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 from bot.chat.terminal import TerminalCaller
@@ -18,6 +19,7 @@ LARGEST_TOTAL = LARGEST_FILE  # bytes, in all the files of one run
 
 _LOOKS_LIKE_A_PATH = re.compile(r"[^=\s]*(/|\.(ya?ml|json|txt|conf|env|service|sh))[^=\s]*")
 _LOOKS_LIKE_AN_API = re.compile(r"[a-z][a-z\d.]*/v\d\w*")
+_PLAIN_WORD = re.compile(r"[a-z][a-z\d-]*")
 # A folder's prose quotes old settings without using them.
 _PROSE = (".md", ".markdown", ".rst", ".adoc")
 _HEAD = 8000  # as git does, a file counts as binary by a NUL in so many bytes
@@ -27,13 +29,16 @@ _HEAD = 8000  # as git does, a file counts as binary by a NUL in so many bytes
 class Files:
     """Read one at a time, as they are checked."""
 
+    piped: bytes | None
     named: Sequence[str]
-    found: Sequence[tuple[str, str]]  # in the folders, each with why it can't be read, if that is known
+    found: Mapping[str, str]  # in the folders, each with why it can't be read, if that is known
 
     def __iter__(self) -> Iterator[File]:
-        yield from (_read(name, in_folder=False) for name in self.named)
-        for name, problem in self.found:
-            yield File(name, problem=problem, in_folder=True) if problem else _read(name, in_folder=True)
+        if self.piped is not None:
+            yield _decoded("<stdin>", self.piped)
+        yield from map(_read, self.named)
+        for name, problem in self.found.items():
+            yield replace(File(_shown(name), problem=problem) if problem else _read(name), in_folder=True)
 
 
 @dataclass(frozen=True)
@@ -41,42 +46,47 @@ class CallerWithFiles(TerminalCaller):
     files: Files | None = None
 
 
-def take_files(typed: Sequence[str]) -> tuple[list[str], Files | None]:
-    """The words that are no paths, and the files. With only a version, the text is standard input."""
+def take_files(typed: Sequence[str], *, names_gates: bool) -> tuple[list[str], Files | None]:
+    """The words that are no paths, and the files. With only a version, the text is standard input.
+
+    Unless the command `names_gates`, a plain word after the version is a folder, even if it is not there.
+    """
     words = [word.removeprefix("--file=") for word in typed if word not in ("--file", "-f")]
-    if len(words) == 1 and not sys.stdin.isatty() and " " not in words[0] and not _is_path(words[0], "", 0):
-        words.append("-")
-    taken = [
-        _is_path(word, before, place)
-        for place, (before, word) in enumerate(zip(["", *words], words, strict=False))
-    ]
-    paths = [os.path.expanduser(word) for word, is_path in zip(words, taken, strict=True) if is_path]  # noqa: PTH111
-    rest = [word for word, is_path in zip(words, taken, strict=True) if not is_path]
-    if not paths:
-        return rest, None
-    named = [path for path in dict.fromkeys(paths) if path == "-" or not Path(path).is_dir()]
-    if len(paths) == 1 and named and paths != ["-"] and not Path(paths[0]).exists():
-        raise SetupError(f"cannot read {paths[0]}: No such file or directory")
-    found = dict(one for path in paths if path not in named for one in _walk(path) if one[0] not in named)
-    size = sum(_size(name) for name in (*named, *(name for name, problem in found.items() if not problem)))
-    if size > LARGEST_TOTAL:
-        raise SetupError(
-            f"those files hold {size / 1e6:,.1f} MB, and the limit is {LARGEST_TOTAL // 1_000_000} MB. "
-            "Check them in parts"
-        )
-    return rest, Files(named, list(found.items()))
+    rest: list[str] = []
+    paths: list[str] = []
+    for before, word in pairwise(["", *words]):
+        is_folder = len(words) == 2 and rest and not names_gates and _PLAIN_WORD.fullmatch(word)
+        (paths if is_folder or _is_path(word, before) else rest).append(word)
+    if len(words) == len(rest) == 1 and " " not in rest[0] and not sys.stdin.isatty():
+        paths.append("-")
+    return rest, _gather(list(dict.fromkeys(map(os.path.expanduser, paths)))) if paths else None
 
 
-def _is_path(word: str, before: str, place: int) -> bool:
+def _is_path(word: str, before: str) -> bool:
     """One that does not exist must be reported as such, and not be checked as if it were a gate."""
     if word == "-":
         return True
     if before.startswith("--") and "=" not in before:  # a flag's value
         return False
-    if place == 0 and "/" not in word and not os.path.isfile(word):  # noqa: PTH113
-        return False  # A version or a cluster, though a folder may have the same name.
-    is_there = os.path.lexists(word)  # Path's methods raise on a very long word.
-    return is_there or bool(_LOOKS_LIKE_A_PATH.fullmatch(word) and not _LOOKS_LIKE_AN_API.fullmatch(word))
+    if not before and "/" not in word and not os.path.isfile(word):  # noqa: PTH113 (Path raises on a long word)
+        return False  # a version or a cluster, though a folder may have the same name
+    looks_like_one = _LOOKS_LIKE_A_PATH.fullmatch(word) and not _LOOKS_LIKE_AN_API.fullmatch(word)
+    return os.path.lexists(word) or bool(looks_like_one)
+
+
+def _gather(paths: list[str]) -> Files:
+    """The sizes are added up before any file is read, so that too much is refused at once."""
+    if len(paths) == 1 and paths != ["-"] and not os.path.lexists(paths[0]):
+        raise SetupError(f"cannot read {paths[0]}: No such file or directory")
+    folders = [path for path in paths if path != "-" and os.path.isdir(path)]  # noqa: PTH112
+    named = [path for path in paths if path != "-" and path not in folders]
+    found = {name: problem for folder in folders for name, problem in _walk(folder) if name not in named}
+    piped = read_file("-") if "-" in paths else None
+    readable = (*named, *(name for name, problem in found.items() if not problem))
+    if (size := len(piped or b"") + sum(map(_size, readable))) > LARGEST_TOTAL:
+        limit = LARGEST_TOTAL // 1_000_000
+        raise SetupError(f"that is {size / 1e6:,.1f} MB, and the limit is {limit} MB. Check it in parts")
+    return Files(piped, named, found)
 
 
 def _walk(folder: str) -> Iterator[tuple[str, str]]:
@@ -107,14 +117,16 @@ def _size(name: str) -> int:
     return os.path.getsize(name) if os.path.isfile(name) else 0  # noqa: PTH113, PTH202
 
 
-def _read(name: str, *, in_folder: bool) -> File:
-    shown = "<stdin>" if name == "-" else os.fsencode(name).decode(errors="replace")
+def _shown(name: str) -> str:
+    return os.fsencode(name).decode(errors="replace")
+
+
+def _read(name: str) -> File:
     try:
-        data = read_file(name)
+        return _decoded(_shown(name), read_file(name))
     except SetupError as error:
-        if name == "-":
-            raise
-        return File(shown, problem=str(error).rpartition(": ")[2].lower(), in_folder=in_folder)
-    if _is_binary(data[:_HEAD]):
-        return File(shown, problem="it is not text", in_folder=in_folder)
-    return File(shown, decode(data), in_folder=in_folder)
+        return File(_shown(name), problem=str(error).rpartition(": ")[2].lower())
+
+
+def _decoded(name: str, data: bytes) -> File:
+    return File(name, problem="it is not text") if _is_binary(data[:_HEAD]) else File(name, decode(data))

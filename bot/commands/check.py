@@ -91,6 +91,7 @@ def answer(request: Request, version: Version, text: str, cluster: Cluster | Non
         sections={severity: _items(report.findings, severity, whole=bool(files)) for severity in Severity},
         most=len(report.findings) if files else _MOST_IN_CHAT,
         doubtful=doubtful,
+        has_lines=bool(files) or "\n" in text.strip(),
         unlisted=report.checked["gate"] and version.release not in catalogue.listed,
         cluster=cluster,
         managed=cluster

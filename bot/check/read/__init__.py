@@ -12,10 +12,11 @@ from functools import cached_property, lru_cache, partial
 from bot.check.read.fragments import read_fragment
 from bot.check.read.live_metrics import is_live_metrics, read_live_metrics
 from bot.check.read.manifests import Manifest, is_telling
+from bot.check.read.objects import read_type
 from bot.check.read.owners import file_owner
 from bot.check.read.placeholders import mask_template
 from bot.check.read.vocabulary import Vocabulary
-from bot.check.read.yaml_tree import Node, Parsed, parse_yaml
+from bot.check.read.yaml_tree import Node, Parsed, parse_yaml, plain_type
 from bot.check.uses import File, Found, Gap, GateUse, Owner, Use
 
 __all__ = ["is_live_metrics", "read_file"]
@@ -28,6 +29,17 @@ _INLINE_FENCE = re.compile(r"\A\s*`{1,3}(?:(?:ya?ml|json)\b)?|`{1,3}\s*\Z")
 _INDENTATION = re.compile(r"^ *+[\t\xa0][ \t\xa0]*+", re.M)
 _DATA_FILE = re.compile(r"\.(?:ya?ml|json)(?:\.\w+)?$", re.I)
 _STRUCTURE = re.compile(r"""\b(?:apiVersion|\w*[eE]xtraArgs)["']?:|kind: Kubelet""")
+_DETAILS = (
+    "kube",
+    "apiserver",
+    "api-server",
+    "api_server",
+    "manager",
+    "scheduler",
+    "expr",
+    "query",
+    "definition",
+)
 
 
 def read_file(file: File, vocabulary: Vocabulary, *, typed: bool = False) -> Iterator[Found]:
@@ -58,6 +70,10 @@ class _Reader:
         if self.depth > _DEEPEST or ":" not in text:
             yield from read_fragment(text, line, owner, self.vocabulary, self.typed)
             return
+        if not self._may_say_more(text) and (pairs := plain_type(text, line)):
+            kind = next(value.text for key, value in pairs if key.text == "kind")
+            yield from read_type(pairs, kind, self.vocabulary, guarded=False)
+            return
         masked, holes = mask_template(text)
         parsed, holes = self._parse(masked, line), {line + number: hole for number, hole in holes.items()}
         if not parsed.problem and _is_structured(parsed.root):
@@ -72,6 +88,16 @@ class _Reader:
                 line += (script + marker).count("\n")
         else:
             yield from self._broken(parsed, text, line, owner)
+
+    def _may_say_more(self, text: str) -> bool:
+        """Most objects say nothing that concerns us beyond their API."""
+        lower = text.lower().replace("kubernetes.io", "")
+        return (
+            text.count("apiVersion") > 1
+            or any(word in lower for word in _DETAILS)
+            or ("--" in text and "containers:" not in text)
+            or self.vocabulary.mentions_gates(text)
+        )
 
     def _tree(self, root: Node, text: str, line: int, owner: Owner, holes: dict[int, str]) -> Iterator[Found]:
         embedded = _Reader(self.vocabulary, self.is_telling, depth=self.depth + 1)

@@ -30,7 +30,7 @@ _GATE_VALUE = re.compile(
     r"""|[^\s"'`;|&\\\])}])*+"""
 )
 _SPACED_VALUE = re.compile(rf"""["']?(?:[ \t]|\\\n)++(?:= *+)?(?=["']|\w|{MASKED})""")
-_ARGUMENTS_VARIABLE = re.compile(r"\w*(?:ARGS|OPTS|OPTIONS|FLAGS)")
+_ARGUMENTS_VARIABLE = re.compile(r"ARGS|OPTS|OPTIONS|FLAGS")
 # They stand before a program's name.
 _LAUNCHERS = frozenset(
     """$ > cmd do else entrypoint env exec export go-runner hyperkube kube-log-runner nice nohup run sudo
@@ -112,7 +112,7 @@ class CommandLines:
     def _name(self, token: re.Match[str], command: _Command, previous: str) -> _Command | None:
         """Take in a word or a variable. Returns the next command, if one starts here."""
         if variable := token["variable"]:
-            if _ARGUMENTS_VARIABLE.fullmatch(variable):
+            if _ARGUMENTS_VARIABLE.search(variable):
                 self._variables.append(Variable(variable, self._line_at(token.start())))
             named = owner_under(variable, Owner())
             return _Command(token.start(), named) if named.component else None
@@ -129,7 +129,8 @@ class CommandLines:
             elif not (owner.firm and command.has_program) and (not is_value or re.search(r":v?\d", word)):
                 return _Command(token.start(), Owner(component), has_program=True)
         elif re.fullmatch(f"{MASKED}+", word):
-            if owner.firm and owner.component and previous != "bare flag":
+            may_be_flags = previous != "bare flag" or _ARGUMENTS_VARIABLE.search(unmask(word))
+            if owner.firm and owner.component and may_be_flags:
                 command.flags.append(Flag("", unmask(word), self._line_at(token.start())))
         elif not (command.has_program or command.flags or is_value or _is_launcher(word)):
             command.owner, command.has_program = self._other_program(word), True

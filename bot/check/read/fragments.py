@@ -29,6 +29,9 @@ _HAS_ARGUMENTS = re.compile(r"[-–—][a-z]|(?:ARGS|OPTS|OPTIONS|FLAGS)=|kubele
 def read_fragment(text: str, line: int, owner: Owner, vocabulary: Vocabulary, typed: bool) -> Iterator[Found]:
     """In `typed` text, a name alone is enough to stand for a gate or an API."""
     text = without_comments(text.translate(_LOOKALIKES))
+    if typed and (named := _named(text.strip(), line, vocabulary)):
+        yield from named
+        return
     masked, holes = mask_template(text)
     rest = masked = mask_variables(masked)
     if _HAS_ARGUMENTS.search(masked):
@@ -77,6 +80,14 @@ def read_loose_gates(
             yield GateUse(
                 replace(entry, owner="") if isinstance(entry, Setting) else entry, place, owner, scope
             )
+
+
+def _named(word: str, line: int, vocabulary: Vocabulary) -> list[Use]:
+    """A kubelet field, or an API's version, typed on its own."""
+    if word in vocabulary.lifetimes.fields and not vocabulary.mentions_gates(word):
+        return [Use("config", word, line)]
+    apis = vocabulary.lifetimes.apis if re.fullmatch(_API_VERSION, word) else ()
+    return [Use("api", name, line) for name in apis if name.startswith(f"{word} ")]
 
 
 def _lines_of_words(text: str, first_line: int) -> dict[str, list[int]]:

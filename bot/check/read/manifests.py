@@ -16,7 +16,7 @@ from bot.check.read.gate_blocks import (
     read_gate_pairs,
     stray_gates,
 )
-from bot.check.read.objects import read_kops_flags, read_kubelet_fields, read_type
+from bot.check.read.objects import looks_like_kubelet_fields, read_kops_flags, read_kubelet_fields, read_type
 from bot.check.read.owners import component_run_by, container_owner, object_owner, owner_under
 from bot.check.read.placeholders import unmask
 from bot.check.read.queries import read_query
@@ -67,6 +67,8 @@ class Manifest:
     typed: bool
 
     def read(self, root: Node, owner: Owner) -> Iterator[Found]:
+        if not owner.other and looks_like_kubelet_fields(root.fields, self.vocabulary):
+            return self._node(root, _Place("", Owner("kubelet"), "KubeletConfiguration"))
         return self._node(root, _Place("", owner))
 
     def _node(self, node: Node, place: _Place) -> Iterator[Found]:

@@ -1,7 +1,7 @@
 """What a Kubernetes object's own fields say: its API, and a kubelet's configuration."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from bot.check.read.owners import is_configuration
 from bot.check.read.placeholders import has_placeholder, mask_variables, unmask
@@ -27,10 +27,17 @@ def read_type(
             yield Foreign(sort, kind, version.line)
 
 
+def looks_like_kubelet_fields(keys: Collection[str], vocabulary: Vocabulary) -> bool:
+    """For a fragment that has lost its kind. Many programs have a `port` and `featureGates`."""
+    known = [key for key in keys if key in vocabulary.lifetimes.fields]
+    is_distinctive = any(not key.islower() and key not in ("featureGates", "apiVersion") for key in known)
+    return is_distinctive and "kind" not in keys and 2 * len(known) > len(keys)
+
+
 def read_kubelet_fields(node: Node, vocabulary: Vocabulary, path: str = "") -> Iterator[Use]:
     """Below a field that has none of its own, such as evictionHard, the keys are the user's."""
     for key, value in (pair for item in node.items or [node] for pair in item.pairs):
-        if not has_placeholder(name := path + key.text):
+        if not has_placeholder(name := path + key.text) and name not in ("apiVersion", "kind"):
             yield Use("config", name, key.line)
             if name in vocabulary.field_groups:
                 yield from read_kubelet_fields(value, vocabulary, f"{name}.")

@@ -8,7 +8,7 @@ from bot.answers.lifetimes import lifetimes_of
 from bot.check.gates import spellings
 from bot.model.catalogue import Catalogue
 
-CAMEL_CASE = re.compile(r"(?<![A-Za-z\d])[A-Z][A-Z\d]*+[a-z][A-Za-z\d]*+")
+CAMEL_CASE = re.compile(r"[A-Z](?<![A-Za-z\d].)[A-Z\d]*+[a-z][A-Za-z\d]*+")
 _GATE_LIST = re.compile(r"eature[-_]?[gG]ates|EATURE_?GATES|emulated-version")
 
 
@@ -25,7 +25,9 @@ class Vocabulary:
         return (word for word in CAMEL_CASE.findall(text) if word.lower() in self._gates)
 
     def mentions_gates(self, text: str) -> bool:
-        return bool(_GATE_LIST.search(text)) or any(self.gates_in(text))
+        return bool(_GATE_LIST.search(text)) or not self._gates.keys().isdisjoint(
+            map(str.lower, CAMEL_CASE.findall(text))
+        )
 
     def is_built_in(self, api_version: str) -> bool:
         return api_version == "v1" or api_version.rpartition("/")[0] in self._groups

@@ -9,7 +9,9 @@ import yaml
 
 DEEPEST = 100
 _MOST_EXPANSION = 50  # times its own size, once its aliases are written out
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_MOST_BRACKETS = 1000  # An old libyaml takes quadratic time over deep nesting.
+_TYPE_KEY = re.compile(r"^(apiVersion|kind): ([\w./-]+)$", re.M)
+_LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # JSON allows these, and YAML does not.
 _JSON_ONLY = re.compile(
     r"\\u[dD][89a-fA-F]\w\w|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]"
@@ -83,6 +85,24 @@ def parse_yaml(text: str, first_line: int, is_telling: Callable[[str], bool] = b
     except _Unusable as error:
         problem, line = error.args
     return Parsed(top.items[0] if top.items else Node(first_line), problem, line)
+
+
+def plain_type(text: str, first_line: int) -> list[tuple[Node, Node]] | None:
+    """A valid document's apiVersion and kind, where they stand plainly at its margin.
+
+    It builds no tree, and so takes a fifth of the time.
+    """
+    found = list(_TYPE_KEY.finditer(text))
+    if sorted(match[1] for match in found) != ["apiVersion", "kind"] or not yaml.__with_libyaml__:
+        return None
+    if "{{" in text or text.count("[") + text.count("{") > _MOST_BRACKETS:
+        return None
+    try:
+        _LOADER(text).raw_parse()
+    except (yaml.YAMLError, UnicodeError):
+        return None
+    lines = (first_line + text.count("\n", 0, match.start()) for match in found)
+    return [(Node(line, match[1]), Node(line, match[2])) for match, line in zip(found, lines, strict=True)]
 
 
 def _build(text: str, first_line: int, top: Node, is_telling: Callable[[str], bool]) -> None:
