@@ -77,6 +77,12 @@ def read_sigs(words: Sequence[str], catalogue: Catalogue) -> tuple[str, ...]:
     return (ALL,) if ALL in labels else tuple(dict.fromkeys(labels))
 
 
+def sig_named(words: str, catalogue: Catalogue) -> str | None:
+    """The label of the one SIG that the words name."""
+    label = _look_up(_squeeze(words), catalogue.derived(_spellings, lambda: _spellings(catalogue)))
+    return label if label in catalogue.sigs else None
+
+
 def _spellings(catalogue: Catalogue) -> dict[str, str]:
     spellings = dict.fromkeys(_EVERYTHING, ALL) | {GENERAL: GENERAL}
     spellings |= {nickname: label for nickname, label in NICKNAMES.items() if label in catalogue.sigs}

@@ -1,5 +1,5 @@
 """Finding the feature that someone means."""
 
-from bot.search.index import Found, Index
+from bot.search.index import Found, Index, Match
 
-__all__ = ["Found", "Index"]
+__all__ = ["Found", "Index", "Match"]

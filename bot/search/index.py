@@ -1,6 +1,7 @@
 """From a query to a winner, a short list or nothing."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +20,7 @@ from bot.search.related import Relations
 from bot.search.scores import gather
 from bot.search.spelling import Speller
 from bot.search.verdict import judge
+from bot.text.words import split_words, stems
 
 _DESCRIPTION_WORDS = 4  # from so many telling words on, a query that is like no name is a description
 _LIKE_A_NAME = 0.5
@@ -115,6 +117,14 @@ class Index:
         match = self.match(text)
         named = match.features[0] if match.sure and not match.is_description else None
         return self._posts.find(unaccented(text), named.kep if named else None)
+
+    def names_with(self, word: str) -> set[int]:
+        """Numbers for the features' names that hold a word, or each part of an identifier."""
+        return set.intersection(*map(self._corpus.names_with, stems(split_words(word) or [""])))
+
+    def users_of(self, word: str) -> int:
+        """How many features have a word in a name or in their text."""
+        return len(self._corpus.users(stems([re.sub(r"\W", "", word.rpartition(".")[2].lower()) or "?"])[0]))
 
     @cached_property
     def _posts(self) -> PostIndex:

@@ -29,7 +29,7 @@ class PostIndex:
         """`posts` has the newest first."""
         self._posts = posts
         places: dict[str, array[int]] = defaultdict(partial(array, "I"))
-        counts: dict[str, array[float]] = defaultdict(partial(array, "f"))
+        counts: dict[str, array[float]] = defaultdict(lambda: array("f"))
         for place, post in enumerate(posts):
             for stem, count in _frequencies(post).items():
                 places[stem].append(place)

@@ -1,0 +1,189 @@
+"""Fill in a typed request of a given kind from what a sentence names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from bot.answers.stage_answer import Relation
+from bot.commands.understanding import times
+from bot.commands.understanding.question import Ask, Kind, Question
+from bot.commands.understanding.roles import Sentence
+from bot.commands.understanding.tokens import Form, Token
+from bot.commands.understanding.version_roles import hop, relative_version, skewed
+from bot.model.catalogue import Catalogue
+from bot.model.provider import OPENSHIFT, provider_named, provider_of_build
+from bot.model.version import Stage, Version
+from bot.text.words import FILLER_WORDS, STOP_WORDS
+
+STAGE_KEYS = {
+    **dict.fromkeys(("ga", "stabl"), Stage.STABLE),
+    "alpha": Stage.ALPHA,
+    "beta": Stage.BETA,
+    "deprec": Stage.DEPRECATED,
+    "remov": Stage.REMOVED,
+}
+THINGS = (Form.API, Form.FLAG, Form.METRIC)
+
+_WITH_RELATIVE_VERSION = (Kind.FEATURE, Kind.FEATURES, Kind.SLIPPED, Kind.CALENDAR, Kind.NOTES, Kind.PRESENT)
+_RELATIONS = {
+    Relation.LEFT: r"\b(?:out of|leave|left|exit\w*|past|beyond|from) (?:alpha|beta)\b",
+    Relation.REACHED: r"\b(?:has|have|did|reached|went|least)\b",
+}
+_HERE = frozenset({"here", "channel", "room"})
+_EVENT_WORDS = {"kep": "enhancements", "keps": "enhancements", "prr": "production readiness", "pr": "code"}
+
+
+def named_in(sentence: Sentence, kind: Kind, today: date) -> Question:
+    """All that the sentence names, whatever it asks."""
+    outside = sentence.outside
+    sigs = [(place, sentence.tokens[place].sig) for place in sorted(sentence.sigs)]
+    spelt_out = [sig for place, sig in sigs if place and sentence.tokens[place - 1].key == "sig"]
+    # Beside "SIG Storage", "our nodes" names no SIG, but "and node" does.
+    if spelt_out and kind not in (Kind.FOLLOW, Kind.STOP, Kind.DIGEST):
+        sigs = [
+            (place, sig) for place, sig in sigs if sig in spelt_out or sentence.tokens[place - 1].key == "and"
+        ]
+    return Question(
+        kind,
+        subject=sentence.subject_text,
+        versions=tuple(dict.fromkeys(token.version for token in outside if token.version)),
+        provider=next(filter(None, map(_provider, outside)), ""),
+        cluster=next((token.text for token in outside if token.form is Form.CLUSTER), ""),
+        sigs=tuple(dict.fromkeys(sig for _, sig in sigs)),
+        stage=_stage(outside),
+        year=times.year(outside, today),
+        cves=tuple(_cve(token) for token in outside if token.form is Form.CVE),
+    )
+
+
+def question_of(sentence: Sentence, kind: Kind, ask: Ask, catalogue: Catalogue, today: date) -> Question:
+    named, tokens = named_in(sentence, kind, today), sentence.tokens
+    latest = catalogue.latest.version if catalogue.latest else Version(1, 0)
+    if not named.versions and kind in _WITH_RELATIVE_VERSION and (meant := relative_version(tokens, latest)):
+        named = replace(named, versions=(meant,))
+    match kind:
+        case Kind.FEATURE:
+            return _about_a_feature(named, sentence, ask)
+        case Kind.NAME | Kind.DESCRIBED:
+            return replace(named, subject=_without_places(sentence))
+        case Kind.PRESENT:
+            return replace(named, subject=_thing(tokens) or named.subject)
+        case Kind.UPGRADE:
+            return replace(named, versions=hop(tokens, latest), sigs=_sigs_to_filter_by(sentence))
+        case Kind.SKEW:
+            component, versions = skewed(tokens)
+            return replace(named, subject=component, versions=versions)
+        case Kind.CALENDAR:
+            return replace(named, subject=_event(tokens))
+        case Kind.NOTES:
+            return _about_notes(named, tokens, catalogue)
+        case Kind.DIGEST:
+            return replace(named, since=times.since(tokens, today))
+        case Kind.FOLLOW | Kind.STOP:
+            return _about_following(named, sentence)
+    return named
+
+
+def _provider(token: Token) -> str | None:
+    if token.version:
+        return OPENSHIFT if token.text.lstrip("vV").startswith("4") else provider_of_build(token.text)
+    return provider_named(token.word) if token.form is Form.PROVIDER else None
+
+
+def _cve(token: Token) -> str:
+    return "CVE-{}-{}".format(*re.findall(r"\d+", token.text)[-2:])
+
+
+def _stage(tokens: Sequence[Token]) -> Stage | None:
+    """None where two are named, as in "alpha or beta?"."""
+    stages = {STAGE_KEYS[token.key] for token in tokens if token.key in STAGE_KEYS}
+    if not stages and any(token.key == "graduat" or token.word == "generally" for token in tokens):
+        return Stage.STABLE
+    return stages.pop() if len(stages) == 1 else None
+
+
+def _about_a_feature(named: Question, sentence: Sentence, ask: Ask) -> Question:
+    tokens, subject = sentence.tokens, named.subject
+    if not sentence.match.features:
+        numbers = (t.text for t in tokens if t.form in (Form.NUMBER, Form.YEAR) and t.text.isdecimal())
+        subject = next((number for number in numbers if len(number) > 2), subject)
+    if not sentence.match.sure or len(sentence.subject) <= 2:  # A longer name may only hold a flag.
+        subject = _thing(tokens) or subject
+    # Of two versions, the one in the subject's clause is asked about, and the other is background.
+    clause = tokens[sentence.subject[0]].clause if sentence.subject else None
+    near = tuple(token.version for token in tokens if token.version and token.clause == clause)
+    words = " ".join(token.word for token in sentence.outside)
+    relation = next((each for each, form in _RELATIONS.items() if re.search(form, words)), Relation.AT)
+    return replace(named, subject=subject, versions=(near or named.versions)[-1:], ask=ask, relation=relation)
+
+
+def _without_places(sentence: Sentence) -> str:
+    text = sentence.text
+    for token in reversed(sentence.tokens):
+        if token.version:
+            text = re.sub(r"\s(?:in|on|for)\s*$", "", text[: token.start]) + text[token.end :]
+    return " ".join(text.split()).strip("?!. ")
+
+
+def _thing(tokens: Sequence[Token]) -> str:
+    """An API, a flag or a metric."""
+    return next((token.text for token in tokens if token.form in THINGS), "")
+
+
+def _sigs_to_filter_by(sentence: Sentence) -> tuple[str, ...]:
+    """A brief for the wrong SIG hides what breaks, so it takes the word "SIG", or "for" at the very end."""
+    tokens = sentence.tokens
+    return tuple(
+        dict.fromkeys(
+            tokens[place].sig
+            for place in sorted(sentence.sigs)
+            if place
+            and (
+                tokens[place - 1].key == "sig"
+                or (tokens[place - 1].key == "for" and place == len(tokens) - 1)
+            )
+        )
+    )
+
+
+def _event(tokens: Sequence[Token]) -> str:
+    words = [
+        _EVENT_WORDS.get(token.word, token.word)
+        for token in tokens
+        if token.form is Form.WORD and (token.word in _EVENT_WORDS or token.word not in STOP_WORDS)
+    ]
+    is_deadline = re.search(
+        r"freeze|thaw|dead|docs|enhancem|readiness|code|\brc|candid|alpha|beta|burn|blog|cycle|sched|timel|calend|dates",
+        " ".join(words),
+    )
+    return " ".join(words) if is_deadline else "release"
+
+
+def _about_notes(named: Question, tokens: Sequence[Token], catalogue: Catalogue) -> Question:
+    version = named.version
+    if version and version.patch is None and any(token.key == "patch" for token in tokens):
+        patches = (notes.version for notes in catalogue.changelogs if notes.version.release == version)
+        version = max(patches, default=version)
+    subject = " ".join(word for word in named.subject.split() if word.lower() not in FILLER_WORDS)
+    return replace(named, subject=subject, versions=(version,) if version else ())
+
+
+def _about_following(named: Question, sentence: Sentence) -> Question:
+    keys, sigs = {token.key for token in sentence.outside}, named.sigs
+    if not sigs and not sentence.match.features:
+        if keys & {"cve", "cves", "vulner", "advisori", "secur"}:
+            sigs = ("security",)
+        elif keys & {"releas", "patch", Form.UNRELEASED}:
+            sigs = ("release",)
+    schedule = (
+        times.schedule(sentence.outside if sentence.match.sure else sentence.tokens)
+        if named.kind is Kind.FOLLOW
+        else ()
+    )
+    if sigs == ("security",) and named.kind is Kind.FOLLOW and "cve" in keys and schedule == ("instant",):
+        schedule = ()  # CVEs come at once on any schedule
+    here = True if keys & _HERE else False if keys & {"me", "my"} else None
+    subject = named.subject if sentence.match.sure or not (sigs or schedule) else ""
+    essentials = ("essentials",) if named.kind is Kind.FOLLOW and "essenti" in keys else ()
+    return replace(named, subject=subject, sigs=sigs, schedule=(*schedule, *essentials), here=here)

@@ -1,0 +1,79 @@
+"""Decide what kind of answer a question wants."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from bot.commands.understanding.question import Ask, Kind
+from bot.commands.understanding.roles import Sentence
+from bot.commands.understanding.tokens import Form
+from bot.commands.understanding.weights import Classifier
+from bot.text.words import STOP_WORDS, stems
+
+_NAME_LIKE = 0.5
+_NAMED = "winner named"
+_TELLING_FORMS = (Form.CVE, Form.API, Form.FLAG, Form.METRIC, Form.PATCH, Form.UNRELEASED, Form.MINOR)
+
+
+class Guess(NamedTuple):
+    kind: Kind
+    chance: float
+    ask: Ask
+
+
+def guesses(sentence: Sentence, classifier: Classifier) -> list[Guess]:
+    """Every kind, likeliest first. A label is a kind, and for a feature also what is asked about it."""
+    chances = classifier.chances(kind_clues(sentence))
+    by_kind: dict[Kind, float] = defaultdict(float)
+    for label, chance in chances.items():
+        by_kind[Kind(label.split()[0])] += chance
+    ask = max(Ask, key=lambda ask: chances[f"{Kind.FEATURE} {ask}"])
+    return sorted(
+        (Guess(kind, chance, ask) for kind, chance in by_kind.items()), key=lambda each: -each.chance
+    )
+
+
+def kind_clues(sentence: Sentence) -> set[str]:
+    tokens, found = sentence.tokens, _found(sentence)
+    keys = [
+        "SUBJECT" if place in sentence.subject else "SIG" if place in sentence.sigs else token.key
+        for place, token in enumerate(tokens)
+    ]
+    versions = min(2, len({token.version for token in tokens if token.version}))
+    named = next((form for form in _TELLING_FORMS if any(token.form is form for token in tokens)), "none")
+    clues = {
+        "",
+        f"found {found}",
+        f"subject of {min(len(sentence.subject), 6)}",
+        f"length {len(tokens).bit_length()}",
+        f"named {named} {versions}",
+        f"named {named} {versions} {found} {bool(sentence.sigs):d}",
+        *keys,
+    }
+    for place, token in enumerate(tokens):
+        # A subject that names no feature may have been mistaken, so its words still count.
+        if token.form is Form.WORD and (place not in sentence.subject or found != _NAMED):
+            parts = token.word.split("-")
+            clues.update(stems(parts), (f"begins {part[:4]}" for part in parts if len(part) > 3))
+    for _, clause in groupby(zip(keys, tokens, strict=True), lambda each: each[1].clause):
+        clues.update(_in_order([(key, token.word in STOP_WORDS) for key, token in clause]))
+    return clues
+
+
+def _in_order(clause: list[tuple[str, bool]]) -> Iterator[str]:
+    """Neighbours, with and without the small words between them."""
+    for words in ([key for key, _ in clause], [key for key, is_small in clause if not is_small]):
+        distinct = [key for key, _ in groupby(words)]
+        yield from (f"{first} {second}" for first, second in pairwise(["|", *distinct, "|"]))
+
+
+def _found(sentence: Sentence) -> str:
+    match = sentence.match
+    if not sentence.subject:
+        return "no subject"
+    if all(sentence.tokens[place].sig for place in sentence.subject):
+        return "only SIGs"
+    if not match.features:
+        return "nothing"
+    return f"{'winner' if match.sure else 'list'} {'named' if match.likeness >= _NAME_LIKE else 'mentioned'}"

@@ -1,0 +1,225 @@
+"""Find which words of a question are its subject, and which name SIGs."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import groupby
+
+from bot.commands.understanding.tokens import Form, Token
+from bot.commands.understanding.weights import Classifier, Vocabulary
+from bot.search import Index, Match
+from bot.text.words import FILLER_WORDS, STOP_WORDS
+
+_LONGEST_SUBJECT = 14  # words
+_SEARCHES = 4
+_POSSIBLE_PIECE = 0.08  # the chance of a word
+# The rest are log-odds, as the worth of a run of words is.
+_LEAST_WORTH = -2.0
+_WITHIN = 5.0  # of the best run
+_MOST_FROM_A_WORD = 3.0
+_FOR_A_WINNER = 1.5
+_FOR_LIKENESS = 3.5
+_FOR_BEING_WHOLE = 1.0
+_NEVER_SUBJECT = frozenset({Form.MINOR, Form.PATCH, Form.UNRELEASED, Form.CVE, Form.DATE, Form.TIME})
+
+
+Places = tuple[int, ...]
+
+
+class Role(StrEnum):
+    SUBJECT = "subject"
+    SIG = "sig"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    tokens: Sequence[Token]
+    subject: Places = ()  # places in `tokens`
+    match: Match = Match()  # of the subject
+    sigs: frozenset[int] = frozenset()  # the places of the words that name SIGs
+
+    @property
+    def subject_text(self) -> str:
+        return _text_of(self.tokens, self.subject)
+
+    @property
+    def outside(self) -> list[Token]:
+        """The tokens that are not the subject."""
+        return [token for place, token in enumerate(self.tokens) if place not in self.subject]
+
+
+def with_roles(
+    text: str, tokens: Sequence[Token], index: Index, vocabulary: Vocabulary, tagger: Classifier
+) -> Sentence:
+    chances = [tagger.chances(clues) for clues in role_clues(text, tokens, index, vocabulary)]
+    subject, match = _subject(tokens, [each[Role.SUBJECT] for each in chances], index)
+    sigs = frozenset(
+        place
+        for place, (token, chance) in enumerate(zip(tokens, chances, strict=True))
+        if token.sig and place not in subject and chance[Role.SIG] > chance[Role.OTHER] / 3
+    )
+    return Sentence(text, tokens, subject, match, sigs)
+
+
+def role_clues(
+    text: str, tokens: Sequence[Token], index: Index, vocabulary: Vocabulary
+) -> Iterator[list[str]]:
+    """For each token. A word that questions do not use is known only by how the features use it."""
+    names = [index.names_with(token.text) if _may_name(token) else set() for token in tokens]
+    keys = [
+        token.key if token.form is not Form.WORD or token.key in vocabulary.stems else "?" for token in tokens
+    ]
+    sorts = [_sort(*each, index) for each in zip(tokens, keys, names, strict=True)]
+
+    def near(values: Sequence[str], place: int, step: int) -> str:
+        other = place + step
+        return (
+            values[other]
+            if 0 <= other < len(tokens) and tokens[other].clause == tokens[place].clause
+            else "|"
+        )
+
+    def shares_a_name(place: int, step: int) -> bool:
+        others = range(place + step, len(tokens) if step > 0 else -1, step)
+        other = next((each for each in others if tokens[each].word not in STOP_WORDS), None)
+        return (
+            other is not None
+            and tokens[other].clause == tokens[place].clause
+            and bool(names[place] & names[other])
+        )
+
+    ties = [f"{shares_a_name(place, -1):d}{shares_a_name(place, 1):d}" for place in range(len(tokens))]
+    for place, token in enumerate(tokens):
+        key, sort, tie = keys[place], sorts[place], ties[place]
+        before, after = near(keys, place, -1), near(keys, place, 1)
+        sort_before, sort_after = near(sorts, place, -1), near(sorts, place, 1)
+        yield [
+            "",
+            f"word {key}",
+            f"before {before}",
+            f"after {after}",
+            f"pair before {before} {key}",
+            f"pair after {key} {after}",
+            f"two before {near(keys, place, -2)} {before}",
+            f"two after {after} {near(keys, place, 2)}",
+            f"second before {near(keys, place, -2)}",
+            f"second after {near(keys, place, 2)}",
+            f"sort {sort}",
+            f"sorts before {sort_before} {sort}",
+            f"sorts after {sort} {sort_after}",
+            f"sorts around {sort_before} {sort_after}",
+            f"before sort {before} {sort}",
+            f"after sort {sort} {after}",
+            f"tie {tie} {sort}",
+            f"tie word {tie} {key}",
+            f"ties around {near(ties, place, -1)[-1]}{near(ties, place, 1)[0]} {sort}",
+            f"shape {_shape(token, text)}",
+        ]
+
+
+def _may_name(token: Token) -> bool:
+    return token.form in (Form.WORD, Form.PROVIDER) and token.word not in STOP_WORDS
+
+
+def _sort(token: Token, key: str, names: set[int], index: Index) -> str:
+    if token.form is not Form.WORD:
+        return token.form
+    if token.sig:
+        return "sig"
+    if token.word in FILLER_WORDS:
+        return "small" if token.word in STOP_WORDS else "filler"
+    if key != "?":
+        return "asking+named" if names else "asking"
+    return "named" if names else "written" if index.users_of(token.text) else "unknown"
+
+
+def _shape(token: Token, text: str) -> str:
+    if text[token.start - 1 : token.start] in ("`", '"') or text[token.end : token.end + 1] in ("`", '"'):
+        return "quoted"
+    if re.search(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}", token.text):
+        return "camel"
+    return (
+        "joined"
+        if re.search(r"\w[-.]\w", token.text)
+        else "capitals"
+        if token.text[:2].isupper()
+        else "plain"
+    )
+
+
+def _subject(tokens: Sequence[Token], chances: Sequence[float], index: Index) -> tuple[Places, Match]:
+    """Of the runs that look most like a subject, the one that search also knows best."""
+    for place, token in enumerate(tokens):
+        if token.form is Form.KEP:
+            return (place,), index.match(token.text)
+    best: tuple[Places, Match] = ((), Match())
+    best_worth, runs = 0.0, _likeliest_runs(tokens, chances)
+    # A name can lie in pieces: "can the HPA have its own tolerance?".
+    pieces = tuple(
+        place
+        for place, token in enumerate(tokens)
+        if chances[place] > _POSSIBLE_PIECE
+        and token.word not in FILLER_WORDS
+        and index.names_with(token.text)
+    )
+    if runs and len(pieces) > 1 and not set(pieces) <= set(runs[0][1]):
+        runs.append((runs[0][0] - _FOR_BEING_WHOLE, pieces))
+    if runs and (whole := _whole_name(tokens, runs[0][1], index)) != runs[0][1]:
+        runs.append((runs[0][0] + _FOR_BEING_WHOLE, whole))
+    for worth, run in runs:
+        if worth + _FOR_A_WINNER + _FOR_LIKENESS <= best_worth:
+            continue
+        match = index.match(_text_of(tokens, run))
+        worth += _FOR_A_WINNER * match.sure + _FOR_LIKENESS * match.likeness * (1 if match.sure else 0.3)
+        if worth > best_worth:
+            best, best_worth = (run, match), worth
+    return best
+
+
+def _whole_name(tokens: Sequence[Token], run: Places, index: Index) -> Places:
+    """The run with the neighbours that stand in one name with it, since a name can hold any word."""
+    ends = {-1: run[0], 1: run[-1]}
+    own = [index.names_with(tokens[place].text) for place in run if _may_name(tokens[place])]
+    names = set.intersection(*own or [set()])
+    for step in ends:
+        for place in range(ends[step] + step, len(tokens) if step > 0 else -1, step):
+            token = tokens[place]
+            if token.clause != tokens[run[0]].clause or token.form is not Form.WORD:
+                break
+            if token.word not in FILLER_WORDS:
+                if not (shared := names & index.names_with(token.text)):
+                    break
+                names, ends[step] = shared, place
+    return tuple(range(ends[-1], ends[1] + 1))
+
+
+def _likeliest_runs(tokens: Sequence[Token], chances: Sequence[float]) -> list[tuple[float, Places]]:
+    odds = [math.log(max(chance, 1e-4) / max(1 - chance, 1e-4)) for chance in chances]
+    runs: list[tuple[float, Places]] = []
+    places = (place for place, token in enumerate(tokens) if token.form not in _NEVER_SUBJECT)
+    # Places that follow each other in one clause.
+    for _, group in groupby(enumerate(places), lambda each: (each[1] - each[0], tokens[each[1]].clause)):
+        stretch = [place for _, place in group]
+        ends = [place for place in stretch if tokens[place].word not in STOP_WORDS or odds[place] > 0]
+        runs += [
+            (
+                sum(min(each, _MOST_FROM_A_WORD) for each in odds[start : end + 1]),
+                tuple(range(start, end + 1)),
+            )
+            for start in ends
+            for end in ends
+            if start <= end < start + _LONGEST_SUBJECT
+        ]
+    runs.sort(key=lambda each: -each[0])
+    least = max(_LEAST_WORTH, runs[0][0] - _WITHIN) if runs else 0
+    # A clause of background can outweigh the subject, so the best run elsewhere is always tried.
+    elsewhere = [each for each in runs if each[0] > _LEAST_WORTH and not set(each[1]) & set(runs[0][1])][:1]
+    return list(dict.fromkeys([*(each for each in runs[: _SEARCHES - 1] if each[0] >= least), *elsewhere]))
+
+
+def _text_of(tokens: Sequence[Token], places: Places) -> str:
+    return " ".join(tokens[place].text for place in places)

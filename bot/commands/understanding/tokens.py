@@ -1,0 +1,147 @@
+"""Cut a question into words, and pick out the things that have a form of their own."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from bot.commands.arguments import sig_named
+from bot.commands.understanding.weights import Vocabulary
+from bot.model.catalogue import Catalogue
+from bot.model.provider import OPENSHIFT, from_openshift, provider_named
+from bot.model.version import VERSION_PATTERN, Version
+from bot.search import Index
+from bot.text.words import STOP_WORDS, stems
+
+_MOST_TOKENS = 60
+_LONGEST_SIG = 3  # words
+_COMMON = 4  # READMEs have typos of their own, so a word in fewer may still be one
+_FIRST_OF_TWO_DIGITS = 10  # "containerd 1.7" and "Gateway API 1.5" name no Kubernetes version
+
+
+class Form(StrEnum):
+    WORD = "WORD"
+    MINOR = "MINOR"
+    PATCH = "PATCH"
+    UNRELEASED = "UNRELEASED"
+    PROVIDER = "PROVIDER"
+    CLUSTER = "CLUSTER"
+    CVE = "CVE"
+    KEP = "KEP"
+    API = "API"
+    FLAG = "FLAG"
+    METRIC = "METRIC"
+    DATE = "DATE"
+    YEAR = "YEAR"
+    TIME = "TIME"
+    NUMBER = "NUMBER"
+
+
+_TOKEN = re.compile(
+    rf"""(?P<CVE>(?:https?://\S*)?\bcve[-_\ ]?\d{{4}}[-_\ ]\d{{4,7}})
+    | (?P<KEP>\bkeps?[-\ \#:_]*(?!1\.\d)\d{{1,5}}\b | https?://\S*(?:enhancements|kep)[^\s?>]+
+        | (?<!\S)\#\d{{2,5}}\b)
+    | (?P<API>\b[a-z][a-z\d.-]*/v\d(?:(?:alpha|beta)\d)?\b)
+    | (?P<FLAG>(?<![\w-])--[a-z][a-z\d-]+)(?:=\S+)?
+    | (?P<METRIC>\b[a-z]+(?:_[a-z\d]+){{2,}}\b)
+    | (?P<DATE>\b\d{{4}}-\d\d-\d\d\b)
+    | (?P<MINOR>{VERSION_PATTERN} | \bv?4\.\d\d(?:\.\d+)?\b)
+    | (?P<TIME>\b\d\d?(?::\d\d)?\ ?[ap]m\b | \b\d\d?:\d\d\b)
+    | (?P<YEAR>\b20[123]\d\b)
+    | (?P<NUMBER>\b\d+(?:\.\d+)*\b)
+    | (?P<arrow>[-=]*>|[→⇒⟶➡])
+    | (?P<WORD>(?-i:[A-Z][a-z]+/[A-Z]\w+) | [^\W_]+(?:(?:['_-]|\.(?=[a-z]))(?!v?1\.\d)[^\W_]+)*)
+    | (?P<pause>[.,;:?!()\n]|\s-+\s|--)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_GLUED_VERSION = re.compile(r"(?<=[a-z][a-uw-z]|8s)(?=1\.\d\d)", re.I)
+_COMMA_VERSION = re.compile(r"(?<![\d.,])1,(?=[1-9]\d\b)")
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    text: str  # as typed
+    start: int
+    clause: int
+    form: Form = Form.WORD
+    word: str = ""  # in lower case, without apostrophes, and with a slip mended
+    key: str = ""  # what the classifiers see: a word's stem, or else the form
+    version: Version | None = None
+    sig: str = ""  # the SIG that it could name, perhaps with its neighbours
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def tokenise(
+    text: str, catalogue: Catalogue, index: Index, vocabulary: Vocabulary, clusters: Collection[str] = ()
+) -> list[Token]:
+    """`text` has been through `spaced`. `clusters` has the names of saved ones, in lower case."""
+    tokens: list[Token] = []
+    for token in _cut(text):
+        before = tokens[-1].word if tokens and tokens[-1].clause == token.clause else "the"
+        if token.form is Form.MINOR:
+            token = _as_version(token, before, text, catalogue)
+        elif token.form is Form.WORD and token.text.casefold() in clusters:
+            token = replace(token, form=Form.CLUSTER)
+        elif token.form is Form.WORD:
+            word = _mended(token, index, vocabulary)
+            token = replace(token, word=word, form=Form.PROVIDER if provider_named(word) else Form.WORD)
+        tokens.append(replace(token, key=stems([token.word])[0] if token.form is Form.WORD else token.form))
+        if len(tokens) == _MOST_TOKENS:
+            break
+    return list(_with_sigs(tokens, catalogue))
+
+
+def spaced(text: str) -> str:
+    """With "eks1.33", "1,33" and "sig-node" written as the patterns expect them."""
+    text = _COMMA_VERSION.sub("1.", _GLUED_VERSION.sub(" ", text))
+    return re.sub(r"(?i)(?<![\w/])(sig)[-_/](?=[a-z])", r"\1 ", text)
+
+
+def _cut(text: str) -> Iterator[Token]:
+    clause = 0
+    for match in _TOKEN.finditer(text):
+        name = match.lastgroup or ""
+        if name == "pause":
+            clause += 1
+        elif name == "arrow":
+            yield Token(match[0], match.start(), clause, word="to")
+        else:
+            word = match[name].lower().removesuffix("'s").replace("'", "")
+            yield Token(match[name], match.start(), clause, Form(name), word)
+
+
+def _as_version(token: Token, before: str, text: str, catalogue: Catalogue) -> Token:
+    version = Version.parse(token.text)
+    if version and version.major != 1:
+        is_openshift = any(provider_named(word) == OPENSHIFT for word in re.findall(r"\w+", text))
+        version = from_openshift(version) if is_openshift else None
+    if not version or (version.minor < _FIRST_OF_TWO_DIGITS and before not in STOP_WORDS):
+        return replace(token, form=Form.NUMBER)
+    if catalogue.latest and version.release > catalogue.latest.version:
+        return replace(token, form=Form.UNRELEASED, version=version)
+    return replace(token, form=Form.MINOR if version.patch is None else Form.PATCH, version=version)
+
+
+def _mended(token: Token, index: Index, vocabulary: Vocabulary) -> str:
+    word = token.word
+    if len(word) < 3 or not word.isalpha() or word in STOP_WORDS or stems([word])[0] in vocabulary.stems:
+        return word
+    meant = vocabulary.meant(word)
+    if meant == word or index.names_with(word) or index.users_of(word) >= _COMMON:
+        return word
+    return meant
+
+
+def _with_sigs(tokens: list[Token], catalogue: Catalogue) -> Iterator[Token]:
+    """The longest run of words wins: "cluster lifecycle" is one SIG."""
+    while tokens:
+        for count in range(min(_LONGEST_SIG, len(tokens)), 0, -1):
+            run = tokens[:count]
+            are_words = all(token.form is Form.WORD for token in run) and run[-1].word not in ("s", "ing")
+            if sig := sig_named("".join(token.word for token in run), catalogue) if are_words else None:
+                break
+        yield from (replace(token, sig=sig) if sig else token for token in run)
+        tokens = tokens[count:]

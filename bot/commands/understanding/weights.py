@@ -1,0 +1,65 @@
+"""The trained weights. `python -m evaluation.fit_questions` writes their file."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from bot.model.codec import decode
+from bot.search.spelling import nearest
+from bot.text.words import stems
+
+FILE = Path(__file__).with_name("weights.json")
+UNIT = 20  # weights are kept as whole twentieths
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """A logistic regression over clues that are there or not."""
+
+    labels: tuple[str, ...]
+    # For each clue, pairs of a label's place and its weight. As text they take a fifth of the memory.
+    weights: dict[str, str]
+
+    def chances(self, clues: Iterable[str]) -> dict[str, float]:
+        scores = [0] * len(self.labels)
+        for clue in clues:
+            numbers = map(int, self.weights.get(clue, "").split())
+            for place, weight in zip(numbers, numbers, strict=True):
+                scores[place] += weight
+        best = max(scores)
+        odds = [math.exp((score - best) / UNIT) for score in scores]
+        total = sum(odds)
+        return {label: each / total for label, each in zip(self.labels, odds, strict=True)}
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The words that questions are made of, apart from their subjects."""
+
+    counts: dict[str, int]
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(stems(self._sorted))
+
+    def meant(self, word: str) -> str:
+        """The commonest word that this one may be a slip for, or else itself."""
+        return max(nearest(word, self._sorted), key=self.counts.__getitem__, default=word)
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self.counts)
+
+
+@dataclass(frozen=True)
+class Weights:
+    vocabulary: Vocabulary
+    roles: Classifier
+    kinds: Classifier
+
+
+@cache
+def trained() -> Weights:
+    return decode(FILE.read_bytes(), Weights)

@@ -1,0 +1,129 @@
+"""Train the two classifiers that read a plain question, and write their weights.
+
+Usage: python -m evaluation.fit_questions [--compare]
+It needs only the bundled snapshot. With --compare it writes nothing, and cross-validates other methods.
+"""
+
+import calendar
+import json
+import re
+import sys
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from bot import snapshot
+from bot.commands.understanding.kinds import kind_clues
+from bot.commands.understanding.question import Kind
+from bot.commands.understanding.roles import Role, role_clues, with_roles
+from bot.commands.understanding.tokens import tokenise
+from bot.commands.understanding.weights import FILE, UNIT, Classifier, Vocabulary, Weights
+from bot.model.provider import PROVIDERS
+from bot.model.sig_names import NICKNAMES
+from bot.search import Index
+from evaluation.question_examples import CLUSTER, FOLDER, Example, examples, written
+
+_VARIANTS = 7
+_LEAST_WEIGHT = 2  # in the file's unit; dropping less halves the file
+# Nobody marked the subjects of these, so they teach the tagger nothing.
+_UNMARKED = (Kind.NAME, Kind.DESCRIBED, Kind.HOWTO, Kind.OFFTOPIC)
+
+Clues = Sequence[Collection[str]]
+
+
+def prepared() -> tuple[Vocabulary, Classifier, list[Example], Clues]:
+    """All that comes before the classifier of kinds, and its training clues."""
+    catalogue = snapshot.catalogue()
+    index = Index(catalogue)
+    index.prepare()
+    index.match = cache(index.match)
+    cases = list(examples(catalogue, index, _VARIANTS))
+    vocabulary = _vocabulary(
+        [
+            *(f"{day} {day}s" for day in calendar.day_name),
+            *calendar.month_name,
+            *catalogue.sigs,
+            *NICKNAMES,
+            *PROVIDERS,
+        ]
+    )
+    tokens = [tokenise(case.text, catalogue, index, vocabulary, {CLUSTER}) for case in cases]
+    clues, roles = [], []
+    for case, cut in zip(cases, tokens, strict=True):
+        if case.label not in _UNMARKED:
+            clues += role_clues(case.text, cut, index, vocabulary)
+            roles += [case.role_at(token.start) for token in cut]
+    tagger = _trained(
+        clues, roles, LogisticRegression(C=0.5, fit_intercept=False, max_iter=300), least_uses=3
+    )
+    assert set(tagger.labels) == set(Role)
+    sentences = (
+        with_roles(case.text, cut, index, vocabulary, tagger) for case, cut in zip(cases, tokens, strict=True)
+    )
+    return vocabulary, tagger, cases, [kind_clues(sentence) for sentence in sentences]
+
+
+def _vocabulary(names: Sequence[str]) -> Vocabulary:
+    lines = [line for label, line in written() if label not in _UNMARKED]
+    background, _, _ = (FOLDER / "fillers.txt").read_text(encoding="utf-8").partition("# topics")
+    text = re.sub(r"\[.*?]|\$\w|'s\b|'", "", " ".join([*lines, background, *names]).lower())
+    words = Counter(re.findall(r"[a-z][a-z\d]*", text) + re.findall(r"[a-z]+(?:-[a-z]+)+", text))
+    return Vocabulary(dict(sorted(words.items())))
+
+
+def _regression() -> LogisticRegression:
+    return LogisticRegression(C=3, fit_intercept=False, max_iter=300)
+
+
+def _trained(clues: Clues, labels: Sequence[str], model: LogisticRegression, least_uses: int) -> Classifier:
+    counter = CountVectorizer(analyzer=list, binary=True, min_df=least_uses)
+    model.fit(counter.fit_transform(clues), labels)
+    weights = {
+        clue: " ".join(
+            f"{place} {weight}" for place, weight in enumerate(row) if abs(weight) >= _LEAST_WEIGHT
+        )
+        for clue, row in zip(
+            counter.get_feature_names_out(), (model.coef_.T * UNIT).round().astype(int), strict=True
+        )
+    }
+    return Classifier(tuple(map(str, model.classes_)), {clue: row for clue, row in weights.items() if row})
+
+
+def fit() -> Weights:
+    vocabulary, tagger, cases, clues = prepared()
+    return Weights(vocabulary, tagger, _trained(clues, [case.label for case in cases], _regression(), 2))
+
+
+def compare() -> None:
+    """The kind's accuracy on lines that were left out. The tagger and the vocabulary have seen them all."""
+    _, _, cases, clues = prepared()
+    texts, kinds = [case.text for case in cases], [case.label.split()[0] for case in cases]
+    methods: dict[str, tuple[Any, dict[str, Any], Any]] = {
+        "clues, logistic regression": (clues, {"analyzer": list}, _regression()),
+        "clues, linear SVM": (clues, {"analyzer": list}, LinearSVC(C=0.1)),
+        "clues, naive Bayes": (clues, {"analyzer": list}, MultinomialNB(alpha=0.3)),
+        "raw words and pairs, logistic regression": (texts, {"ngram_range": (1, 2)}, _regression()),
+        "raw letters, linear SVM": (texts, {"analyzer": "char_wb", "ngram_range": (3, 4)}, LinearSVC(C=0.05)),
+    }
+    for name, (inputs, options, model) in methods.items():
+        pipeline = make_pipeline(CountVectorizer(binary=True, min_df=2, **options), model)
+        guessed = cross_val_predict(
+            pipeline, inputs, kinds, groups=[c.source for c in cases], cv=GroupKFold(5)
+        )
+        print(f"{name:<44}{sum(guessed == kinds) / len(kinds):.1%} of {len(kinds)}", flush=True)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == ["--compare"]:
+        compare()
+    else:
+        FILE.write_text(json.dumps(asdict(fit()), indent=0, ensure_ascii=False) + "\n", encoding="utf-8")
