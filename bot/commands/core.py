@@ -33,7 +33,7 @@ class ChatCore:
         self._library = Library(store.sources)
         throttle = Throttle() if rate_limit else None
         self._dispatcher = Dispatcher(
-            self._library, lambda: store, templates, clock, health, observe, throttle
+            self._library, lambda: store, templates, clock, health, observe, throttle, converses=True
         )
 
     @property

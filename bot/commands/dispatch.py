@@ -1,4 +1,4 @@
-"""Find the command that a text names, run it, and never raise."""
+"""Find the command that a text names, or else take it as a question; run it, and never raise."""
 
 import logging
 import re
@@ -6,14 +6,21 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING
 
-from rapidfuzz.distance import DamerauLevenshtein
-
 from bot.commands.arguments import split_words, tidy
+from bot.commands.command_words import (
+    find_command,
+    is_a_sentence,
+    misspelt_command,
+    pasted_settings,
+    was_refused_as_a_sentence,
+)
+from bot.commands.conversation import Conversation
 from bot.commands.library import Library
-from bot.commands.questions import as_command
-from bot.commands.registry import BY_NAME, COMMANDS, EMPTY_DATA, Command
+from bot.commands.refusals import refused
+from bot.commands.registry import BY_NAME, COMMANDS, Command
 from bot.commands.request import Refusal, Request
 from bot.commands.throttle import MOST_A_MINUTE, Throttle
 from bot.message.templates import Templates
@@ -27,6 +34,7 @@ log = logging.getLogger(__name__)
 _PREFIX = re.compile(r"[`'\"]*(?:[/!]k8s|k8sbot)\b[:,]?\s*", re.I)
 _WAYS_OUT = frozenset({"stop", "stop all", "stop it", "cancel", "mute", "quiet", "opt out", "leave"})
 _LONGEST = max(command.longest for command in COMMANDS)
+_FEATURE = BY_NAME["feature"]
 
 
 @dataclass(frozen=True)
@@ -38,45 +46,33 @@ class Dispatcher:
     health: Callable[[], Mapping[str, Health]] = dict
     observe: Callable[[str, float], None] | None = None
     throttle: Throttle | None = None
+    converses: bool = False  # whether it keeps each person's last question, for follow-ups
 
     def answer(self, text: str, caller: Caller) -> Reply:
         started = time.monotonic()
         # Only so much is read of an endless paste, which is then refused for its length.
-        command, rest, named = _find_command(tidy(text[: 2 * _LONGEST]))
+        text = tidy(text[: 2 * _LONGEST])
+        text = text[prefix.end() :] if (prefix := _PREFIX.match(text)) else text
+        named, rest = find_command(text)
+        command = named or _FEATURE
         try:
-            reply = self._run(command, rest, caller, named)
+            if self.throttle and not self.throttle.allows(caller.user, self.clock()):
+                raise Refusal(f"That is over {MOST_A_MINUTE} commands in a minute. Please wait a moment.")
+            reply = self._command(named, rest, text, caller) if named else self._words(text, caller)
         except Refusal as refusal:
-            reply = self._refuse(refusal, command)
+            reply = refused(self.templates, refusal, command)
         except SetupError as error:
             log.error("The command %s failed: %s", command.name, error)
-            reply = self._refuse(Refusal("I can't reach my database. Please try again in a minute."), command)
+            refusal_ = Refusal("I can't reach my database. Please try again in a minute.")
+            reply = refused(self.templates, refusal_, command)
         except Exception:
             log.exception("The command %s failed", command.name)
-            reply = self._refuse(
-                Refusal("Something went wrong on my side. Please try again in a minute."), command
-            )
+            refusal_ = Refusal("Something went wrong on my side. Please try again in a minute.")
+            reply = refused(self.templates, refusal_, command)
         if self.observe:
-            self.observe(command.name, time.monotonic() - started)
-        return reply
-
-    def _run(self, command: Command, text: str, caller: Caller, named: bool) -> Reply:
-        if self.throttle and not self.throttle.allows(caller.user, self.clock()):
-            raise Refusal(f"That is over {MOST_A_MINUTE} commands in a minute. Please wait a moment.")
-        if len(text) > command.longest:
-            raise Refusal(f"That is too long: `{command.name}` takes at most {command.longest:,} characters.")
-        request = self.request(text, caller)
-        if not command.fits(request):
-            return self._run(BY_NAME["feature"], f"{command.name} {text}", caller, True)
-        if not named and text.lower().strip(".!") in _WAYS_OUT:
-            if caller.place and self.open_store().subscriptions.get(caller.place):
-                raise Refusal("Do you want the digests here to stop?", suggestion="unsubscribe all here")
-            raise Refusal("Do you want your digests to stop?", suggestion="unsubscribe all")
-        if not named and (meant := _misspelt_command(request.words)):
-            suggestion = " ".join((meant.name, *request.words[1:]))
-            raise Refusal(f"I don't know the command `{request.words[0]}`.", suggestion=suggestion)
-        reply = command.run(request)
-        personal = command.writes or command.personal or reply.personal
-        return replace(reply, shareable=reply.ok and not personal)
+            meant = str(reply.data.get("understood") or "").partition(" ")[0]
+            self.observe(meant or command.name, time.monotonic() - started)
+        return replace(reply, shareable=reply.ok and not reply.personal)
 
     def request(self, text: str, caller: Caller) -> Request:
         self.library.refresh()
@@ -85,46 +81,62 @@ class Dispatcher:
             text, split_words(text), caller, now, self.library, self.open_store, self.templates, self.health
         )
 
-    def _refuse(self, refusal: Refusal, command: Command) -> Reply:
-        message = self.templates.render(
-            "refusal",
-            reason=refusal.reason,
-            suggestion=refusal.suggestion,
-            command=command if refusal.usage else None,
-        )
-        return Reply(message, ok=False, data={**EMPTY_DATA.get(command.name, {}), "error": refusal.reason})
+    def _command(self, command: Command, rest: str, text: str, caller: Caller) -> Reply:
+        """A sentence may only begin like a command, as "upgrade to 1.35, what breaks?" does."""
+        request = self._request_for(command, rest, caller)
+        if not command.fits(request):
+            return self._words(text, caller, begins_like_a_command=True)
+        as_a_question = partial(self._question, text, caller, only_if_sure=True)
+        if not command.writes and is_a_sentence(command, text) and (reply := as_a_question()):
+            return reply
+        try:
+            return self._run(command, request)
+        except Refusal as refusal:
+            if was_refused_as_a_sentence(command, text, refusal) and (reply := as_a_question()):
+                return reply
+            raise
 
+    def _words(self, text: str, caller: Caller, *, begins_like_a_command: bool = False) -> Reply:
+        """Pasted settings, a pick from a list, a mistyped command, a question or a feature's name."""
+        if paste := pasted_settings(text):
+            return self._picked(*paste, caller)
+        request = self._request_for(_FEATURE, text, caller)
+        if picked := Conversation(request, self.converses).picked():
+            command, rest = find_command(picked)
+            return self._picked(command or _FEATURE, rest, caller)
+        if text.lower().strip(".!") in _WAYS_OUT:
+            if caller.place and self.open_store().subscriptions.get(caller.place):
+                raise Refusal("Do you want the digests here to stop?", suggestion="unsubscribe all here")
+            raise Refusal("Do you want your digests to stop?", suggestion="unsubscribe all")
+        if not begins_like_a_command and (meant := misspelt_command(request)):
+            suggestion = " ".join((meant.name, *request.words[1:]))
+            raise Refusal(f"I don't know the command `{request.words[0]}`.", suggestion=suggestion)
+        return self._question(text, caller) or self._run(_FEATURE, request)
 
-def _find_command(text: str) -> tuple[Command, str, bool]:
-    """The command, its arguments, and whether it was named. Bare words are a feature search."""
-    if prefix := _PREFIX.match(text):
-        text = text[prefix.end() :]
-    first = re.match(r"[\s`'\"*_/!]*([^\s`'\"*_,:?!.]*)[*_,:?!.]*", text)
-    assert first is not None
-    name, rest = first[1].lower(), text[first.end() :].strip()
-    if not split_words(text):
-        return BY_NAME["help"], "", True
-    command = BY_NAME.get(name)
-    # Words after a command that takes none make it a question, as in "status of sidecars".
-    if command is None or (
-        not command.arguments and set(split_words(rest.lower())) - {"here", "all", "please"}
-    ):
-        meant, arguments = as_command(text) or ("feature", text)
-        return BY_NAME[meant], arguments, meant != "feature"
-    # "upgrade to 1.35" and "gates removed in 1.35" only begin like commands.
-    asked = as_command(text) if name in ("upgrade", "gates") and rest[:1].isalpha() else None
-    if asked and asked[0] == "upgrade":
-        return BY_NAME["upgrade"], asked[1], True
-    return command, rest, True
+    def _question(self, text: str, caller: Caller, *, only_if_sure: bool = False) -> Reply | None:
+        """None if the text is only a feature's name."""
+        from bot.commands import questions  # A typed command starts sooner without it.
 
+        request = self.request(text, caller)
+        conversation = Conversation(request, self.converses)
+        reading = questions.read(request, conversation)
+        if not reading.questions or (only_if_sure and not reading.sure):
+            return None
+        return questions.answer(request, reading, conversation)
 
-def _misspelt_command(words: tuple[str, ...]) -> Command | None:
-    word = words[0].lower() if words else ""
-    if len(word) < 4 or word in BY_NAME:
-        return None
-    nearest = min(COMMANDS, key=lambda command: DamerauLevenshtein.distance(word, command.name))
-    if DamerauLevenshtein.distance(word, nearest.name) > (2 if len(nearest.name) > 7 else 1):
-        return None
-    # "patch" is no slip for "watch", and "status" takes nothing after it, so "state of DRA" is a search.
-    fits = word[0] == nearest.name[0] and (nearest.arguments or len(words) == 1)
-    return nearest if fits else None
+    def _picked(self, command: Command, rest: str, caller: Caller) -> Reply:
+        try:
+            reply = self._run(command, self._request_for(command, rest, caller))
+        except Refusal as refusal:
+            reply = refused(self.templates, refusal, command)
+        return replace(reply, data={**reply.data, "understood": f"{command.name} {rest}".strip()})
+
+    def _request_for(self, command: Command, text: str, caller: Caller) -> Request:
+        if len(text) > command.longest:
+            raise Refusal(f"That is too long: `{command.name}` takes at most {command.longest:,} characters.")
+        return self.request(text, caller)
+
+    def _run(self, command: Command, request: Request) -> Reply:
+        reply = command.run(request)
+        Conversation(request, self.converses).keep_command(command.name, reply)
+        return replace(reply, personal=command.writes or command.personal or reply.personal)

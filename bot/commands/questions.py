@@ -1,85 +1,79 @@
-"""Recognise a plain question that a command answers, so that it is not taken for a feature's name."""
+"""Answer a plain question as the command that it amounts to would, and show that command."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 
-from bot.model.version import Version
-from bot.text.words import STOP_WORDS
+from bot.commands.conversation import Conversation, Turn, choices_in
+from bot.commands.question_routes import Route, route
+from bot.commands.refusals import refused
+from bot.commands.registry import BY_NAME, EMPTY_DATA
+from bot.commands.request import Refusal, Request
+from bot.commands.saved_clusters import nameable
+from bot.commands.understanding.question import Kind, Question
+from bot.commands.understanding.reader import QuestionReader, Reading
+from bot.model.exchange import Reply
 
-_VERSION = re.compile(r"(?<![\w.=:-])v?1\.\d+(?:\.\d+)?(?:[-+][a-z][\w.-]*)?", re.I)
-_GATE_LIST = re.compile(r"feature-?gates\s*[=:]", re.I)
-_GATE_SETTING = re.compile(r"\b[A-Z]\w+=(?i:true|false)\b")
-_FOR_SIGS = re.compile(r"\bfor ([a-z][a-z ,/-]*)[?.!]*$", re.I)
-_FILLER = STOP_WORDS | {"am", "whats", "tell", "show", "list", "please", "got", "get", "version", "cluster"}
-
-
-@dataclass(frozen=True)
-class _Topic:
-    command: str
-    versions: range  # how many it can name
-    cues: str  # it needs one of these words
-    others: str = ""  # and may have these, but no more
-
-    def fits(self, words: set[str], versions: int) -> bool:
-        cues = set(self.cues.split())
-        return versions in self.versions and bool(words & cues) and words <= cues | set(self.others.split())
+# The commands that a follow-up can build on.
+_KIND_OF_COMMAND: dict[str, Kind] = {
+    **{kind.value: kind for kind in Kind if kind.value in BY_NAME and kind is not Kind.HELP},
+    **dict.fromkeys(("release", "list"), Kind.FEATURES),
+    "check": Kind.PRESENT,
+}
 
 
-_TOPICS = (
-    _Topic(
-        "upgrade",
-        range(1, 3),
-        "break breaks breaking broke upgrade upgrading removed removals deprecated deprecations",
-        "change changes api apis gates feature features going go move moving safe know need notes happens"
-        " run running",
-    ),
-    _Topic("upgrade", range(2, 3), "changed changes difference diff new"),
-    _Topic(
-        "release",
-        range(1, 2),
-        "new changed changes features graduated graduates planned coming stable ga beta alpha",
-        "release went goes became",
-    ),
-    _Topic(
-        "versions",
-        range(3),
-        "eol life supported maintained latest newest current",
-        "end ends reach reaches go goes long support versions release releases patch stable",
-    ),
-    _Topic("versions", range(1, 3), "support patch", "end ends long next date"),
-    _Topic("digest", range(1), "new happened changed week", "last latest news today"),
-)
+def read(request: Request, conversation: Conversation) -> Reading:
+    names = {saved.cluster.name.casefold() for saved in nameable(request)}
+    reader = QuestionReader(request.catalogue, request.library.index, request.now.date(), names)
+    return reader.read(request.text, lambda: _earlier(conversation.last(), reader))
 
 
-def as_command(text: str) -> tuple[str, str] | None:
-    """The command's name and its arguments. A single word that no topic knows makes it a search."""
-    found = list(_VERSION.finditer(text))
-    if _GATE_LIST.search(text) or (found and _GATE_SETTING.search(text)):
-        in_a_question = found and "\n" not in text and found[0].start()
-        return "gates", f"{found[-1][0]} {_VERSION.sub(' ', text)}" if in_a_question else text
-    sigs = _FOR_SIGS.search(text) if found else None
-    words = (
-        set(re.findall(r"\w+", _VERSION.sub(" ", text[: sigs.start() if sigs else None].lower()))) - _FILLER
+def answer(request: Request, reading: Reading, conversation: Conversation) -> Reply:
+    question = reading.questions[0]
+    first, *rest = [route(request, each) for each in reading.questions]
+    others = list(dict.fromkeys(each.command for each in rest if each.command not in ("", first.command)))
+    if not reading.sure and first.command and others:
+        reply = _readings(request, [first.command, *others])
+        conversation.keep(Turn(choices=choices_in(reply)))
+    else:
+        reply = _with_small_print(request, _run(request, first), first.command, others)
+        # After small talk the conversation goes on, but "yes" no longer takes up an offer.
+        turn = Turn(question, choices=choices_in(reply), offer=reply.data.get("offer", ""))
+        conversation.keep(turn if first.command else replace(conversation.last(), offer=""))
+    names_a_cluster = any(each.cluster for each in reading.questions) and not request.caller.place
+    return replace(reply, personal=reply.personal or names_a_cluster)
+
+
+def _earlier(turn: Turn, reader: QuestionReader) -> Question | None:
+    if turn.question or turn.command not in _KIND_OF_COMMAND:
+        return turn.question
+    question = reader.read_as(_KIND_OF_COMMAND[turn.command], f"{turn.command} {turn.text}")
+    # A gate's name may have chosen that gate's own history.
+    if turn.feature and question.subject not in reader.catalogue.gate_by_name:
+        return replace(question, subject=turn.feature)
+    return question
+
+
+def _run(request: Request, found: Route) -> Reply:
+    command = BY_NAME.get(found.command.partition(" ")[0], BY_NAME["feature"])
+    try:
+        reply = found.run()
+    except Refusal as refusal:
+        return refused(request.templates, refusal, command)
+    return replace(reply, personal=reply.personal or command.personal)
+
+
+def _with_small_print(request: Request, reply: Reply, command: str, others: Sequence[str]) -> Reply:
+    data = {**reply.data, "understood": command or None}
+    if not command or "offer" in data:
+        return replace(reply, data=data)
+    others = [other for other in others if not BY_NAME[other.partition(" ")[0]].writes]
+    note = request.reply("understood", command=command, others=others).message
+    return replace(
+        reply, message=replace(reply.message, blocks=reply.message.blocks + note.blocks), data=data
     )
-    topic = next((topic for topic in _TOPICS if topic.fits(words, len(found))), None)
-    command = topic.command if topic else "release" if len(found) == 1 and not words else None
-    if command is None:
-        return None
-    versions = [match[0] for match in found]
-    # The word before each version tells whether it is the one being left.
-    marks = [(text[: match.start()].lower().split() or [""])[-1] for match in found]
-    if marks in (["since"], ["after"]) and command in ("release", "upgrade"):
-        command, versions = "upgrade", [*versions, "latest"]
-    elif command == "upgrade":
-        versions = _hop(versions, marks, upgrading=not words.isdisjoint(("upgrade", "upgrading")))
-    return command, " ".join([*versions, *([sigs[1]] if sigs else [])])
 
 
-def _hop(versions: list[str], marks: list[str], upgrading: bool) -> list[str]:
-    if len(versions) == 2:
-        return versions[::-1] if marks[1] == "from" else versions
-    known = Version.parse(versions[0])
-    if known is None or known.minor == 0:
-        return versions
-    leaving = marks[0] == "from" or (upgrading and marks[0] in ("on", "at", "run", "running"))
-    return [*versions, str(known.plus(1))] if leaving else [str(known.plus(-1)), *versions]
+def _readings(request: Request, commands: Sequence[str]) -> Reply:
+    purposes = [(command, BY_NAME[command.partition(" ")[0]].purpose) for command in commands]
+    data = {**EMPTY_DATA["feature"], "understood": None, "readings": list(commands)}
+    return request.reply("unsure", data, ok=False, commands=purposes)

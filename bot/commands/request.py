@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from bot.commands.library import Library
@@ -44,7 +43,7 @@ class Request:
     def catalogue(self) -> Catalogue:
         return self.library.catalogue
 
-    @cached_property
+    @property
     def as_of(self) -> date | None:
         """The day that the data stands for."""
         return self.library.as_of_at(self.now)

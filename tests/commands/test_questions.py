@@ -1,71 +1,201 @@
+"""Plain questions, on a small catalogue whose features the classifiers have never seen."""
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from bot.commands.questions import as_command
+from bot.commands.understanding.question import Kind
+from bot.commands.understanding.reader import QuestionReader
+from bot.commands.understanding.weights import trained
 from bot.model.subscription import Destination
-from tests.world import Person
+from bot.search import Index
+from tests.commands.conftest import KEPS, PAGES
+from tests.world import NOW, Person, catalogue, post
+
+CHANNEL = Destination("slack", "T1", "C1")
+TAKEN_AS = {
+    "can we use resizable widgets on gke 1.34?": "feature resizable widgets in 1.34 on gke",
+    "hi! is `DiskSpin` usable with v1.35.2-eks-1, thanks": "feature DiskSpin in 1.35.2 on eks",
+    "openshift 4.20 here. can we use resizable widgets?": "feature resizable widgets in 1.33 on openshift",
+    "wehn did resizable widgets go stabel": "feature resizable widgets",
+    "status of KEP-2?": "feature KEP-2",
+    "what breaks in 1.35?": "upgrade 1.34 1.35",
+    "upgrade to 1.35": "upgrade 1.34 1.35",
+    "gates removed in 1.35": "upgrade 1.34 1.35",
+    "upgrading to 1.35 from 1,33": "upgrade 1.33 1.35",
+    "we are on 1.34, is it safe to upgrade?": "upgrade 1.34 1.35",
+    "is it safe to upgrade from 1.31.4-eks-1?": "upgrade eks 1.31.4 1.32",
+    "what was removed since 1.33?": "upgrade 1.33 1.35",
+    "what breaks going from 1.33 to 1.35 for node?": "upgrade 1.33 1.35 node",
+    "what breaks on our nodes from 1.33 to 1.35?": "upgrade 1.33 1.35",
+    "is 1.33 still supported?": "versions 1.33",
+    "last patch for 1.33?": "versions 1.33",
+    "when does eks1.33 go out of support": "versions eks 1.33",
+    "are we hit by cve 2025-1234 on 1.33.2": "cves CVE-2025-1234 1.33.2",
+    "what's new in 1.35?": "release 1.35",
+    "v1.35": "release 1.35",
+    "what is sig-storage planning for the next release?": "release 1.36 storage",
+    "which node features went GA in 1.35": "list node stable in 1.35",
+    "what did sig api machinery ship last year?": "list api-machinery in 2025",
+    "what slipped out of 1.35?": "list in 1.35 slipped",
+    "release date of 1.36": "calendar 1.36",
+    "any kubelet fixes in 1.34.2?": "notes 1.34.2 kubelet",
+    "what happened in sig node in the last two weeks": "digest node since 2025-12-24",
+    "sig node meeting time?": "sig node",
+    "any blog posts about teapots?": "posts teapots",
+    "can a 1.31 kubelet talk to a 1.34 apiserver?": "help skew kubelet 1.31 1.34",
+    "control plane is 1.35 and the nodes are 1.31, is that ok?": "help skew kubelet 1.31 1.35",
+    "what does beta mean?": "help stages",
+    "what am I subscribed to?": "subscriptions",
+    "help me out, what can you do?": "help",
+}
+
+
+def test_a_question_is_taken_for_the_command_that_answers_it(bot):
+    assert {text: bot.ask(text).data.get("understood") for text in TAKEN_AS} == TAKEN_AS
 
 
 @pytest.mark.parametrize(
-    ("text", "meant"),
-    [
-        ("what breaks if I upgrade from 1.34 to 1.35?", ("upgrade", "1.34 1.35")),
-        ("What breaks in v1.35", ("upgrade", "1.34 v1.35")),
-        ("is it safe to upgrade from 1.31.4-eks-1?", ("upgrade", "1.31.4-eks-1 1.32")),
-        ("removed APIs in 1.32", ("upgrade", "1.31 1.32")),
-        ("what changed between 1.33 and 1.35", ("upgrade", "1.33 1.35")),
-        ("what's new in 1.35?", ("release", "1.35")),
-        ("which features are planned for 1.37", ("release", "1.37")),
-        ("v1.35.2", ("release", "v1.35.2")),
-        ("when is 1.34 end of life", ("versions", "1.34")),
-        ("is 1.33 still supported?", ("versions", "1.33")),
-        ("latest version", ("versions", "")),
-        ("what happened last week?", ("digest", "")),
-        ("--feature-gates=PodSecurity=true", ("gates", "--feature-gates=PodSecurity=true")),
-        ("1.35 ImageVolume=false", ("gates", "1.35 ImageVolume=false")),
-        ("is ImageVolume=false ok in 1.35?", ("gates", "1.35 is ImageVolume=false ok in  ?")),
-        ("we are on 1.34, is it safe to upgrade?", ("upgrade", "1.34 1.35")),
-        ("what breaks on 1.34?", ("upgrade", "1.33 1.34")),
-        ("what was removed since 1.33?", ("upgrade", "1.33 latest")),
-        ("what's new since 1.34", ("upgrade", "1.34 latest")),
-        ("upgrading to 1.36 from 1.34", ("upgrade", "1.34 1.36")),
-        ("what breaks going from 1.33 to 1.35 for node?", ("upgrade", "1.33 1.35 node")),
-        ("what breaks in 1.0", ("upgrade", "1.0")),
-        ("what went stable in 1.35?", ("release", "1.35")),
-    ],
+    "text", ["what breaks in 1.35?", "which node features went GA in 1.35", "can a 1.31 kubelet join 1.35?"]
 )
-def test_a_question_that_a_command_answers(text, meant):
-    assert as_command(text) == meant
+def test_the_reply_is_that_of_the_command_in_its_small_print(bot, text):
+    reply = bot.ask(text)
+    command = reply.data["understood"]
+    assert reply.message.blocks[:-1] == bot.ask(command).message.blocks
+    assert reply.message.blocks[-1].text.startswith(f"Taken as {command}")
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "was dockershim removed in 1.24",
-        "swap support in 1.34",
-        "breaking apart the test tarball",
-        "new event API",
-        "hostUsers=false",
-        "what does ImageVolume=true do?",
-        "pod upgrade",
-    ],
-)
-def test_any_other_word_makes_it_a_search(text):
-    assert as_command(text) is None
+def test_the_answer_comes_first(bot):
+    leads = {
+        "can I use resizable widgets on 1.33?": "Yes",
+        "can I use resizable widgets on 1.31?": "Only with a flag",
+        "can I use spinning disks on 1.31?": "No",
+        "are resizable widgets GA yet?": "Yes. Stable since v1.35",
+        "are resizable widgets stable in 1.34?": "No. In v1.34: beta",
+        "are resizable widgets still alpha?": "No. Stable",
+        "did resizable widgets ever get out of alpha?": "Yes. Stable",
+        "when did resizable widgets go beta?": "It became beta in v1.33.",
+        "when will spinning disks be beta?": "Not yet: it is planned to be beta in v1.36.",
+        "what version do I need for resizable widgets?": "It came in v1.30, as alpha, and has been on by",
+        # "Yes" would answer another question than these, or pass a plan off as a fact.
+        "do I need a flag for resizable widgets on 1.33?": "In v1.33: beta",
+        "are resizable widgets deprecated?": "Stable since",
+    }
+    said = {text: bot.ask(text).message.blocks[1].text[: len(lead)] for text, lead in leads.items()}
+    assert said == leads
+    assert not bot.ask("will spinning disks be beta in 1.36?").message.blocks[1].text.startswith("Yes")
 
 
-@pytest.mark.parametrize("text", ["what breaks in 1.35?", "upgrade to 1.35", "gates removed in 1.35"])
-def test_a_question_gets_its_commands_answer(bot, text):
-    assert bot.say(text) == bot.say("upgrade 1.34 1.35")
+def test_skew_is_judged_for_the_versions_named(bot):
+    assert bot.say("can a 1.32 kubelet talk to a 1.35 apiserver?").startswith("Yes")
+    assert bot.say("can a 1.31 kubelet talk to a 1.35 apiserver?").startswith("No")
+    assert bot.say("can I use kubectl 1.33 with a 1.35 cluster?").startswith("No")
+    assert "up to 3 minor versions older" in bot.say("how far behind can kubelets be?").splitlines()[0]
+
+
+def test_a_bare_name_and_a_mistaken_command_answer_as_they_did(bot):
+    for name in ("resizable widgets", "WidgetResize in 1.33", "KEP-2", "pizza"):
+        assert bot.ask(name) == bot.ask(f"feature {name}")
+    assert "Did you mean `node`" in bot.say("release 1.35 nodee")
+    assert "Try `subscribe node`" in bot.say("subscibe node")
+
+
+def test_what_it_cannot_answer_gets_one_line_and_no_card(bot):
+    for text in (
+        "how do I restart my resizable widgets pod?",
+        "my pods keep crashing, why?",
+        "who won the game?",
+    ):
+        reply = bot.ask(text)
+        assert (reply.ok, reply.data["feature"], len(reply.message.blocks)) == (False, None, 1), text
+    assert bot.say("thanks!") == "Glad to help."
+    assert bot.say("hello").startswith("Hello!")
+
+
+def test_what_only_the_blog_knows_gets_its_posts(new_bot):
+    new_bot.learn(catalogue(KEPS, PAGES, posts=[post("Retiring Teapot"), post("Lantern 2")]))
+    assert [each["title"] for each in new_bot.ask("is teapot being retired?").data["posts"]] == [
+        "Retiring Teapot"
+    ]
+    assert [each["title"] for each in new_bot.ask("posts lantern").data["posts"]] == ["Lantern 2"]
+    assert "the blog has this:\n• Lantern 2" in new_bot.say("feature lantern")
+    assert not new_bot.ask("posts pizza").ok
+
+
+def test_a_wish_is_offered_and_changes_nothing(bot):
+    offers = {
+        "send me network news every friday at 9am CET": "subscribe network weekly fri 9am Europe/Berlin",
+        "subscribe me to whatever sig node and sig storage do, daily": "subscribe node storage daily",
+        "ping me when spinning disks goes beta": "watch 2",
+        "stop sending me storage news": "unsubscribe storage",
+        "we run eks 1.34": "cluster add prod eks 1.34",
+    }
+    for text, command in offers.items():
+        reply = bot.ask(text)
+        assert [block.command for block in reply.message.blocks if block.command] == [command]
+        assert not reply.shareable  # Sharing would run the command.
+    assert bot.store.subscriptions.get(Person().user) is None
+    assert bot.store.preferences.get(Person().user).clusters == ()
+
+
+def test_an_offer_fits_what_is_followed_already(bot):
+    bot.ask("subscribe node")
+    assert bot.ask("can I get it on fridays instead?").data["understood"] == "subscribe weekly fri"
+    assert "instant, daily or weekly" in bot.say("can I get this monthly instead?")
+    person = Person(place=CHANNEL)
+    bot.ask("subscribe node here", person)
+    assert bot.ask("stop posting these digests", person).data["understood"] == "unsubscribe all here"
+    assert bot.ask("stop sending me digests", person).data["understood"] == "unsubscribe all"
 
 
 def test_a_question_about_a_setting_is_checked(bot):
-    assert [gate["verdict"] for gate in bot.ask("is WidgetResize=false ok in 1.35?").data["gates"]] == [
-        "locked"
-    ]
+    gates = bot.ask("is WidgetResize=false ok in 1.35?").data["gates"]
+    assert [gate["verdict"] for gate in gates] == ["locked"]
 
 
 def test_stop_points_to_the_subscription_of_the_place(bot):
-    person = Person(place=Destination("slack", "T1", "C1"))
+    person = Person(place=CHANNEL)
     assert "`unsubscribe all`" in bot.say("STOP", person)
     bot.ask("subscribe node here", person)
     assert "`unsubscribe all here`" in bot.say("stop", person)
+
+
+def test_a_persons_cluster_is_not_named_where_others_listen(bot):
+    bot.ask("cluster add quartz 1.31")
+    private = bot.ask("can I use resizable widgets on quartz?")
+    assert (private.data["at"]["version"], private.shareable) == ("1.31", False)
+    assert "1.31" not in bot.say(
+        "can I use resizable widgets on quartz?", Person(place=CHANNEL, overheard=True)
+    )
+
+
+def test_the_weights_know_every_kind():
+    assert {label.split()[0] for label in trained().kinds.labels} == set(Kind)
+
+
+_KNOWN = catalogue(KEPS, PAGES)
+_READER = QuestionReader(_KNOWN, Index(_KNOWN), NOW.date())
+_PIECES = [
+    "and",
+    "it",
+    "sig",
+    "node",
+    "1.0",
+    "1.34",
+    "4.18",
+    "openshift",
+    "widgets",
+    "--x",
+    "since",
+    "2026-13-45",
+    "?",
+]
+
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from(_PIECES) | st.text(max_size=4), max_size=8), st.sampled_from(Kind))
+def test_any_text_can_be_read_as_any_kind(pieces, kind):
+    text = " ".join(pieces)
+    earlier = _READER.read_as(kind, text)
+    assert earlier.kind is kind
+    assert len(_READER.read(text, lambda: earlier).questions) <= 3

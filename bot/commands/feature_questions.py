@@ -1,0 +1,65 @@
+"""A question about one feature: its card, which opens with the answer to what was asked."""
+
+from dataclasses import replace
+
+from bot.answers.card import card_for
+from bot.answers.stage_answer import Relation, arrival, has_stage
+from bot.commands import feature
+from bot.commands.request import Request
+from bot.commands.target import Target
+from bot.commands.understanding.question import Ask, Question
+from bot.message import Kind, Message, Span
+from bot.model.exchange import Reply
+from bot.model.version import Stage
+from bot.search import Found
+
+_RETIRED = (Stage.DEPRECATED, Stage.REMOVED)
+
+
+def answer(request: Request, question: Question, target: Target, found: Found) -> Reply:
+    reply = feature.answer(request, question.subject, target, found=found, yes_or_no=question.ask is Ask.USE)
+    if not found.winner or not request.catalogue.latest:
+        return reply
+    card = card_for(found.winner, question.subject, target.version, request.catalogue)
+    latest = request.catalogue.latest.version
+    version = card.asked.version if card.asked else latest
+    if card.heir:
+        return reply
+    if question.ask is Ask.WHEN and (arrived := arrival(card.feature, question.stage)):
+        return _opened(reply, request.reply("stage_answer", arrival=arrived).message, joined=False)
+    # With only a provider, the card speaks of that provider's newest version and not of upstream's.
+    is_plain = version.release <= latest and (target.version or not target.provider)
+    if question.ask is Ask.STAGE and question.stage and is_plain:
+        yes = has_stage(card.feature, question.relation, question.stage, version)
+        # "Did it go stable in 1.35?" is no yes if it did so earlier, and the card says when.
+        arrived_in = next(
+            (s.version.release for s in card.feature.timeline if s.stage is question.stage), None
+        )
+        came_earlier = (
+            target.version and question.relation is Relation.REACHED and arrived_in != version.release
+        )
+        if yes is not None and not (yes and came_earlier):
+            return _opened(reply, request.reply("stage_answer", arrival=None, yes=yes).message, joined=True)
+    return reply
+
+
+def retirement_of(question: Question, found: Found) -> Found:
+    """Whoever asks if a thing is deprecated means the KEP that retires it, not the one that brought it."""
+    features = (found.winner, *found.candidates) if found.winner else ()
+    words = set(question.subject.lower().split())
+    retiring = [each for each in features if each.retires and words & set(each.retires.lower().split())]
+    if question.stage not in _RETIRED or not retiring:
+        return found
+    return Found(retiring[0], tuple(each for each in features if each is not retiring[0]))
+
+
+def _opened(reply: Reply, opening: Message, *, joined: bool) -> Reply:
+    """Put the opening under the title: as a paragraph of its own, or joined to the card's first."""
+    blocks = list(reply.message.blocks)
+    place = next((place for place, block in enumerate(blocks) if block.kind is not Kind.TITLE), len(blocks))
+    if joined and place < len(blocks):
+        spans = (*opening.blocks[0].spans, Span(" "), *blocks[place].spans)
+        blocks[place] = replace(blocks[place], spans=spans)
+    else:
+        blocks[place:place] = opening.blocks
+    return replace(reply, message=replace(reply.message, blocks=tuple(blocks)))

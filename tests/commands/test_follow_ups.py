@@ -1,0 +1,91 @@
+from dataclasses import dataclass
+from datetime import timedelta
+
+from bot.model.subscription import Destination
+from tests.commands.conftest import KEPS, PAGES
+from tests.world import Bot, Person, catalogue, kep
+
+CHANNEL = Destination("slack", "T1", "C1")
+WIDGETS = "can I use resizable widgets on 1.33?"
+
+
+@dataclass
+class InThread(Person):
+    thread: str = ""
+
+
+def understood(bot, *texts, person=None):
+    return [bot.ask(text, person).data.get("understood") for text in texts]
+
+
+def test_each_follow_up_changes_one_thing(bot):
+    assert understood(bot, WIDGETS, "and in 1.31?", "on eks?", "thanks", "what about spinning disks?") == [
+        "feature resizable widgets in 1.33",
+        "feature resizable widgets in 1.31",
+        "feature resizable widgets in 1.31 on eks",
+        None,
+        "feature spinning disks in 1.31 on eks",
+    ]
+    assert understood(bot, "what did sig node ship in 1.35?", "and storage?", "and in 2025?")[1:] == [
+        "release 1.35 storage",
+        "list storage in 2025",
+    ]
+
+
+def test_a_typed_command_can_be_followed_up(bot):
+    assert understood(bot, "feature resizable widgets", "and in 1.31?")[1] == "feature 1 in 1.31"
+    assert understood(bot, "upgrade 1.32 1.33", "and to 1.35?", "from 1.34?")[1:] == [
+        "upgrade 1.32 1.35",
+        "upgrade 1.34 1.35",
+    ]
+
+
+def test_it_stands_for_the_last_feature(bot):
+    assert "Say which feature" in bot.say("is it stable yet?")
+    bot.ask("spinning disks")
+    assert understood(bot, "is it stable yet?", "ping me when it goes beta") == ["feature 2", "watch 2"]
+
+
+def test_a_whole_question_does_not_lean_on_the_last(bot):
+    assert understood(bot, WIDGETS, "what's in 1.35?", "is 1.32 EOL?")[1:] == [
+        "release 1.35",
+        "versions 1.32",
+    ]
+
+
+def test_another_replica_goes_on_until_the_minutes_are_over(bot):
+    bot.ask(WIDGETS)
+    replica = Bot(bot.store)
+    assert replica.ask("and in 1.31?").data["feature"]["kep"] == 1
+    replica.now += timedelta(minutes=11)
+    assert not replica.ask("and in 1.32?").data.get("feature")
+
+
+def test_a_conversation_is_one_persons_in_one_thread(bot):
+    asker = InThread(place=CHANNEL, overheard=True, thread="1")
+    bot.ask(WIDGETS, asker)
+    others = (
+        InThread(Destination("slack", "T1", "U2", direct=True), CHANNEL, True, thread="1"),
+        InThread(place=CHANNEL, overheard=True, thread="2"),
+        Person(),
+    )
+    assert [bot.ask("and in 1.31?", other).data.get("feature") for other in others] == [None] * 3
+    assert bot.ask("and in 1.31?", asker).data["feature"]["kep"] == 1
+
+
+def test_a_list_is_printed_once_and_its_number_picks(new_bot):
+    twins = [kep(71, "Mirrored lamps", "alpha 1.33"), kep(72, "Mirrored desks", "alpha 1.34")]
+    new_bot.learn(catalogue([*KEPS, *twins], PAGES))
+    listed = new_bot.ask("feature mirrored in 1.34").data["candidates"]
+    assert new_bot.say("feature mirrored in 1.34").count("Mirrored desks") == 1
+    assert new_bot.say("5") == "The list ends at 2."
+    picked = new_bot.ask("2").data
+    assert (picked["feature"]["kep"], picked["at"]["version"]) == (listed[1]["kep"], "1.34")
+    assert new_bot.ask("2").data["feature"]["kep"] == 2  # With no list open, it is a KEP's number again.
+
+
+def test_only_a_yes_straight_after_an_offer_takes_it_up(bot):
+    understood(bot, "send me storage news daily", "who won the game?", "yes")
+    assert bot.store.subscriptions.get(Person().user) is None
+    understood(bot, "send me storage news daily", "yes please")
+    assert bot.store.subscriptions.get(Person().user).sigs == {"storage"}
