@@ -49,6 +49,7 @@ NAMES: dict[str, dict[str, str]] = {
     "bot.sources.parallel_map": {"shared_map": "parallel_map"},
     "bot.model.exchange": {"Desk": "Core"},
     "bot.commands.core": {"CommandDesk": "ChatCore"},
+    "bot.commands.questions": {"as_command": "bot._retired.questions:as_command"},
     "bot.commands.library": {"Shelf": "StoredCatalogue"},
     "bot.poller.source_state": {"Mark": "SourceState"},
     "bot.commands.schedule": {"Wish": "ScheduleEdit"},

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.catalogue.build import build
 from bot.sources.load import read_mirror
-from evaluation import merges, posts, replay, search, stages, summaries, upgrades
+from evaluation import merges, posts, questions, replay, search, stages, summaries, upgrades
 
 
 def main(mirror: Path, cases: Path) -> None:
@@ -15,6 +15,7 @@ def main(mirror: Path, cases: Path) -> None:
     for rows in (
         stages.measure(facts, catalogue),
         search.measure(catalogue, cases),
+        questions.measure(catalogue, cases),
         posts.measure(facts, cases),
         summaries.measure(catalogue),
         merges.measure(facts, catalogue, cases),

@@ -17,6 +17,7 @@ from bot.commands import (
     release,
     report,
     sigs,
+    standing,
     status,
     subscribe,
     upgrade,
@@ -49,6 +50,8 @@ class Command:
 
 
 def show_help(request: Request) -> Reply:
+    if reply := standing.show_topic(request):
+        return reply
     topic = BY_NAME.get(request.words[0].lower()) if request.words else None
     return request.reply(
         "help", {"commands": [command.name for command in COMMANDS]}, commands=COMMANDS, topic=topic
