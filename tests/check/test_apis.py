@@ -19,6 +19,7 @@ NAME = "batch/v1beta1 CronJob"
         ("base: &a {apiVersion: batch/v1beta1}\nitems:\n- {<<: *a, kind: CronJob}", 1),
         ("apiVersion: batch/v1beta1\nkind: CronJob\nmetadata:\n\tname: a", 1),
         ("apiVersion: batch/v1beta1\nkind: CronJob\nmetadata:\n  name: {{ .Release.Name }}-a", 1),
+        ("items:\n-\xa0apiVersion: “batch/v1beta1”\n\xa0\xa0kind:\xa0CronJob", 2),
         ("a: [\n---\napiVersion: batch/v1beta1\nkind: CronJob", 3),
         ("a: b: c\napiVersion: batch/v1beta1\nkind: CronJob", 2),
         ("apiVersion: batch/v1beta1 kind: CronJob metadata: name: a", 1),

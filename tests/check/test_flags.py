@@ -155,6 +155,7 @@ FILES = {
         EOF
         kubeadm init --config kubeadm.yaml
     """,
+    "shortened": f"apiServer:\n  ...\n  extraArgs:\n...\n    {SERVER}: external <",
     "broken yaml": f"apiServer:\n  extraArgs:\n    {SERVER}: external <\n  a: b: c",
     "hcl": f'kube_api {{\n  args = [\n    "--{SERVER}=external", <\n  ]\n}}',
 }

@@ -160,6 +160,9 @@ def test_another_program_may_have_a_gate_of_the_same_name(text):
     [
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  note: This needs the SidecarContainers feature gate.",
         "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nfeatureGates: {type: object}",
+        "apiVersion: v1\nkind: Pod\nvolumes:\n- emptyDir: {medium: HugePages}",
+        "persistence:\n  accessModes: [ReadWriteOncePod]\n  HugePages: 1Gi",
+        "message: SupplementalGroupsPolicy=Strict is not supported here",
         "TERMS AND CONDITIONS\nYou may use JavaScript here.\nHOME=/root",
         "# kubelet --feature-gates=SidecarContainers=false\necho done",
     ],

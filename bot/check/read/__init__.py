@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 
+from bot.check.gate_settings import Unread
 from bot.check.read.fragments import read_fragment
 from bot.check.read.live_metrics import is_live_metrics, read_live_metrics
 from bot.check.read.manifests import Manifest, is_telling
@@ -23,10 +24,13 @@ __all__ = ["is_live_metrics", "read_file"]
 
 _DEEPEST = 4  # documents within the strings of documents
 # YAML's marker, a code fence, or the seam between two JSON values.
-_DOCUMENT_BREAK = re.compile(r"^(?:---|\.\.\.)(?!\S)|^(?:```|~~~)\w*$|(?<=\}\n)(?=\{\s*\")", re.M)
+_DOCUMENT_BREAK = re.compile(r"^---(?!\S)|^(?:```|~~~)\w*$|(?<=\}\n)(?=\{\s*\")", re.M)
 _HERE_DOCUMENT = re.compile(r"""(<<-? ?["']?[A-Z_]{3,}\b[^\n]{0,200}\n|^[ \t]*+[A-Z_]{3,}+$)""", re.M)
 _INLINE_FENCE = re.compile(r"\A\s*`{1,3}(?:(?:ya?ml|json)\b)?|`{1,3}\s*\Z")
-_INDENTATION = re.compile(r"^ *+[\t\xa0][ \t\xa0]*+", re.M)
+# People leave out a part so. At the margin it is also YAML's end mark, which a "---" follows anyway.
+_ELLIPSIS = re.compile(r"^ *+(?:- )?(?:\.\.\.|…) *+$", re.M)
+_INDENTATION = re.compile(r"^ *+\t[ \t]*+", re.M)
+_DECORATION = re.compile("[“”‘’\u200b]")
 _DATA_FILE = re.compile(r"\.(?:ya?ml|json)(?:\.\w+)?$", re.I)
 _STRUCTURE = re.compile(r"""\b(?:apiVersion|\w*[eE]xtraArgs)["']?:|kind: Kubelet""")
 _DETAILS = (
@@ -49,7 +53,9 @@ def read_file(file: File, vocabulary: Vocabulary, *, typed: bool = False) -> Ite
     text = _INLINE_FENCE.sub(lambda fence: "\n" * fence[0].count("\n"), file.text) if typed else file.text
     telling = lru_cache(maxsize=10_000)(partial(is_telling, vocabulary=vocabulary))
     reader = _Reader(vocabulary, telling, typed, is_data=bool(_DATA_FILE.search(file.name)))
-    return reader.text(text, 1, file_owner(file.name))
+    return reader.text(
+        _ELLIPSIS.sub("", text) if "..." in text or "…" in text else text, 1, file_owner(file.name)
+    )
 
 
 @dataclass(frozen=True)
@@ -103,9 +109,10 @@ class _Reader:
         embedded = _Reader(self.vocabulary, self.is_telling, depth=self.depth + 1)
         relocate = partial(_relocate, rows=_Rows(text, line))
         guarded = ".Capabilities" in text
-        return Manifest(self.vocabulary, embedded.text, relocate, holes, guarded, self.typed).read(
-            root, owner
-        )
+        # Some values have a gate's name, as HugePages does. They raise a doubt only near a list of gates.
+        sets_gates = bool(re.search("(?i)feature[-_]?gate", text))
+        manifest = Manifest(self.vocabulary, embedded.text, relocate, holes, guarded, self.typed)
+        return (one for one in manifest.read(root, owner) if sets_gates or not _is_bare_name(one, text))
 
     def _broken(self, parsed: Parsed, text: str, line: int, owner: Owner) -> Iterator[Found]:
         found = list(read_fragment(text, line, owner, self.vocabulary, self.typed))
@@ -119,11 +126,18 @@ class _Reader:
                     yield one
 
     def _parse(self, text: str, line: int) -> Parsed:
+        """It undoes what word processors, chat clients and editors do to YAML."""
+        text = text if text.isascii() else _DECORATION.sub("", text.replace("\xa0", " "))
         parsed = parse_yaml(text, line, self.is_telling)
-        if parsed.problem and _INDENTATION.search(text):  # An editor or a chat client has been at it.
-            spaced = _INDENTATION.sub(lambda margin: margin[0].replace("\xa0", " ").expandtabs(2), text)
+        if parsed.problem and _INDENTATION.search(text):
+            spaced = _INDENTATION.sub(lambda margin: margin[0].expandtabs(2), text)
             return parse_yaml(spaced, line, self.is_telling)
         return parsed
+
+
+def _is_bare_name(found: Found, text: str) -> bool:
+    entry = found.entry if isinstance(found, GateUse) else None
+    return isinstance(entry, Unread) and not entry.text and f"{entry.name}=" not in text
 
 
 def _is_structured(root: Node) -> bool:

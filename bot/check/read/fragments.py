@@ -9,6 +9,7 @@ from bot.check.gate_paste import read_paste
 from bot.check.gate_paste.text import without_comments
 from bot.check.gate_settings import Fault, Setting, Unread
 from bot.check.read.command_lines import CommandLines
+from bot.check.read.objects import api_name
 from bot.check.read.placeholders import mask_template, mask_variables, unmask
 from bot.check.read.queries import metrics_in
 from bot.check.read.vocabulary import Vocabulary
@@ -17,6 +18,7 @@ from bot.check.uses import Emulation, Found, GateUse, Owner, Use
 _LOOKALIKES = str.maketrans("“”‘’\xa0\u200b", "\"\"''  ")
 # A flag's dashes keep `read_paste` from taking the words of a sentence or a command for a list of gates.
 _NO_LIST = "\n--x"
+_WORD = r"\$?\w+"
 _PIECE = 100_000  # characters for `read_paste`, which looks back along each line
 _API_VERSION = r"(?:[a-z][a-z\d.]*+/)?v\d\w*+"
 _IS = r"""["']? *+[:=] *+["']?"""
@@ -65,13 +67,15 @@ def read_loose_gates(
     yield from (Emulation(version, line) for version in paste.emulations)
     if paste.has_list:
         yield GateUse(None, line, owner, scope)
+    entries: list[Setting | Fault | Unread] = [*paste.settings]
     # Prose and code may name a gate. It is only a doubt where gates are set, or where it stands alone.
-    may_hide = typed or paste.has_list or paste.settings or len(text.split()) == 1
-    unread = (one for one in paste.unread if may_hide or f"{one.name}=" in text)
-    entries: list[Setting | Fault | Unread] = [*paste.settings, *paste.faults, *unread]
+    if typed or paste.has_list or paste.settings or len(text.split()) == 1:
+        entries += [*paste.faults, *paste.unread]
+    else:
+        entries += [one for one in paste.unread if f"{one.name}=" in text]
     lines = _lines_of_words(text, line) if entries else {}
     for entry in entries:
-        word = entry.name or next(iter(re.findall(r"\w+", getattr(entry, "text", ""))), "")
+        word = entry.name or next(iter(re.findall(_WORD, getattr(entry, "text", ""))), "")
         places = lines.get(word) or [line]
         place = places.pop(0) if len(places) > 1 else places[0]
         if isinstance(entry, Setting) and entry.owner and not owner.firm:
@@ -93,7 +97,7 @@ def _named(word: str, line: int, vocabulary: Vocabulary) -> list[Use]:
 def _lines_of_words(text: str, first_line: int) -> dict[str, list[int]]:
     lines = defaultdict(list)
     for line, row in enumerate(text.split("\n"), first_line):
-        for word in set(re.findall(r"\w+", row)):
+        for word in set(re.findall(_WORD, row)):
             lines[word].append(line)
     return lines
 
@@ -105,9 +109,9 @@ def _apis(text: str, line: int, vocabulary: Vocabulary, typed: bool) -> Iterator
         if previous and previous.lastgroup != field.lastgroup and field.start() - previous.end() < 20:
             version, kind = (previous, field) if field["kind"] else (field, previous)
             line, counted = line + text.count("\n", counted, version.start()), version.start()
-            if vocabulary.is_built_in(version["version"]):
+            if vocabulary.is_built_in(version["version"]) and kind["kind"] != "List":
                 is_nested = text[max(0, previous.start() - 60) : previous.start()].rstrip().endswith("Ref:")
-                yield Use("api", f"{version['version']} {kind['kind']}", line, sure=not is_nested)
+                yield Use("api", api_name(version["version"], kind["kind"]), line, sure=not is_nested)
             previous = None
         else:
             previous = field

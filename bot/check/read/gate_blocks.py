@@ -54,7 +54,8 @@ def stray_gates(pairs: list[Pair], vocabulary: Vocabulary, *, expected: bool) ->
         return []
     named = [(key, value) for key, value in pairs if key.text[:1].isupper() or vocabulary.is_gate(key.text)]
     named = [(key, value) for key, value in named if value.is_scalar and key.text.isalnum()]
-    if expected or any(CAMEL_CASE.fullmatch(key.text) and vocabulary.is_gate(key.text) for key, _ in named):
+    switched = (key.text for key, value in named if value.text in YAML_VALUES or has_placeholder(value.text))
+    if expected or any(CAMEL_CASE.fullmatch(name) and vocabulary.is_gate(name) for name in switched):
         return [
             (key, value)
             for key, value in named

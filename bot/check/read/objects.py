@@ -10,16 +10,20 @@ from bot.check.read.yaml_tree import Node
 from bot.check.uses import Foreign, Found, Gap, Use
 
 
+def api_name(api_version: str, kind: str) -> str:
+    return f"{api_version} {kind.removesuffix('List') or kind}"
+
+
 def read_type(
     pairs: list[tuple[Node, Node]], kind: str, vocabulary: Vocabulary, *, guarded: bool
 ) -> Iterator[Found]:
     """A template that asks what the cluster serves, or that offers several versions, is `guarded`."""
     versions = [value for key, value in pairs if key.text == "apiVersion"]
     for version in versions:
-        name = f"{version.text} {kind.removesuffix('List') or kind}"
+        name = api_name(version.text, kind)
         if has_placeholder(mask_variables(name)):
             yield Gap("placeholder", unmask(name), version.line, "api")
-        elif vocabulary.is_built_in(version.text):
+        elif vocabulary.is_built_in(version.text) and not is_configuration(version.text, kind):
             if name != "v1 List":
                 yield Use("api", name, version.line, sure=len(versions) == 1 and not guarded)
         else:

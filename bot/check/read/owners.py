@@ -82,7 +82,11 @@ def object_owner(api_version: str, kind: str, owner: Owner, *, built_in: bool) -
 
 def is_configuration(api_version: str, kind: str) -> bool:
     """Whether an object is a file for a component or an installer, which no API server ever sees."""
-    return kind in _CONFIGURATIONS or api_version.partition("/")[0] in _INSTALLERS
+    group = api_version.partition("/")[0]
+    is_kubeconfig = (api_version, kind) == ("v1", "Config")
+    return (
+        is_kubeconfig or kind in _CONFIGURATIONS or group in _INSTALLERS or group.endswith(".config.k8s.io")
+    )
 
 
 def file_owner(name: str) -> Owner:
