@@ -16,8 +16,8 @@ class Limits:
 LIMITS = {
     # Slack allows a workspace "several hundred" posts a minute. This makes at most 400 in any minute.
     "slack": Limits(64, 16, timedelta(milliseconds=200), 100),
-    # A homeserver limits the account, and says so itself.
-    "matrix": Limits(),
+    # A homeserver limits the account, and says so itself. More at once would only draw more refusals.
+    "matrix": Limits(6, 6),
 }
 
 

@@ -19,6 +19,7 @@ from bot.chat.matrix.room import Room
 
 log = logging.getLogger(__name__)
 
+MESSAGE = "m.room.message"
 _FEDERATION_WAIT_MS = 3000
 
 
@@ -36,8 +37,8 @@ class Encryption:
         self._store = SqliteStore(device.user_id, device.id, str(path.parent), PICKLE_KEY, path.name)
         self._olm = Olm(device.user_id, device.id, self._store)
         self._current: set[str] = set()  # users whose devices have not changed since the last query
-        self._changed_meanwhile: set[str] = set()  # since the latest query began
-        self._querying = asyncio.Lock()
+        self._changed_meanwhile: set[str] = set()  # since the query about them began
+        self._querying: dict[str, asyncio.Event] = {}  # user -> the end of the query about them
         self._sharing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._key_arrived = asyncio.Event()
 
@@ -49,7 +50,7 @@ class Encryption:
         lists = sync.get("device_lists", {})
         changed = {*lists.get("changed", ()), *lists.get("left", ())}
         self._current -= changed
-        self._changed_meanwhile |= changed
+        self._changed_meanwhile |= changed & self._querying.keys()
         # nio's client overlooks a count of 0, and then never uploads one-time keys again.
         self._olm.uploaded_key_count = sync.get("device_one_time_keys_count", {}).get("signed_curve25519", 0)
         if not (sources := sync.get("to_device", {}).get("events")):
@@ -110,10 +111,10 @@ class Encryption:
             True for _ in self._olm.device_store.active_user_devices(user)
         )
 
-    async def encrypt(self, room: Room, content: Json) -> Json:
+    async def encrypt(self, room: Room, content: Json, kind: str = MESSAGE) -> Json:
         async with self._sharing[room.id]:
             await self._share(room)
-            sealed: Json = self._olm.group_encrypt(room.id, {"type": "m.room.message", "content": content})
+            sealed: Json = self._olm.group_encrypt(room.id, {"type": kind, "content": content})
         if "m.relates_to" in content:
             sealed["m.relates_to"] = content["m.relates_to"]  # The server builds threads from it.
         return sealed
@@ -172,18 +173,24 @@ class Encryption:
 
     async def _query(self, users: set[str]) -> bool:
         """Bring these people's devices up to date. False if one of their servers did not answer."""
-        if users <= self._current:
+        # One at a time for each person: nio takes a device that a late answer lacks as deleted for good.
+        while busy := (users - self._current) & self._querying.keys():
+            await self._querying[busy.pop()].wait()
+        if not (users := users - self._current):
             return True
-        # One at a time: nio takes a device that a late answer lacks as deleted for good.
-        async with self._querying:
-            if not (users := users - self._current):
-                return True
-            self._changed_meanwhile.clear()
+        ended = asyncio.Event()
+        self._querying |= dict.fromkeys(users, ended)
+        try:
             body = {"device_keys": {user: [] for user in users}, "timeout": _FEDERATION_WAIT_MS}
             answer = await self._server.call("POST", "keys", "query", body=body)
             self._olm.handle_response(KeysQueryResponse.from_dict(answer))
             self._current |= (users & answer.get("device_keys", {}).keys()) - self._changed_meanwhile
             return not answer.get("failures")
+        finally:
+            for user in users:
+                del self._querying[user]
+            self._changed_meanwhile -= users
+            ended.set()
 
     async def _claim(self, devices: dict[str, list[str]]) -> bool:
         """Start Olm sessions. False if one of the devices' servers did not answer."""

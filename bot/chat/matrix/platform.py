@@ -50,7 +50,8 @@ class MatrixPlatform:
         self._stopping = threading.Event()
         self._stop_signal = asyncio.Event()
         self._verdict = threading.Event()  # the first connection has worked or failed
-        self._sending = threading.Lock()
+        self._sending = threading.Condition()  # guards the count below
+        self._in_flight = 0
         self._session: Session | None = None  # set only while it is in step with the server
         self._refusal: SetupError | None = None
         self._trouble = "connecting"
@@ -67,8 +68,8 @@ class MatrixPlatform:
     def stop(self) -> None:
         self._stopping.set()
         deadline = monotonic() + ATTEMPT_SECONDS + 1
-        if self._sending.acquire(timeout=ATTEMPT_SECONDS):
-            self._sending.release()
+        with self._sending:
+            self._sending.wait_for(lambda: not self._in_flight, ATTEMPT_SECONDS)
         if self._loop:
             with suppress(RuntimeError):  # The loop has ended already.
                 self._loop.call_soon_threadsafe(self._stop_signal.set)
@@ -76,6 +77,7 @@ class MatrixPlatform:
             self._thread.join(min(CLOSING_SECONDS + 2, deadline - monotonic()))
 
     def send(self, delivery: Delivery) -> Outcome:
+        """Calls for different destinations may overlap."""
         with self._sending:
             session, loop = self._session, self._loop
             if self._refusal:
@@ -83,13 +85,18 @@ class MatrixPlatform:
             if session is None or loop is None or self._stopping.is_set():
                 # All wait together. Backing each room off would delay its news long after the outage.
                 return Outcome(Result.THROTTLED, retry_after=2, reason=self.health().detail)
-            try:
-                attempt = asyncio.run_coroutine_threadsafe(session.courier.deliver(delivery), loop)
-                return attempt.result(ATTEMPT_SECONDS + 0.5)
-            except Exception as error:
-                expected = isinstance(error, TimeoutError | SetupError)  # the latter, from the database
-                log.warning("A Matrix send failed (%s)", type(error).__name__, exc_info=not expected)
-                return Outcome(Result.UNCERTAIN, reason=type(error).__name__)
+            self._in_flight += 1
+        try:
+            attempt = asyncio.run_coroutine_threadsafe(session.courier.deliver(delivery), loop)
+            return attempt.result(ATTEMPT_SECONDS + 0.5)
+        except Exception as error:
+            expected = isinstance(error, TimeoutError | SetupError)  # the latter, from the database
+            log.warning("A Matrix send failed (%s)", type(error).__name__, exc_info=not expected)
+            return Outcome(Result.UNCERTAIN, reason=type(error).__name__)
+        finally:
+            with self._sending:
+                self._in_flight -= 1
+                self._sending.notify_all()
 
     def health(self) -> Health:
         if self._refusal:  # A restart would not help, and would take Slack down too.

@@ -15,7 +15,9 @@ class Proxy:
         self.chaos = None  # a request's path -> a fault or None
         self.faults = []
         self.sends = []  # (path, status) of each attempt to post a message
+        self.bodies = []
         self.held = threading.Event()
+        self._released = threading.Event()
         self._port = port
         self._sends_until_hold = 0
         self._refusals = []
@@ -41,19 +43,26 @@ class Proxy:
 
     def __exit__(self, *_):
         self._closing.set()
+        self._released.set()
         self._server.shutdown()
         self._server.server_close()
 
     def hold_next_send(self, after=0):
         """Synapse gets the message, and the bot never hears so. `after` others go through first."""
         self.held.clear()
+        self._released.clear()
         self._sends_until_hold = after + 1
+
+    def release(self):
+        """Answer the held send after all."""
+        self._released.set()
 
     def refuse_next(self, part_of_path, status, **body):
         self._refusals.append((part_of_path, status, json.dumps(body).encode() if body else b"<html>"))
 
     def _relay(self, request):
         body = request.rfile.read(int(request.headers.get("Content-Length", 0)))
+        self.bodies.append(body.decode(errors="replace"))
         is_send, hold = "/send/" in request.path, False
         # Decided on arrival: a test can see an earlier message before its answer has come back here.
         if is_send and self._sends_until_hold:
@@ -82,8 +91,9 @@ class Proxy:
             self.sends.append((request.path, status))
         if hold:
             self.held.set()
-            self._closing.wait()
-            return
+            self._released.wait()
+            if self._closing.is_set():
+                return
         request.send_response(status)
         request.send_header("Content-Length", str(len(answer)))
         request.end_headers()

@@ -84,6 +84,32 @@ def test_news_waits_while_its_only_readers_server_gives_no_keys(request_for, fie
     assert ada.count(room, "News") == 1
 
 
+def test_a_room_that_hangs_delays_no_other_and_each_keeps_its_order(bot, proxy, ada):
+    hung, *others = rooms = [ada.room_with(bot, encrypted=number % 2) for number in range(4)]
+    parts = [f"Part {number}" for number in range(3)]
+    proxy.hold_next_send()
+    bot.queue(hung, *(f"<p>{part}</p>" for part in parts))
+    assert proxy.held.wait(PATIENCE)
+    for room in others:
+        bot.queue(room, *(f"<p>{part}</p>" for part in parts))
+    bot.wait_for(lambda: bot.backlog() <= len(parts), "the other rooms' news")
+    assert "the homeserver is slow" not in bot.log  # The first attempt has yet to time out.
+    bot.wait_sent()
+    assert all([content["body"] for content in ada.heard(room)[1:]] == parts for room in rooms)
+
+
+def test_one_persons_slow_keys_delay_nobody_elses_news(bot, proxy, ada, ben):
+    rooms = {person: person.room_with(bot) for person in (ada, ben)}
+    for person, room in rooms.items():
+        person.call("PUT", f"rooms/{room}/state/m.room.encryption", ENCRYPTION["content"])
+    proxy.chaos = lambda path: "/keys/query" in path and not proxy.faults and Stall(PATIENCE)
+    bot.queue(rooms[ada], "<p>News</p>")
+    eventually(lambda: proxy.faults, "the query")
+    bot.queue(rooms[ben], "<p>News</p>")
+    ben.wait_for(rooms[ben], "News")
+    assert "the homeserver is slow" not in bot.log and ada.count(rooms[ada], "News") == 0
+
+
 def test_the_transaction_id_alone_prevents_a_repeat(bot, proxy, ada):
     room = ada.room_with(bot)
     proxy.hold_next_send()
