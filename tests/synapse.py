@@ -2,8 +2,10 @@
 
 import hmac
 import json
+import os
 import subprocess
 import time
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
@@ -34,6 +36,7 @@ class Synapse:
     def __init__(self, folder):
         self._folder = folder
         self._numbers = count(1)
+        self.more_config = {}
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=PATIENCE)
@@ -41,13 +44,13 @@ class Synapse:
     def __enter__(self):
         assert PYTHON.exists(), "Synapse is not installed: run `make test-matrix`"
         config = self._folder / "homeserver.yaml"
-        config.write_text(json.dumps(self._config()))
+        config.write_text(json.dumps(self._config() | self.more_config))
         with (self._folder / "synapse.log").open("wb") as log:
+            env = os.environ | {"no_proxy": "127.0.0.1"}
             command = [PYTHON, "-m", "synapse.app.homeserver", "-c", config]
-            self._process = subprocess.Popen(command, cwd=self._folder, stdout=log, stderr=log)
+            self._process = subprocess.Popen(command, cwd=self._folder, env=env, stdout=log, stderr=log)
         try:
             eventually(self._is_up, "Synapse")
-            self._admin = {"Authorization": f"Bearer {self._register('admin', admin=True)['access_token']}"}
         except BaseException:
             self.__exit__()
             raise
@@ -58,9 +61,13 @@ class Synapse:
         self._process.kill()
         self._process.wait()
 
-    def new_user(self, name, *, limited=False):
+    @cached_property
+    def _admin(self):
+        return {"Authorization": f"Bearer {self._register('admin', admin=True)['access_token']}"}
+
+    def new_user(self, name, *, limited=False, password=PASSWORD):
         """The ID of an account that has no device yet."""
-        user_id = self._register(f"{name}{next(self._numbers)}")["user_id"]
+        user_id = self._register(f"{name}{next(self._numbers)}", password=password)["user_id"]
         self.sign_out(user_id)
         if not limited:
             self.lift_limits(user_id)
@@ -92,11 +99,11 @@ class Synapse:
         response = self.http.request(method, f"/_synapse/admin/{path}", json=body, headers=self._admin)
         return response.raise_for_status().json()
 
-    def _register(self, name, *, admin=False):
+    def _register(self, name, *, admin=False, password=PASSWORD):
         nonce = self.http.get("/_synapse/admin/v1/register").json()["nonce"]
-        signed = "\0".join([nonce, name, PASSWORD, "admin" if admin else "notadmin"])
+        signed = "\0".join([nonce, name, password, "admin" if admin else "notadmin"])
         mac = hmac.new(_SECRET.encode(), signed.encode(), "sha1").hexdigest()
-        body = {"nonce": nonce, "username": name, "password": PASSWORD, "admin": admin, "mac": mac}
+        body = {"nonce": nonce, "username": name, "password": password, "admin": admin, "mac": mac}
         return self.http.post("/_synapse/admin/v1/register", json=body).raise_for_status().json()
 
     def _is_up(self):

@@ -2,6 +2,7 @@
 
 import sqlite3
 
+from bot.chat.matrix.authentication_service import approval_page, how_to_approve
 from bot.chat.matrix.cross_signing import Identity, is_signed, remedy
 from bot.chat.matrix.folder import REPLACE_IDENTITY, KeyFolder
 from bot.chat.matrix.homeserver import Homeserver, MatrixError
@@ -15,6 +16,8 @@ from bot.chat.matrix.login import (
     saved_device,
 )
 from bot.model.exchange import Finding, SetupError
+
+_SHORT_LIVED = "mat_"  # what the Matrix Authentication Service gives to apps, which keep renewing it
 
 
 async def examine(account: Account, folder: KeyFolder) -> list[Finding]:
@@ -45,23 +48,39 @@ async def _examine(server: Homeserver, account: Account, folder: KeyFolder) -> l
         trial = await by_password(server, account)
         try:
             login = Finding("Matrix login", True, f"the password of {trial.user_id} works")
-            return [login, await _cross_signing(server, trial, folder)]
+            return [login, await _cross_signing(server, account, trial, folder)]
         finally:
             await server.call("POST", "logout", body={})
     findings = [Finding("Matrix login", True, f"{device.user_id}, device {device.id}")]
+    if (account.access_token or "").startswith(_SHORT_LIVED):
+        advice = (
+            "Set MATRIX_PASSWORD instead, or get a token from `mas-cli manage issue-compatibility-token`."
+        )
+        findings.append(Finding("Matrix token", False, "it is of a kind that expires within minutes", advice))
     if await keys_are_lost(server, device, folder):
         advice = "Restore it, or restart the bot to let it sign in as a new device."
         findings.append(
             Finding("Matrix keys", False, f"{folder.store(device.id)} is lost or damaged", advice)
         )
-    return [*findings, await _cross_signing(server, device, folder)]
+    return [*findings, await _cross_signing(server, account, device, folder)]
 
 
-async def _cross_signing(server: Homeserver, device: Device, folder: KeyFolder) -> Finding:
+async def _cross_signing(server: Homeserver, account: Account, device: Device, folder: KeyFolder) -> Finding:
     subject, keys = "Matrix cross-signing", await published(server, device)
     if is_signed(device, keys):
         return Finding(subject, True, "the bot's device is signed")
     identity = Identity.load(device.user_id, folder)
-    if not keys.master or (identity and identity.matches(keys)) or (folder.path / REPLACE_IDENTITY).exists():
+    if not keys.master or (identity and identity.matches(keys)):
         return Finding(subject, True, "the bot will sign its device when it starts")
-    return Finding(subject, False, "the account has keys that the bot does not hold", remedy(folder))
+    page = await approval_page(server)
+    if not (folder.path / REPLACE_IDENTITY).exists():
+        return Finding(
+            subject, False, "the account has keys that the bot does not hold", remedy(folder, page)
+        )
+    if page:
+        return Finding(
+            subject, False, "a new identity needs approval", f"Start the bot. {how_to_approve(page)}"
+        )
+    if not account.password:
+        return Finding(subject, False, "a token cannot replace an identity", "Set MATRIX_PASSWORD as well.")
+    return Finding(subject, True, "the bot will replace the account's identity when it starts")

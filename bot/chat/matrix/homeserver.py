@@ -54,7 +54,7 @@ class Homeserver:
     def __init__(self, url: str) -> None:
         self.token = ""
         self._http = httpx.AsyncClient(
-            base_url=f"{url.rstrip('/')}/_matrix/client/v3/",
+            base_url=f"{url.rstrip('/')}/_matrix/",
             headers={"User-Agent": f"k8s-release-bot/{__version__}"},
             timeout=httpx.Timeout(None, connect=5),
         )
@@ -69,12 +69,32 @@ class Homeserver:
         body: Json | None = None,
         query: Mapping[str, str | int] | None = None,
         seconds: float = 30,
+        version: str = "v3",
     ) -> Json:
-        headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
-        address = "/".join(quote(part, safe="") for part in path)
+        address = "/".join(("client", version, *(quote(part, safe="") for part in path)))
+        return await self._send(self._http.build_request(method, address, json=body, params=query), seconds)
+
+    async def upload(self, data: bytes, media_type: str, *, seconds: float) -> str:
+        """Store a file, and return its mxc:// address."""
+        headers = {"Content-Type": media_type}
+        request = self._http.build_request("POST", "media/v3/upload", content=data, headers=headers)
+        return str((await self._send(request, seconds))["content_uri"])
+
+    async def event(self, room_id: str, event_id: str) -> Json | None:
+        """None if there is no such event, or the bot may not see it."""
+        try:
+            return await self.call("GET", "rooms", room_id, "event", event_id)
+        except MatrixError as error:
+            if error.passing or error.signed_out:
+                raise
+            return None
+
+    async def _send(self, request: httpx.Request, seconds: float) -> Json:
+        if self.token:
+            request.headers["Authorization"] = f"Bearer {self.token}"
         try:
             async with asyncio.timeout(seconds):
-                response = await self._http.request(method, address, json=body, params=query, headers=headers)
+                response = await self._http.send(request)
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             raise MatrixError(f"cannot connect ({str(error) or 'timed out'})", connected=False) from None
         except httpx.HTTPError as error:

@@ -1,8 +1,13 @@
 """Sign in, as the same device every time."""
 
+import io
 import logging
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
 
+from dotenv.parser import parse_stream
+
+from bot.chat.matrix.authentication_service import account_page
 from bot.chat.matrix.folder import DEVICE, KeyFolder
 from bot.chat.matrix.homeserver import Homeserver, Json, MatrixError
 from bot.model.exchange import SetupError
@@ -66,7 +71,9 @@ async def by_token(server: Homeserver, account: Account, folder: KeyFolder) -> D
     token = account.access_token or ""
     device = await _whose(server, token) if token.isascii() and token.isprintable() else None
     if device is None:
-        raise SetupError(f"The homeserver refused MATRIX_ACCESS_TOKEN: it is wrong or was revoked. {remedy}")
+        raise SetupError(
+            f"The homeserver refused MATRIX_ACCESS_TOKEN: it is wrong, has expired or was revoked. {remedy}"
+        )
     if not account.owns(device.user_id):
         raise SetupError(f"MATRIX_ACCESS_TOKEN belongs to {device.user_id}. Set MATRIX_USER to match it.")
     if not device.id:
@@ -81,10 +88,15 @@ async def by_token(server: Homeserver, account: Account, folder: KeyFolder) -> D
 
 async def by_password(server: Homeserver, account: Account) -> Device:
     server.token = ""
+    name = {"initial_device_display_name": "k8s-release-bot"}
     try:
-        body = account.proof() | {"initial_device_display_name": "k8s-release-bot"}
-        answer = await server.call("POST", "login", body=body)
+        answer = await with_password(account, lambda proof: server.call("POST", "login", body=proof | name))
     except MatrixError as error:
+        if error.code == "M_UNRECOGNIZED" and await account_page(server):
+            raise SetupError(
+                "MATRIX_HOMESERVER takes no logins: it leaves them to the Matrix Authentication Service. "
+                "Use the homeserver's public address, whose proxy passes them on, or set MATRIX_ACCESS_TOKEN."
+            ) from None
         if error.passing:
             raise
         raise SetupError(
@@ -93,6 +105,24 @@ async def by_password(server: Homeserver, account: Account) -> Device:
         ) from None
     server.token = answer["access_token"]
     return Device(answer["user_id"], answer["device_id"])
+
+
+async def with_password(account: Account, request: Callable[[Json], Awaitable[Json]]) -> Json:
+    """Make a request that holds the proof of the password.
+
+    Kustomize and `docker run --env-file` keep the quotes of a line in `.env`. But quotes can be part of a
+    password too, and only the homeserver knows.
+    """
+    given = account.password or ""
+    if given.lstrip().startswith(("'", '"')):
+        line = next(parse_stream(io.StringIO(f"PASSWORD={given}")))
+        if line.value:
+            try:
+                return await request(replace(account, password=line.value).proof())
+            except MatrixError as error:
+                if error.code != "M_FORBIDDEN":
+                    raise
+    return await request(account.proof())
 
 
 async def saved_device(server: Homeserver, account: Account, folder: KeyFolder) -> Device | None:

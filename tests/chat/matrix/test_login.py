@@ -1,9 +1,12 @@
 """Credentials, the key store and outages, from end to end."""
 
 import shutil
+import subprocess
+from base64 import b64decode
 from datetime import UTC, datetime
 
 import pytest
+import yaml
 
 from bot.message.markup import parse
 from bot.model.subscription import Destination
@@ -32,6 +35,36 @@ def refusal(bot):
 def test_a_wrong_password_stops_the_start_with_one_line(synapse, tmp_path):
     line = refusal(Bot(synapse, tmp_path, MATRIX_PASSWORD="not the password"))
     assert "MATRIX_PASSWORD" in line and "not the password" not in line
+
+
+@pytest.mark.skipif(not shutil.which("kubectl"), reason="needs kubectl")
+@pytest.mark.parametrize(
+    ("password", "typed"),
+    [("pa$$ #word", "'pa$$ #word'"), ('say "hi"', '"say \\"hi\\"" # the bot\'s'), ("'real'", "'real'")],
+)
+def test_a_quoted_password_works_through_kustomize(synapse, tmp_path, password, typed):
+    (tmp_path / "quoted.env").write_text(f"MATRIX_PASSWORD={typed}\n")
+    (tmp_path / "kustomization.yaml").write_text("secretGenerator: [{name: bot, envs: [quoted.env]}]")
+    secret = yaml.safe_load(subprocess.check_output(["kubectl", "kustomize", tmp_path]))
+    arrived = b64decode(secret["data"]["MATRIX_PASSWORD"]).decode()
+    user_id = synapse.new_user("k8sbot", password=password)
+    with Bot(synapse, tmp_path, user_id=user_id, MATRIX_PASSWORD=arrived) as bot:
+        bot.wait_ready().terminate()
+        master = synapse.keys(bot.id)["master"]
+        (bot.keys / "cross-signing.json").rename(bot.keys / "replace-identity")  # which takes it again
+        bot.start().wait_ready()
+        assert synapse.keys(bot.id)["master"] != master
+        assert password not in bot.log
+
+
+def test_doctor_knows_that_a_token_alone_cannot_replace_an_identity(synapse, tmp_path):
+    with token_bot(synapse, tmp_path) as bot:
+        bot.wait_ready().terminate()
+        shutil.rmtree(bot.keys)
+        bot.env["MATRIX_ACCESS_TOKEN"] = synapse.log_in(bot.id)["access_token"]
+        bot.keys.mkdir()
+        (bot.keys / "replace-identity").touch()
+        assert "a token cannot replace an identity" in bot.run("doctor").stdout
 
 
 def test_a_token_works_until_it_is_revoked(synapse, tmp_path, ada):
