@@ -1,4 +1,4 @@
-"""Post messages: the outbox's, one attempt at a time, and replies, which go first."""
+"""Post messages: the outbox's, with one attempt for each call, and replies, which go first."""
 
 import asyncio
 from contextlib import suppress
@@ -6,7 +6,7 @@ from hashlib import sha256
 from time import monotonic
 
 from bot.chat.matrix.directs import Directs, NoRoom
-from bot.chat.matrix.encryption import Encryption
+from bot.chat.matrix.encryption import MESSAGE, Encryption
 from bot.chat.matrix.handover import Handover
 from bot.chat.matrix.homeserver import Homeserver, Json, MatrixError
 from bot.chat.matrix.render import content, fits
@@ -109,11 +109,15 @@ class Courier:
             if number == 0 and parts:
                 first = posted
 
-    async def _insist(self, room: Room, clear: Json, key: str) -> str:
+    async def signal(self, room: Room, kind: str, clear: Json, key: str) -> None:
+        """Post an event that is meant for people's apps, and is no message."""
+        await self._insist(room, clear, key, kind)
+
+    async def _insist(self, room: Room, clear: Json, key: str, kind: str = MESSAGE) -> str:
         deadline, pause = monotonic() + _REPLY_PATIENCE_SECONDS, 0.5
         while True:
             try:
-                return await self._put(room, await self._seal(room, clear), key)
+                return await self._put(room, await self._seal(room, clear, kind), key, kind)
             except MatrixError as error:
                 if not error.passing or monotonic() > deadline:
                     raise
@@ -145,11 +149,11 @@ class Courier:
         """A thread's first message stays behind when its room is replaced."""
         return await self._exists("rooms", room.id, "event", event_id)
 
-    async def _seal(self, room: Room, clear: Json) -> Json:
+    async def _seal(self, room: Room, clear: Json, kind: str = MESSAGE) -> Json:
         # The server takes plaintext in any room, and the sync may not have told yet of encryption turned on.
         if not room.encrypted and await self._exists("rooms", room.id, "state", "m.room.encryption", ""):
             room.encrypted = True
-        return await self._encryption.encrypt(room, clear) if room.encrypted else clear
+        return await self._encryption.encrypt(room, clear, kind) if room.encrypted else clear
 
     async def _exists(self, *path: str) -> bool:
         try:
@@ -160,8 +164,8 @@ class Courier:
             raise
         return True
 
-    async def _put(self, room: Room, event: Json, key: str) -> str:
-        kind = "m.room.encrypted" if "ciphertext" in event else "m.room.message"
+    async def _put(self, room: Room, event: Json, key: str, kind: str = MESSAGE) -> str:
+        kind = "m.room.encrypted" if "ciphertext" in event else kind
         transaction = transaction_id(key)
         body = event | {MARK: transaction}
         answer = await self._server.call("PUT", "rooms", room.id, "send", kind, transaction, body=body)

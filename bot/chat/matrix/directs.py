@@ -118,6 +118,12 @@ class Directs:
         serving = (room for room in self._rooms.values() if _serves(room, user))
         return max(serving, key=lambda room: room.direct, default=None)
 
+    async def has_joined(self, user: str) -> bool:
+        """Whether they are in the DM where their news goes. If not, an invitation waits or is on its way."""
+        current = self._rooms.get(await asyncio.to_thread(self._core.recall, _room_of(user)) or "")
+        room = current if current and _serves(current, user) else self._any_with(user)
+        return room is not None and user in room.members("join")
+
     async def find(self, user: str) -> Room:
         """Their DM, opened now if they have none."""
         async with self._finding[user]:

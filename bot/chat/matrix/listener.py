@@ -3,17 +3,21 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 
-from bot.chat.matrix.addressing import command_in, is_edit, thread_of
+from bot.chat.matrix import verification
+from bot.chat.matrix.addressing import command_in, thread_of
+from bot.chat.matrix.attention import attending
 from bot.chat.matrix.courier import Courier
 from bot.chat.matrix.directs import Directs
 from bot.chat.matrix.encryption import Encryption
 from bot.chat.matrix.homeserver import Homeserver, Json, MatrixError
 from bot.chat.matrix.lanes import Lanes
+from bot.chat.matrix.last_commands import LastCommands, last_command
 from bot.chat.matrix.room import Room, person, place
+from bot.chat.matrix.utterance import Utterance, utterance_of
 from bot.message import Message
 from bot.model.exchange import Core, Outcome, Result
 from bot.model.subscription import Destination
@@ -31,6 +35,7 @@ class MatrixCaller:
     place: Destination | None
     overheard: bool
     moderator: bool
+    thread: str = ""
 
     def time_zone(self) -> str | None:
         return None
@@ -70,6 +75,7 @@ class Listener:
         self._courier = courier
         self._lanes = lanes
         self._clock = clock
+        self._last = LastCommands()
 
     def hear(self, room: Room, timeline: Json, not_before: datetime | None) -> None:
         oldest = self._clock() - STALE
@@ -87,7 +93,7 @@ class Listener:
         for event in since_invited(events, room.me):
             if self._lanes.closing:
                 return  # The next start finds the rest unanswered.
-            wanted = event["type"] in MESSAGE_TYPES and event["content"] and not is_edit(event["content"])
+            wanted = event["type"] in MESSAGE_TYPES and event["content"]
             if wanted and event["sender"] != room.me and event["origin_server_ts"] >= since_ms:
                 await self._consider(room, event, keys_due)
 
@@ -97,31 +103,72 @@ class Listener:
             clear = await self._encryption.decrypt(room.id, event, keys_due)
         if room.deserted:
             return  # Leaving was their last word, and an earlier `subscribe` must not undo it.
-        key = f"matrix:event:{event['event_id']}"
         if clear is None:
-            reply = await asyncio.to_thread(self._explain, room, key) if room.partner else None
-        elif clear.get("type") == "m.room.message":
-            text = command_in(clear["content"], room.me, room.my_name, direct=room.partner is not None)
-            if text is None:
-                return
-            reply = await asyncio.to_thread(self._answer, room, event["sender"], text, key)
-        else:
+            if room.partner and (advice := await asyncio.to_thread(self._explain, room, _key(event))):
+                await self._reply(room, advice, event, thread_of(event["content"]))
+        elif clear.get("type") != "m.room.message":
             return
-        if reply:
-            try:
-                await self._courier.reply(room, reply, key, thread_of(event["content"]))
-            except MatrixError as error:
-                log.warning("Could not reply in %s: %s", room.id, error)
+        elif verification.is_request(clear["content"], room.me):
+            await self._decline(room, event)
+        elif said := await utterance_of(self._server, room, event, clear["content"]):
+            await self._obey(room, event, said)
 
-    def _answer(self, room: Room, sender: str, text: str, key: str) -> Message | None:
-        if not self._core.first_time(key):
-            return None
-        self._directs.heard_from(sender, room)
+    async def _obey(self, room: Room, event: Json, said: Utterance) -> None:
+        direct = room.partner is not None
+        text = command_in(
+            said.content, room.me, room.my_name, direct=direct, replies_to_bot=said.replies_to_bot
+        )
+        if last := self._last.take(room.id, said, self._clock()):
+            text = last.pick_in(said) if text is None else text
+        if text is None:
+            return
+        is_new = await asyncio.to_thread(self._core.first_time, _key(event))
+        if last and last.is_repeated(said, text):
+            self._last.keep(room.id, said, last)
+            return
+        if not is_new:
+            return
+        with attending(self._server, self._lanes, room, event["event_id"]):
+            message = await self._answer(room, said, text)
+            self._last.keep(room.id, said, last_command(said, text, message, self._clock()))
+            await self._reply(room, message, event, said.thread)
+
+    async def _answer(self, room: Room, said: Utterance, text: str) -> Message:
+        caller = await asyncio.to_thread(self._caller, room, said)
+        reply = await asyncio.to_thread(self._core.answer, text, caller)
+        message = reply.message if caller.overheard or caller.thread else reply.in_private
+        if reply.by_dm and not await self._directs.has_joined(said.sender):
+            advice = await asyncio.to_thread(self._core.notice, "matrix_invitation")
+            return replace(message, blocks=(*message.blocks, *advice.blocks))
+        return message
+
+    def _caller(self, room: Room, said: Utterance) -> MatrixCaller:
+        self._directs.heard_from(said.sender, room)
+        # Beside their real DM, a nameless room of two is more likely a team's, and others will read it later.
+        overheard = not self._directs.destination_of(room).direct
         where = None if room.surely_direct else place(room.id)
-        caller = MatrixCaller(person(sender), where, room.partner is None, room.is_moderator(sender))
-        return self._core.answer(text, caller).message
+        moderator = room.is_moderator(said.sender)
+        return MatrixCaller(person(said.sender), where, overheard, moderator, said.thread or "")
+
+    async def _decline(self, room: Room, request: Json) -> None:
+        if await asyncio.to_thread(self._core.first_time, _key(request)):
+            cancellation = verification.cancellation(request["event_id"])
+            await self._courier.signal(room, verification.CANCEL, cancellation, f"{_key(request)}/cancel")
+            await self._reply(
+                room, await asyncio.to_thread(self._core.notice, "matrix_verification"), request
+            )
+
+    async def _reply(self, room: Room, message: Message, event: Json, thread: str | None = None) -> None:
+        try:
+            await self._courier.reply(room, message, _key(event), thread)
+        except MatrixError as error:
+            log.warning("Could not reply in %s: %s", room.id, error)
 
     def _explain(self, room: Room, key: str) -> Message | None:
         if self._core.first_time(key) and self._core.first_time(f"matrix:undecryptable:{room.id}"):
             return self._core.notice("undecryptable")
         return None
+
+
+def _key(event: Json) -> str:
+    return f"matrix:event:{event['event_id']}"

@@ -60,9 +60,7 @@ def _run(kind: Kind, lines: list[str]) -> str:
             return _each("p", lines)
         case Kind.ITEM:
             return f"<ul>{_each('li', lines)}</ul>"
-        case Kind.NOTE:
-            return f"<p><sub>{'<br>'.join(lines)}</sub></p>"
-        case Kind.BUTTON:
+        case Kind.NOTE | Kind.BUTTON:  # Matrix's only small print is a subscript, which is too small to read.
             return f"<p>{'<br>'.join(lines)}</p>"
 
 

@@ -7,10 +7,11 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from secrets import token_hex
 
 from bot.chat.matrix.courier import Courier
-from bot.chat.matrix.cross_signing import cross_sign
+from bot.chat.matrix.cross_signing import Signer
 from bot.chat.matrix.directs import Directs
 from bot.chat.matrix.encryption import Encryption
 from bot.chat.matrix.folder import KeyFolder
@@ -20,7 +21,9 @@ from bot.chat.matrix.lanes import Lanes
 from bot.chat.matrix.listener import MESSAGE_TYPES, Listener
 from bot.chat.matrix.login import Account, Device, sign_in
 from bot.chat.matrix.membership import Membership
+from bot.chat.matrix.profile import complete_profile
 from bot.chat.matrix.room import STATE_TYPES, Room
+from bot.chat.matrix.verification import decline_device, device_requests
 from bot.model.exchange import Core
 
 log = logging.getLogger(__name__)
@@ -68,9 +71,11 @@ class Session:
         encryption: Encryption,
         allowed: Sequence[str],
         clock: Callable[[], datetime],
+        signer: Signer | None = None,
     ) -> None:
         self.device = device
         self.cross_signed = False
+        self._signer = signer
         self._server = server
         self._encryption = encryption
         self._rooms: dict[str, Room] = {}
@@ -97,6 +102,8 @@ class Session:
     async def follow(self) -> None:
         await self._sync(_POLL_SECONDS)
         await self._act(None)
+        if self._signer and self._signer.is_due:
+            self.cross_signed = await self._signer.sign()
 
     async def _sync(self, wait: int) -> Json:
         query: dict[str, str | int] = {"filter": self._filter, "timeout": wait * 1000}
@@ -106,6 +113,8 @@ class Session:
         sync = await self._server.call("GET", "sync", query=query, seconds=seconds)
         self._encryption.absorb(sync)
         self._absorb(sync.get("rooms", {}))
+        for request in device_requests(sync):
+            self._lanes.add(request["sender"], partial(decline_device, self._server, request))
         self._since = sync["next_batch"]
         return sync
 
@@ -167,9 +176,11 @@ async def open_session(
         encryption = Encryption(server, device, folder)
         stack.callback(encryption.close)
         await encryption.publish()
-        session = Session(desk, server, device, encryption, allowed, clock)
+        signer = Signer(server, account, device, folder)
+        session = Session(desk, server, device, encryption, allowed, clock, signer)
         stack.push_async_callback(session.close)
-        session.cross_signed = await cross_sign(server, account, device, folder)
+        session.cross_signed = await signer.sign()
+        await complete_profile(server, device.user_id)
         yield session
 
 

@@ -38,8 +38,8 @@ def people(synapse):
     """Makes a new person, or another device of `same_as`."""
     made = []
 
-    def make(*, same_as=None, **options):
-        made.append(Person(synapse, same_as.id if same_as else synapse.new_user("person"), **options))
+    def make(*, same_as=None, name="person", **options):
+        made.append(Person(synapse, same_as.id if same_as else synapse.new_user(name), **options))
         return made[-1]
 
     yield make

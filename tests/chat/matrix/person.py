@@ -11,6 +11,20 @@ from tests.synapse import PASSWORD, eventually
 ENCRYPTION = {"type": "m.room.encryption", "state_key": "", "content": {"algorithm": "m.megolm.v1.aes-sha2"}}
 
 
+def in_thread(root):
+    fallback = {"is_falling_back": True, "m.in_reply_to": {"event_id": root}}
+    return {"m.relates_to": {"rel_type": "m.thread", "event_id": root, **fallback}}
+
+
+def reply_to(event_id):
+    return {"m.relates_to": {"m.in_reply_to": {"event_id": event_id}}}
+
+
+def edit_of(event_id, text):
+    relation = {"rel_type": "m.replace", "event_id": event_id}
+    return {"m.relates_to": relation, "m.new_content": {"msgtype": "m.text", "body": text}}
+
+
 class Person:
     def __init__(self, synapse, user_id, *, keys=True):
         self.id = user_id
@@ -19,6 +33,8 @@ class Person:
         config = AsyncClientConfig(store=SqliteMemoryStore, encryption_enabled=keys)
         self._client = AsyncClient(synapse.url, user_id, config=config)
         self._run(self._client.login(PASSWORD))
+        self.device = self._client.device_id
+        self.authorization = {"Authorization": f"Bearer {self._client.access_token}"}
         self.sync()
 
     def close(self):
@@ -26,8 +42,7 @@ class Person:
         self._loop.close()
 
     def call(self, method, path, body=None, **query):
-        headers = {"Authorization": f"Bearer {self._client.access_token}"}
-        address = f"/_matrix/client/v3/{path}"
+        address, headers = f"/_matrix/client/v3/{path}", self.authorization
         response = self._synapse.http.request(method, address, json=body, params=query, headers=headers)
         assert response.is_success, response.text
         return response.json()
@@ -78,6 +93,13 @@ class Person:
     def membership(self, room, user_id):
         return self.call("GET", f"rooms/{room}/state/m.room.member/{user_id}")["membership"]
 
+    def sees(self, room):
+        self.sync()
+        return self._client.rooms[room]
+
+    def receipts(self, room):
+        return {user: receipt.event_id for user, receipt in self.sees(room).read_receipts.items()}
+
     def invitations(self):
         self.sync()
         return list(self._client.invited_rooms)
@@ -121,7 +143,14 @@ class Person:
         """The contents of the bot's messages that this device can read."""
         events = self.events(room)
         self.sync()
-        return [content for event in events if (content := self.read(room, event))]
+        return [content for event in events if "body" in (content := self.read(room, event) or {})]
+
+    def others(self, room, kind):
+        """The contents of the room's events of a kind that is no message."""
+        events = self.call("GET", f"rooms/{room}/messages", dir="b", limit=1000)["chunk"]
+        sealed = (MegolmEvent.from_dict(event) for event in events if event["type"] == "m.room.encrypted")
+        opened = [clear.source for event in sealed if (clear := self._client.olm.decrypt_event(event, room))]
+        return [event["content"] for event in events + opened if event["type"] == kind]
 
     def count(self, room, text):
         return sum(text in content["body"] for content in self.heard(room))

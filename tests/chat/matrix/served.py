@@ -51,6 +51,10 @@ class Bot(Serve):
         with self.store() as store:
             return store.subscriptions.get(destination(target))
 
+    def preferences(self, target):
+        with self.store() as store:
+            return store.preferences.get(destination(target))
+
     def queue(self, target, *markup):
         """Put messages into the outbox, as a digest does."""
         with self.store() as store:

@@ -10,8 +10,9 @@ PILL = {"formatted_body": '<a href="https://matrix.to/#/%40k8sbot%3Aexample.org"
 REPLY = {"m.relates_to": {"m.in_reply_to": {"event_id": "$1"}}}
 
 
-def read(body, more=None, *, direct=False):
-    return command_in({"msgtype": "m.text", "body": body, **(more or {})}, ME, "Release Bot", direct=direct)
+def read(body, more=None, *, direct=False, **options):
+    content = {"msgtype": "m.text", "body": body, **(more or {})}
+    return command_in(content, ME, "Release Bot", direct=direct, **options)
 
 
 @pytest.mark.parametrize("direct", [False, True])
@@ -21,6 +22,7 @@ def read(body, more=None, *, direct=False):
         ("!k8s help", {}),
         ("/k8s help", {}),
         ("\ufeff  !K8S\u00a0help\r\n", {}),
+        ("\u200e!k8s help", {}),
         ("!k8s: help", {}),
         ("`!k8s help`", {}),
         ("```\n!k8s help\n```", {}),
@@ -74,6 +76,29 @@ def test_talk_in_a_room_is_no_command(body, more):
     assert read(body, more) is None
 
 
+@pytest.mark.parametrize(
+    ("body", "more", "command"),
+    [
+        ("and in 1.34?", MENTION, "and in 1.34?"),
+        (f"> <{ME}> A card\n\n2", {}, "2"),
+        (
+            "help",
+            {"formatted_body": '<mx-reply><a href="https://matrix.to/#/@b:c">b</a></mx-reply>help'},
+            "help",
+        ),
+        ("Thank you!", MENTION, None),
+        (
+            "Ben: look",
+            {"formatted_body": '<a href="https://matrix.to/#/@ben:example.org">Ben</a>: look'},
+            None,
+        ),
+        ("@room look", {"m.mentions": {"room": True}}, None),
+    ],
+)
+def test_a_reply_to_the_bot(body, more, command):
+    assert read(body, more | REPLY, replies_to_bot=True) == command
+
+
 def test_a_dm_needs_no_prefix_but_still_ignores_notices():
     assert read("feature k8sbot", direct=True) == "feature k8sbot"
     assert read("help", {"msgtype": "m.notice"}, direct=True) is None
@@ -105,4 +130,4 @@ values = st.recursive(
 @settings(max_examples=40)
 @given(st.dictionaries(keys, values))
 def test_any_content_is_a_command_or_is_not(content):
-    assert isinstance(read("hello", content), str | None)
+    assert isinstance(read("hello", content, replies_to_bot=True), str | None)

@@ -26,11 +26,10 @@ def test_a_slash_and_a_mention_work_too(bot, ada):
     )
 
 
-def test_notices_edits_and_plain_talk_get_no_answer(bot, ada):
+def test_notices_and_plain_talk_get_no_answer(bot, ada):
     room = ada.room_with(bot, name="Only the two of us")
-    talk = ada.say(room, "help")
+    ada.say(room, "help")
     ada.say(room, "!k8s help", msgtype="m.notice")
-    ada.say(room, "!k8s help", **{"m.relates_to": {"rel_type": "m.replace", "event_id": talk}})
     assert "KEP-1287" in ada.ask(room, f"!k8s {RESIZE}")["body"]
     assert len(ada.heard(room)) == 2
 
@@ -45,6 +44,31 @@ def test_a_paste_of_several_lines_arrives_whole(bot, ada):
     paste = "featureGates:\n  SidecarContainers: false\n  NodeSwap: true"
     reply = ada.ask(ada.room_with(bot), f"!k8s gates 1.35\n```yaml\n{paste}\n```")
     assert "SidecarContainers" in reply["body"] and "NodeSwap" in reply["body"]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "!k8s check 1.35\n```yaml\n{paste}\n```",
+        "!k8s check 1.35 ```\n{paste}\n```\n",
+        "```\n!k8s check 1.35\n{paste}\n```",
+        "{bot}: check 1.35\r\n\r\n{paste}",
+    ],
+)
+def test_a_pasted_manifest_keeps_its_indentation_and_its_last_line(bot, ada, typed):
+    filler = "".join(f"    label{number}: value\n" for number in range(300))
+    paste = (
+        f"apiVersion: batch/v1beta1\nkind: CronJob\nmetadata:\n  labels:\n{filler}---\n"
+        "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
+        "featureGates:\n  SidecarContainers: false"
+    )
+    reply = ada.ask(ada.room_with(bot, encrypted=True), typed.format(paste=paste, bot=bot.id))
+    assert "batch/v1beta1" in reply["body"] and "SidecarContainers" in reply["body"]
+
+
+def test_instructions_are_not_in_small_print(bot, ada):
+    reply = ada.ask(ada.room_with(bot), "!k8s subscriptions")
+    assert "<p>Ask me in a DM" in reply["formatted_body"] and "<sub>" not in reply["formatted_body"]
 
 
 def test_a_command_in_a_thread_is_answered_in_it(bot, ada):
