@@ -16,25 +16,26 @@ from bot.message.templates import Templates
 _ALLOW_UNCHECKED = "--allow-unchecked"
 
 
-def ask(command: Command, typed: list[str]) -> NoReturn:
-    """Any other flag, such as --feature-gates=…, is part of the command's text."""
+def ask(command: Command | None, typed: list[str]) -> NoReturn:
+    """Any other flag, such as --feature-gates=…, is part of the text. Without a command it is a question."""
+    name = command.name if command else ""
     given, as_json, as_markdown = settings(), "--json" in typed, "--markdown" in typed
     words = [word for word in typed if word not in ("--json", "--markdown", "--")]
     caller = TerminalCaller()
-    allow_unchecked = command.name == "check" and _ALLOW_UNCHECKED in words
-    if command.name in ("check", "gates"):
+    allow_unchecked = name == "check" and _ALLOW_UNCHECKED in words
+    if name in ("check", "gates"):
         from bot.cli.files import CallerWithFiles, take_files
 
         words, files = take_files(
             [word for word in words if word != _ALLOW_UNCHECKED], names_gates=command.name == "gates"
         )
         caller = CallerWithFiles(files=files)
-    elif command.name == "upgrade" or (command.name == "digest" and as_markdown):
+    elif name == "upgrade" or (name == "digest" and as_markdown):
         words = [*words, "full"]
     with opened_on_demand(given) as store:
         library = Library(store().sources)
         reply = Dispatcher(library, store, Templates(given.templates), now).answer(
-            " ".join([command.name, *words]), caller
+            " ".join([name, *words]), caller
         )
     if allow_unchecked and "checked" in reply.data:
         reply = replace(reply, ok=True, data={key: one for key, one in reply.data.items() if key != "error"})
