@@ -20,7 +20,7 @@ from bot.model.subscription import ALL
 from bot.model.version import Version
 from bot.news.arrange import arrange
 from bot.news.edition import Edition
-from bot.news.recent import ahead, look_back
+from bot.news.recent import ahead, look_back, merged_so_far
 from bot.news.select import Selection
 
 _DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
@@ -65,6 +65,8 @@ def answer(
     )
     digest = arrange(changes, topics.sigs, frozenset(), catalogue, edition)
     overview = digest.is_long and not full
+    has_merges = any(change.kind is ChangeKind.MERGED for change in changes)
+    so_far = [] if since or has_merges else merged_so_far(catalogue, wanted, today)
     data = {
         "since": week.start.isoformat(),
         "until": week.end.isoformat(),
@@ -81,6 +83,7 @@ def answer(
         quiet=week.is_earlier,
         empty=not week.changes,
         overview=overview,
+        so_far=so_far,
         choice=" essentials" * essentials,
     )
     message = completed(reply.message, digest, request.templates, catalogue, with_sections=not overview)

@@ -48,6 +48,7 @@ class _Run:
         self._catalogue = cache(lambda: composer.catalogue())
         self._logged_at = lru_cache(_MOST_REMEMBERED)(store.changes.logged_at)
         self._written = lru_cache(_MOST_REMEMBERED)(self._write)
+        self._advanced = lru_cache(_MOST_REMEMBERED)(self._advance)
 
     def queue(self, platform: str, fits: Fits) -> int:
         count = 0
@@ -55,10 +56,8 @@ class _Run:
             # After the batch is read, since another replica may have taken it past the head that was known.
             # It also lets an alert that is logged during a long pass go ahead of the rest.
             self._follow_log()
-            advances = {reader: self._advance(reader, fits) for reader in {reader for _, reader in batch}}
-            made = self._store.cursors.advance(
-                [(ticket, advances[reader]) for ticket, reader in batch], self._now
-            )
+            advances = [(ticket, self._advanced(reader, fits)) for ticket, reader in batch]
+            made = self._store.cursors.advance(advances, self._now)
             if not made:
                 break
             count += sum(bool(advance.parts) for advance in made)
@@ -69,6 +68,7 @@ class _Run:
             self._log.update(self._store.changes.between(self._head, head))
             self._head = head
             self._catalogue.cache_clear()
+            self._advanced.cache_clear()
 
     def _advance(self, reader: Subscriber, fits: Fits) -> Advance:
         if (settled := reader.progress.settled) < self._loaded_after:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from bot.model.change import Change
 from bot.model.merge import Importance
 from bot.model.post import with_fate
+from bot.model.version import VERSION_PATTERN
 from bot.news.digest import Digest
 from bot.news.lead_topics import Lead, LeadTopic
 from bot.news.lines import DigestLine, Form
@@ -26,7 +27,8 @@ _BY_THEME = {
     Theme.PROPOSED: LeadTopic.PROPOSED,
     Theme.POSTS: LeadTopic.POST,
 }
-_VERSION_PREFIX = re.compile(r"^Kubernetes v?[\d.]+: (?=\S)")
+_SUBJECT = re.compile(r"Fix\S*(?: \S+){4,}?(?= (?:where|when|that) )")
+_VERSION_PREFIX = re.compile(rf"^Kubernetes {VERSION_PATTERN}: (?=\S)")
 
 
 def with_leads(digest: Digest) -> Digest:
@@ -85,7 +87,11 @@ def _in_section(section: Section) -> Iterator[Lead]:
 def _merged(line: DigestLine) -> Lead:
     change, opening = line.change, first_sentence(line.sentence)
     topic = LeadTopic.MAJOR_MERGE if change.importance >= Importance.MAJOR else LeadTopic.MERGE
-    return Lead(LeadTopic.ACTION if change.breaking else topic, _brief(opening), change, sentence=opening)
+    name = _brief(opening)
+    # "Fixed a kubelet bug where…" says enough before its "where".
+    if name.endswith("…") and (subject := _SUBJECT.match(name)):
+        name = subject[0]
+    return Lead(LeadTopic.ACTION if change.breaking else topic, name, change, sentence=opening)
 
 
 def _deadline_topic(deadline: Change) -> LeadTopic:

@@ -63,7 +63,9 @@ class DigestLine:
 
 def link_line(change: Change) -> DigestLine:
     says_enough = len(change.summary.split()) >= _FEWEST_WORDS
-    return DigestLine(change, sentence=shortened(change.summary, _ASIDE).removesuffix(".") * says_enough)
+    aside = shortened(change.summary, _ASIDE).removesuffix(".") if says_enough else ""
+    # It is mostly a list, which reads better without half an item.
+    return DigestLine(change, sentence=re.sub(r", [^,]*…$", "…", aside))
 
 
 def post_line(post: Change) -> DigestLine:
@@ -106,7 +108,10 @@ def mention_line(post: Change, mention: Mention, catalogue: Catalogue) -> Digest
 def merge_line(change: Change, catalogue: Catalogue) -> DigestLine:
     """A promotion's note gives only a gate's name, so its line tells of the feature, or else of that gate."""
     if change.breaking:
-        return DigestLine(change, form=Form.MERGE, label="action", sentence=_warning(change.title))
+        gate = catalogue.gate_by_name.get(change.gate)
+        owner = catalogue.feature_by_id.get(gate.features[0]) if gate else _feature(change, catalogue)
+        sentence = _warning(change.title, _caution(owner, change) if change.stage else "")
+        return DigestLine(change, form=Form.MERGE, label="action", sentence=sentence)
     as_noted = DigestLine(change, form=Form.MERGE, sentence=note_opening(change.title))
     if change.stage not in (Stage.BETA, Stage.STABLE):
         return as_noted
@@ -156,10 +161,11 @@ def _short(sentence: str) -> str:
     return shortened(sentence, _WARNING) if short.endswith("…") else short
 
 
-def _warning(note: str) -> str:
+def _warning(note: str, caution: str) -> str:
     """What changed, and then who must act."""
     opening = first_sentence(note)
-    return f"{_short(opening)} {_short(consequence(note.removeprefix(opening).strip(), _SENTENCE))}".strip()
+    rest = caution or _short(consequence(note.removeprefix(opening).strip(), _SENTENCE))
+    return f"{_short(opening)} {rest}".strip()
 
 
 def _feature(change: Change, catalogue: Catalogue) -> Feature | None:

@@ -3,13 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import islice
 
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
 from bot.news.events import end_of_life, history
 from bot.news.kinds import FINDERS, Pace, kind_of
+from bot.news.lines import DigestLine, merge_line
 
 _WEEK = timedelta(days=7)
+_SIDE_NEWS = (ChangeKind.PRERELEASE, ChangeKind.PROVIDER)  # alone, these do not make a week worth showing
+_SO_FAR = 3
 _BEFORE_KUBERNETES = date(2014, 1, 1)
 
 Dated = tuple[date, Change]
@@ -37,17 +41,18 @@ def look_back(
 
     start, end = since or today - _WEEK, today
     news = news_from(start, by_arrival=since is None)
-    is_earlier = not news and since is None
+    is_earlier = since is None and all(change.kind in _SIDE_NEWS for _, change in news)
     if is_earlier and (older := news_from(_BEFORE_KUBERNETES, by_arrival=False)):
         # A week with only a patch release would say little about the SIGs that were asked for.
         end = max(
-            [day for day, change in older if change.sigs and not change.headline] or [day for day, _ in older]
+            [day for day, change in older if not change.headline and change.kind not in _SIDE_NEWS]
+            or [day for day, _ in older]
         )
         start = end - _WEEK + timedelta(days=1)
-        news = [(day, change) for day, change in older if start <= day <= end]
+        news = [one for one in older if start <= one[0] <= end or one in news]
     # The commands for the details must cover all that this shows, also what arrived late.
     late = (change.day for _, change in news if change.day and not _goes_by_arrival(change))
-    return Period(min(start, *late, start), end, [change for _, change in news], is_earlier)
+    return Period(min((start, *late)), end, [change for _, change in news], is_earlier)
 
 
 def ahead(catalogue: Catalogue, now: datetime) -> list[Change]:
@@ -55,6 +60,12 @@ def ahead(catalogue: Catalogue, now: datetime) -> list[Change]:
     today = now.date()
     events = (*end_of_life(catalogue, today), *_events(catalogue, today))
     return [one for one in events if _is_ahead(one, today) and one.ends and one.ends > now]
+
+
+def merged_so_far(catalogue: Catalogue, wanted: Callable[[Change], bool], today: date) -> list[DigestLine]:
+    """The weightiest merges of the whole cycle. The draft notes have no dates, so no week may have any."""
+    merged = (one for one in _events(catalogue, today) if one.kind is ChangeKind.MERGED and wanted(one))
+    return [merge_line(change, catalogue) for change in islice(merged, _SO_FAR)]
 
 
 def _events(catalogue: Catalogue, today: date) -> list[Change]:

@@ -22,6 +22,7 @@ GATE_KINDS = (ChangeKind.GATE_REMOVED, ChangeKind.GATE_LOCKED, ChangeKind.GATE_D
 
 _NOTE_ORDER = ("security", "urgent", "api-removal", "deprecation", "api-change", "bug", "feature", "other")
 _HIGHLIGHTS = 3
+_MOST_GATES = 8
 _SAME_NOTE = 90  # percent alike
 
 PatchNote = tuple[Note, list[Version]]
@@ -35,8 +36,8 @@ class GateNews:
     version: Version | None
     default: bool | None
     changes: list[Change]
-    graduations: int  # always 0, since the list names them all; released templates ask for it
-    count: int = 0  # set when these are all of them, and so as many as an upgrade brief has
+    graduations: int  # further gates, which are told on the lines of their graduations
+    count: int = 0  # of both, if they are the very gates that an upgrade brief counts
     owner: DigestLine | None = None  # the feature of a lone gate
 
     @property
@@ -68,10 +69,15 @@ def gate_news(changes: Iterable[Change], lines: Sequence[DigestLine], catalogue:
         groups[change.kind, change.version, change.default].append(change)
     news = []
     for key, group in groups.items():
-        if any((change.gate, change.version) not in told for change in group):
-            count = len(group) if {change.gate for change in group} == _in_brief(*key, catalogue) else 0
-            owner = stage_line(group[0], None, catalogue) if len(group) == 1 and group[0].kep else None
-            news.append(GateNews(*key, sorted(group, key=lambda change: change.gate), 0, count, owner))
+        group.sort(key=lambda change: change.gate)
+        if not (untold := [change for change in group if (change.gate, change.version) not in told]):
+            continue
+        # Removed and locked gates are names to search one's files for. A new default is told by its feature.
+        is_long = key[0] is ChangeKind.GATE_DEFAULT and len(group) > max(_MOST_GATES, len(untold) + 1)
+        named = untold if is_long else group
+        count = len(group) if {change.gate for change in group} == _in_brief(*key, catalogue) else 0
+        owner = stage_line(group[0], None, catalogue) if len(group) == 1 and group[0].kep else None
+        news.append(GateNews(*key, named, len(group) - len(named), count, owner))
     return news
 
 

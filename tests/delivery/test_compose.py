@@ -255,3 +255,16 @@ def test_a_promotion_tells_what_the_feature_does_and_is_never_told_as_shipped():
         "• To beta: Widgets, off by default. Spins widgets. #7\n"
     )
     assert arrange(changes, frozenset({"node"}), frozenset(), catalogue(latest="1.36")).is_empty
+
+
+def test_many_new_defaults_are_counted_and_only_those_without_a_line_are_named():
+    keps = [
+        kep(number, f"Part {number}", "alpha 1.34, beta 1.35", [f"Gate{number}"]) for number in range(1, 10)
+    ]
+    pages = [page(f"Gate{number}", "alpha 1.34 off, beta 1.35 on") for number in range(1, 10)]
+    pages.append(page("Late", "beta 1.33 off, beta 1.35 on"))
+    said = text(digest("all", states=(catalogue(keps, pages, latest="1.34"), catalogue(keps, pages))))
+    assert (
+        "10 gates now on by default in v1.35: `Late`, and those of 9 features that reached a new stage."
+        in said
+    )

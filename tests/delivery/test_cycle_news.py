@@ -220,3 +220,12 @@ def test_the_digest_command_has_all_this_right_after_a_first_poll(cycle):
     assert all(
         part in said for part in ("22 Jan, 21:00 Asia/Tokyo", "dial. #3", "kind v0.31.0", "Last Week in")
     )
+
+
+def test_a_week_without_merges_shows_those_of_the_cycle_so_far(cycle):
+    cycle.upstream.write(FEED, feed(item("first", "2026-01-15")))
+    cycle.poll(days=9)
+    said = cycle.say("digest")
+    assert "Merged earlier for v1.35, not yet released:" in said and "/pull/2" in said
+    assert "/pull/2" in cycle.say(re.findall(r"All merges: `(.*)`", said)[0])
+    assert "/pull/" not in cycle.say("digest since 2026-01-14")
