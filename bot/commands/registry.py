@@ -103,7 +103,7 @@ COMMANDS = (
     Command(
         "digest",
         digest.show,
-        "[sig…] [since 2025-12-15]",
+        "[sig…] [since 2025-12-15] [essentials] [full]",
         "the latest news",
         "digest node storage",
         aliases=("news",),
@@ -164,7 +164,7 @@ COMMANDS = (
     Command(
         "subscribe",
         subscribe.add,
-        "<sig… | all> [here] [instant | daily | weekly] [mon 09:00 Europe/Berlin]",
+        "<sig… | all> [here] [instant | daily | weekly] [mon 09:00 Europe/Berlin] [essentials | everything]",
         "get digests by DM, or here",
         "subscribe node storage weekly fri 9am Europe/Berlin",
         aliases=("sub", "follow"),
