@@ -145,3 +145,28 @@ def test_picking_every_sig_is_following_all(connect, slack, store):
     slack.use_home(picker, selected_options=options)
 
     assert store.subscriptions.get(ME).sigs == {"all"}
+
+
+def test_a_wish_changes_nothing_until_its_button_is_clicked(connect, slack, store, idle):
+    platform = connect()
+    slack.dm("send me networking updates every friday")
+    idle(platform)
+    assert store.subscriptions.get(ME) is None
+
+    slack.click(slack.messages("U1")[0], "Subscribe")
+
+    subscription = store.subscriptions.get(ME)
+    assert (subscription.sigs, subscription.schedule.weekday) == ({"network"}, 4)
+
+
+def test_a_follow_up_works_in_the_answers_thread_for_the_asker_alone(connect, slack, idle):
+    platform = connect()
+    slack.mention("feature 1287", ts="2.5")
+    for user in ("U2", "U1"):
+        idle(platform)
+        slack.mention("and in 1.33?", user=user, thread_ts="2.5")
+    idle(platform)
+
+    first, others, own = (one.text.partition("\n")[0] for one in slack.posted)
+    assert own == first != others
+    assert "1.33" in slack.posted[-1].text[:300] and slack.posted[-1].thread_ts == "2.5"
