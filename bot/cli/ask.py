@@ -26,9 +26,8 @@ def ask(command: Command | None, typed: list[str]) -> NoReturn:
     if name in ("check", "gates"):
         from bot.cli.files import CallerWithFiles, take_files
 
-        words, files = take_files(
-            [word for word in words if word != _ALLOW_UNCHECKED], names_gates=command.name == "gates"
-        )
+        words = [word for word in words if word != _ALLOW_UNCHECKED]
+        words, files = take_files(words, names_gates=name == "gates")
         caller = CallerWithFiles(files=files)
     elif name == "upgrade" or (name == "digest" and as_markdown):
         words = [*words, "full"]

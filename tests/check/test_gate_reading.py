@@ -21,7 +21,14 @@ def entries(text):
     return {one.entry for one in found if isinstance(one, GateUse) and one.entry}
 
 
-@pytest.mark.parametrize("text", WAYS_OF_WRITING)
+@pytest.mark.parametrize(
+    "text",
+    [
+        *WAYS_OF_WRITING,
+        "featureGates: |\n  Apple=true\n  BigPear=false",
+        "ExecStart=k --feature-gates=Apple=true,BigPear=false Restart=always",
+    ],
+)
 def test_every_way_of_writing_gives_the_same_settings(text):
     assert entries(text) == set(BOTH)
 
@@ -41,6 +48,7 @@ def test_a_real_gates_name_never_passes_unmentioned(noise, data):
     "value",
     [
         "MemoryQoS=true;NodeLogQuery=true",
+        "MemoryQoS=true NodeLogQuery=true",
         "MemoryQoS:true",
         "kube:NodeLogQuery=true,MemoryQoS=true",
         "MemoryQoS=yes",

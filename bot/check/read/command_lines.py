@@ -24,10 +24,10 @@ _TOKEN = re.compile(
 _NEXT_FLAG = re.compile(r"(?:- +)?[\"']?--[a-z]")
 _IN_QUOTES = r"""\\?"(?!\s)[^"]*+"|'(?!\s)[^']*+'"""
 _VALUE = re.compile(rf"""{_IN_QUOTES}|[^\s"'`;|&]*+""")
-# People put a space or a line break after a comma, and a semicolon in place of one.
+# People put a space or a line break after a comma, and a semicolon or a space in place of one.
 _GATE_VALUE = re.compile(
-    rf"""(?:(?<=[= ,])(?:{_IN_QUOTES})|,[\s\\]*+(?=["']?[A-Za-z][\w:]*+=)|;(?= ?[A-Z]\w*+=)\ ?|\\\n(?=\w)"""
-    r"""|[^\s"'`;|&\\\])}])*+"""
+    rf"""(?:(?<=[= ,])(?:{_IN_QUOTES})|,[\s\\]*+(?=["']?[A-Za-z][\w:]*+=)|;(?=[A-Z]\w*+=)"""
+    r"""|;?\ (?=[A-Z]\w*+=(?:true|false))|\\\n(?=\w)|[^\s"'`;|&\\\])}])*+"""
 )
 _SPACED_VALUE = re.compile(rf"""["']?(?:[ \t]|\\\n)++(?:= *+)?(?=["']|\w|{MASKED})""")
 _ARGUMENTS_VARIABLE = re.compile(r"ARGS|OPTS|OPTIONS|FLAGS")

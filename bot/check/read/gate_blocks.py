@@ -12,6 +12,7 @@ from bot.check.read.yaml_tree import Node
 from bot.check.uses import GateUse, Owner
 
 GATES_KEY = re.compile(r"(?:(?<![A-Za-z])|(?=F))(?i:feature[-_]?gates)\w*+$")
+_BEFORE_ENTRY = re.compile(r"(?<=\w)(?=\s+[A-Z]\w*+=)")
 _VALUE_KEYS = ("value", "enabled", "enable")
 
 Pair = tuple[Node, Node]
@@ -34,7 +35,8 @@ def read_gate_block(key: Node, block: Node, owner: Owner, holes: Mapping[int, st
     for item in [block] if block.is_scalar else block.items:
         if item.is_scalar:
             if item.text not in ("null", "~", *YAML_VALUES):
-                listed.append((item.text, item.first_line))
+                # Whatever reads such a key makes the flag from it, and may part its entries by spaces.
+                listed.append((_BEFORE_ENTRY.sub(",", item.text), item.first_line))
         else:
             pairs = pairs + ([pair] if (pair := as_pair(item)) else item.pairs)
     uses = [*read_gate_flag(listed, owner, None), *read_gate_pairs(pairs, owner)]

@@ -44,8 +44,8 @@ def _entry(text: str) -> tuple[Setting | Fault | Unread, bool]:
         shown = re.search(f"{MASKED}.*", text)
         return Unread(unmask(shown[0] if shown else text)[:QUOTED]), False
     if not _NAME.fullmatch(name):
-        named, shown_text = _NAME.search(name), unmask(text)[:QUOTED]
-        return Fault(named[0], shown_text, "syntax") if named else Unread(shown_text), False
+        named, shown_text = re.search(r"\w+", name), unmask(text)[:QUOTED]
+        return Fault(named[0][:QUOTED], shown_text, "syntax") if named else Unread(shown_text), False
     if has_placeholder(value):
         return Unread(unmask(value[len(re.split(MASKED, value)[0]) :])[:QUOTED], name), False
     if value not in FLAG_VALUES:

@@ -133,6 +133,8 @@ class Manifest:
         if GATES_KEY.search(name) and not (value.is_literal and ": " in value.text):
             if (place.key or place.kind).lower() == "clusterconfiguration":
                 owner = Owner(other="kubeadm")
+            elif owner.other == name:  # as in operatorFeatureGates
+                owner = Owner(other=GATES_KEY.sub("", name).strip("-_.") or name)
             yield from read_gate_block(key, value, owner, self.holes)
         elif name in _QUERY_KEYS and value.is_scalar:
             yield from self.relocate(read_query(value.text, value.first_line, self.vocabulary), value)
