@@ -7,6 +7,7 @@ import pytest
 
 from bot.model.subscription import Schedule
 from tests.chat.matrix.served import Bot, destination
+from tests.delivery.test_compose import digest
 from tests.synapse import eventually
 
 pytestmark = pytest.mark.matrix
@@ -44,6 +45,16 @@ def test_a_digest_puts_its_details_in_a_thread(bot, ada):
     overview, *details = ada.events(room)[1:]
     assert [each["content"]["m.relates_to"]["event_id"] for each in details] == [overview["event_id"]] * 2
     assert [each["body"] for each in ada.heard(room)[1:]] == ["Overview", "SIG Apps", "SIG Storage"]
+
+
+def test_small_sigs_share_a_message_on_release_day(bot, ada):
+    room = ada.room_with(bot)
+    with bot.store() as store:
+        store.outbox.add(destination(room), [digest("all", direct=False)], datetime.now(UTC))
+    bot.wait_sent()
+    overview, detail = ada.heard(room)[1:]
+    assert overview["formatted_body"].startswith("<h3>Kubernetes v1.35 is out")
+    assert all(f"<h4>{sig}</h4>" in detail["formatted_body"] for sig in ("SIG Node", "SIG Storage"))
 
 
 def test_a_room_that_mutes_the_bot_pauses_until_it_may_speak(bot, ada):
