@@ -58,7 +58,7 @@ class Report:
     @property
     def is_empty(self) -> bool:
         """Nothing was recognised. A custom resource is, though it is left alone."""
-        return not (self.findings or self.checked or self.foreign.keys() - {"flag"})
+        return not (self.findings or self.checked or self.foreign.keys() - {"flag", "link"})
 
     @property
     def is_doubtful(self) -> bool:

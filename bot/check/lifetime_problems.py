@@ -18,10 +18,11 @@ class LifetimeJudge:
     version: Version
     lifetimes: Lifetimes
 
-    def judge(self, use: Use) -> Problem | None:
+    def judge(self, use: Use) -> list[Problem]:
+        """Only a flag that may be any of several components' can have more than one."""
         if use.kind == "flag":
-            problem = self._flag(use)
-        elif use.kind == "config":
+            return self._flag(use)
+        if use.kind == "config":
             problem = self._listed(use, inventory.KUBELET_FIELDS, self.lifetimes.fields, FIELDS_PAGE)
         elif use.kind == "api":
             problem = self._api(use.name)
@@ -29,7 +30,7 @@ class LifetimeJudge:
             problem = self.problem(self.lifetimes.metrics[use.name])
             # The page of metrics lags too much to show that one is still to come.
             problem = problem if problem and problem.cause != "not-yet" else None
-        return _softened(problem) if problem and not use.sure else problem
+        return [problem if use.sure else _softened(problem)] if problem else []
 
     def problem(self, thing: Lifetime) -> Problem | None:
         """A blocker needs firm evidence."""
@@ -74,18 +75,16 @@ class LifetimeJudge:
         successor = self.lifetimes.successor(api, self.version) if api else ""
         return Problem("api", name, Severity.WARNING, "deprecated", replacement=successor, live=True)
 
-    def _flag(self, use: Use) -> Problem | None:
+    def _flag(self, use: Use) -> list[Problem]:
         flags = self.lifetimes.flags
         owners = [one for one in use.components if use.name in flags[one]] or use.components[:1]
         found = [self._listed(use, one, flags[one], flags_page(one)) for one in owners]
         problems = [
             replace(problem, component=one) for one, problem in zip(owners, found, strict=True) if problem
         ]
-        worst = min(problems, key=lambda problem: list(Severity).index(problem.severity), default=None)
-        agreed = len(problems) == len(owners) and len({problem.cause for problem in problems}) == 1
-        if worst is None or agreed:
-            return worst
-        return _softened(worst) if worst.cause in ("removed", "not-yet") else None
+        if len(problems) == len(owners) and len({problem.cause for problem in problems}) == 1:
+            return [max(problems, key=lambda problem: problem.firm)]
+        return [_softened(problem) for problem in problems if problem.cause in ("removed", "not-yet")]
 
     def _listed(self, use: Use, subject: str, known: dict[str, Lifetime], page: str) -> Problem | None:
         thing = known.get(use.name)

@@ -14,6 +14,7 @@ from bot.check.gates import SWITCHES, Check, Verdict
 from bot.check.known_gates import known_gates
 from bot.check.lifetime_problems import LifetimeJudge
 from bot.check.read import read_file
+from bot.check.read.arguments import EMULATED
 from bot.check.read.vocabulary import Vocabulary
 from bot.check.uses import (
     Emulation,
@@ -59,11 +60,14 @@ class _Checker:
         self._variables: set[str] = set()
 
     def add(self, file: File) -> None:
+        if file.links_out:
+            self.report.foreign.setdefault("link", {})[file.name] = None
+            return
         found = list(read_file(file, self._vocabulary, typed=not file.name))
         if file.problem:
             found = [Gap("unreadable", file.problem, 1)]
         problems = [
-            *((one.line, problem) for one in found if (problem := self._judge(one, file))),
+            *((one.line, problem) for one in found for problem in self._judge(one, file)),
             *self._set_gates(found),
             *self._live_gates([one for one in found if isinstance(one, LiveGate)]),
         ]
@@ -75,28 +79,28 @@ class _Checker:
     def is_filled_in(self, problem: Problem) -> bool:
         return problem.cause == "arguments" and problem.text.strip("${}()") in self._variables
 
-    def _judge(self, found: Found, file: File) -> Problem | None:
+    def _judge(self, found: Found, file: File) -> list[Problem]:
         match found:
             case Use():
-                problem = self._judged(Use(found.kind, found.name, 0, found.components, found.sure))
-                if not (problem and problem.severity is Severity.UNCHECKED):
+                problems = self._judged(Use(found.kind, found.name, 0, found.components, found.sure))
+                if not (problems and problems[0].severity is Severity.UNCHECKED):
                     self.report.checked[found.kind] += 1
-                return problem
+                return problems
             case LiveApi():
                 self.report.checked["api"] += 1
-                return self._things.live_api(found)
+                return [self._things.live_api(found)]
             case Emulation() if not can_emulate(self._version, found.version):
                 page = flags_page("kube-apiserver")
-                return Problem("flag", "emulated-version", Severity.BLOCKER, "emulation", found.version, page)
+                return [Problem("flag", EMULATED, Severity.BLOCKER, "emulation", found.version, page)]
             case Gap():
                 name = (file.name or "text") if found.kind == "config" else found.text
                 gap = Problem(found.kind, name, Severity.UNCHECKED, found.cause, text=found.text)
-                return replace(gap, doubtful=found.doubtful)
+                return [replace(gap, doubtful=found.doubtful)]
             case Foreign():
                 self.report.foreign.setdefault(found.kind, {})[found.name] = None
             case Variable():
                 self._variables.add(found.name)
-        return None
+        return []
 
     def _set_gates(self, found: Iterable[Found]) -> Iterator[tuple[int, Problem]]:
         for line, outcome in self._gates.judge(one for one in found if isinstance(one, GateUse)):

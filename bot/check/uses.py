@@ -12,6 +12,7 @@ class File:
     text: str = ""
     problem: str = ""  # why it could not be read
     in_folder: bool = False  # nobody named it, so it may be anything
+    links_out: bool = False  # of its folder, so it was not read
 
 
 @dataclass(frozen=True, slots=True)

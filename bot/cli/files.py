@@ -22,6 +22,7 @@ _LOOKS_LIKE_AN_API = re.compile(r"[a-z][a-z\d.]*/v\d\w*")
 _PLAIN_WORD = re.compile(r"[a-z][a-z\d-]*")
 # A folder's prose quotes old settings without using them.
 _PROSE = (".md", ".markdown", ".rst", ".adoc")
+_LINKS_OUT = "it leads out of the folder"
 _HEAD = 8000  # as git does, a file counts as binary by a NUL in so many bytes
 
 
@@ -38,7 +39,10 @@ class Files:
             yield _decoded("<stdin>", self.piped)
         yield from map(_read, self.named)
         for name, problem in self.found.items():
-            yield replace(File(_shown(name), problem=problem) if problem else _read(name), in_folder=True)
+            if problem == _LINKS_OUT:
+                yield File(_shown(name), links_out=True)
+            else:
+                yield replace(File(_shown(name), problem=problem) if problem else _read(name), in_folder=True)
 
 
 @dataclass(frozen=True)
@@ -97,8 +101,10 @@ def _walk(folder: str) -> Iterator[tuple[str, str]]:
         for path in (Path(parent, name) for name in (*sorted(names), *folders) if name != ".git"):
             try:
                 mode = path.lstat().st_mode
-                if stat.S_ISLNK(mode) and not Path(os.path.realpath(path)).is_relative_to(root):
-                    yield str(path), "it is a link out of the folder"
+                if stat.S_ISLNK(mode) and not path.exists():
+                    yield str(path), "it is a broken link"
+                elif stat.S_ISLNK(mode) and not Path(os.path.realpath(path)).is_relative_to(root):
+                    yield str(path), _LINKS_OUT
                 elif stat.S_ISREG(mode) and path.suffix.lower() not in _PROSE:
                     with path.open("rb") as file:
                         if not _is_binary(file.read(_HEAD)):

@@ -216,6 +216,14 @@ def test_a_blocker_needs_firm_evidence(command, version, severity, cause):
     assert (finding.problem.severity, finding.problem.cause) == (severity, cause)
 
 
+def test_a_flag_of_no_named_component_is_reported_for_each_that_lost_it():
+    found = report("--cloud-config=/etc/cloud", name="").findings
+    assert [(one.problem.component, one.problem.severity) for one in found] == [
+        ("kube-apiserver", "warning"),
+        ("kubelet", "warning"),
+    ]
+
+
 def test_a_template_among_a_components_flags_is_a_doubt():
     text = "command:\n- kube-scheduler\n- --v=2\n{{- toYaml .Values.extra | nindent 0 }}\n"
     assert report(text).is_doubtful and not blockers(text)

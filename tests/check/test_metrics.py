@@ -72,6 +72,11 @@ def test_a_live_cluster_shows_called_apis_and_changed_gates():
     assert list(report(LIVE).foreign["gate"]) == ["ProvidersOwn"]
 
 
+def test_a_quoted_sample_hides_no_manifest():
+    text = '# kubernetes_build_info{git_version="v1.34.3"} 1\napiVersion: batch/v1beta1\nkind: CronJob'
+    assert blockers(text) == [("batch/v1beta1 CronJob", 2)]
+
+
 def test_a_default_that_the_sources_dispute_makes_no_blocker():
     live = """
         kubernetes_build_info{git_version="v1.34.3"} 1

@@ -44,6 +44,7 @@ def test_a_folder_is_walked_and_one_bad_file_stops_nothing(k8sbot):
     write("cluster/kubelet.env", "KUBELET_ARGS=--node-ip=10.0.0.1")
     Path("cluster/out").symlink_to("../outside")
     Path("cluster/loop").symlink_to(".")
+    Path("cluster/dangling").symlink_to("nowhere")
     os.mkfifo("cluster/pipe")
     status, data = k8sbot("check", "1.35", "cluster", "missing.yaml")
     assert status == 1
@@ -51,9 +52,10 @@ def test_a_folder_is_walked_and_one_bad_file_stops_nothing(k8sbot):
         ("blocker", "cluster/a/job.yaml", 1),
         ("blocker", "cluster/windows.yaml", 2),
         ("unchecked", "cluster/broken.yaml", 1),
-        ("unchecked", "cluster/out", 1),
+        ("unchecked", "cluster/dangling", 1),
         ("unchecked", "missing.yaml", 1),
     ]
+    assert data["left_alone"]["link"] == ["cluster/out"]
 
 
 def test_standard_input_may_be_longer_than_a_paste(k8sbot):

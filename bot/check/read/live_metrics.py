@@ -13,11 +13,13 @@ _BUILD, _GATE, _API = (
 )
 # A sample stands on a line of its own, unless chat has dropped the line breaks. A query ends otherwise.
 _SAMPLE = re.compile(rf"({_BUILD}|{_GATE}|{_API})\{{([^{{}}]{{0,2000}}+)\}} +([01])(?:\.0)?(?![\w.])")
+_MANIFEST = re.compile(r"""^[ \t"-]*+(?:apiVersion|expr)"?:""", re.M)
 _LABEL = re.compile(r'(\w+)=["“]([^"”]*)["”]')
 
 
 def is_live_metrics(text: str) -> bool:
-    return bool(_SAMPLE.search(text))
+    """A sample that a manifest or a rule merely quotes must not hide the rest of that file."""
+    return bool(_SAMPLE.search(text)) and not _MANIFEST.search(text)
 
 
 def read_live_metrics(text: str) -> Iterator[Found]:

@@ -1,0 +1,50 @@
+from bot.answers.lifetimes import Lifetimes, Status
+from bot.model.catalogue import Catalogue
+from bot.model.facts import Release
+from bot.model.inventory import APIS, METRICS, Inventory, Notice
+from bot.model.record_sets import RecordSets
+from bot.model.upgrade import ApiRemoval
+from bot.model.version import Version
+
+V50, V51, V52, V53 = (Version(1, minor) for minor in range(50, 54))
+
+
+def lifetimes(subject, *lists, notices=(), removals=()):
+    """One list for each release from v1.50. The newest release is v1.52."""
+    inventories = (Inventory(subject, V50.plus(place), tuple(names)) for place, names in enumerate(lists))
+    records = RecordSets().replacing(Inventory, inventories).replacing(Notice, notices)
+    return Lifetimes(Catalogue(releases=(Release(V52),), api_removals=tuple(removals), records=records))
+
+
+def test_a_page_only_hints_and_a_note_confirms():
+    notices = [Notice("kubelet", "b", "removed", V51), Notice("kubelet", "hidden", "removed", V52)]
+    flags = lifetimes("kubelet", "ab", "b", "", notices=notices).flags["kubelet"]
+    assert {name: (one.removed.release, one.removed.firm) for name, one in flags.items()} == {
+        "a": (V51, False),
+        "b": (V51, True),  # Its page lagged.
+        "hidden": (V52, True),
+    }
+
+
+def test_a_gap_in_the_pages_and_an_unreleased_page_remove_nothing():
+    flag = lifetimes("kubelet", "a", "", "a", "").flags["kubelet"]["a"]
+    assert [flag.status(version) for version in (V51, V53)] == [Status.PRESENT] * 2
+
+
+def test_a_note_without_a_component_confirms_only_what_a_page_shows():
+    notices = [Notice("", name, "removed", V51) for name in "ab"]
+    flags = lifetimes("kubelet", "ab", "b", "b", notices=notices).flags["kubelet"]
+    assert flags["a"].removed.firm and flags["b"].removed is None
+
+
+def test_a_metric_that_outlives_its_removal_is_deprecated():
+    notice = Notice(METRICS, "naps_total", "removed", V51)
+    metric = lifetimes(METRICS, *[["pod_naps_total"]] * 3, notices=[notice]).metrics["pod_naps_total"]
+    assert metric.status(V52) is Status.DEPRECATED
+
+
+def test_the_served_lists_overrule_a_planned_removal():
+    served = ["toys/v1beta1 Ball", "toys/v1 Ball"]
+    found = lifetimes(APIS, served, served, served, removals=[ApiRemoval(V51, ("toys/v1beta1",), ("Ball",))])
+    (ball,) = found.named("toys/v1beta1")
+    assert (ball.status(V52), found.successor(ball, V52)) == (Status.PRESENT, "toys/v1")

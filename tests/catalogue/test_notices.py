@@ -1,0 +1,29 @@
+import pytest
+
+from bot.catalogue.notices import read_notices
+from bot.model.inventory import APIS, KUBELET_FIELDS, METRICS
+from bot.model.version import Version
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        ("Removed the kubelet's `--naps` flag. Use `--rest`.", [("kubelet", "naps", "removed", "--rest")]),
+        ("kube-proxy: the `--naps` flag is deprecated.", [("kube-proxy", "naps", "deprecated", "")]),
+        ("Added `--naps` to kube-scheduler.", [("kube-scheduler", "naps", "added", "")]),
+        ("The flag `--naps` was removed.", [("", "naps", "removed", "")]),
+        (
+            "Renamed the metric `nap_count` to `naps_total`.",
+            [(METRICS, "nap_count", "removed", "naps_total")],
+        ),
+        ("Deprecated the `naps` field of the kubelet config.", [(KUBELET_FIELDS, "naps", "deprecated", "")]),
+        ("The `toys/v1beta1` API is deprecated.", [(APIS, "toys/v1beta1", "deprecated", "")]),
+        ("kubeadm: removed the `--naps` flag.", []),
+        ("The kubelet's `--naps` flag will be removed one day.", []),
+        ("Removed a warning from the kubelet when `--naps` is set.", []),
+        ("Fixed a crash in the kubelet with `--naps`.", []),
+    ],
+)
+def test_what_a_note_says_came_or_went(note, expected):
+    found = read_notices(note, Version(1, 50))
+    assert [(one.subject, one.name, one.change, one.replacement) for one in found] == expected
