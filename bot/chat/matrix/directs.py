@@ -120,7 +120,8 @@ class Directs:
 
     async def has_joined(self, user: str) -> bool:
         """Whether they are in the DM where their news goes. If not, an invitation waits or is on its way."""
-        current = self._rooms.get(await asyncio.to_thread(self._core.recall, _room_of(user)) or "")
+        room_id = await asyncio.to_thread(self._core.recall, _room_of(user))
+        current = self._rooms.get(room_id or "")
         room = current if current and _serves(current, user) else self._any_with(user)
         return room is not None and user in room.members("join")
 

@@ -18,7 +18,7 @@ def test_own_clusters_show_in_the_dm_and_in_no_room_or_thread(bot, ada, ben):
         for command in ASKING:
             answer = ada.ask(where, f"!k8s {command}", **thread)
             assert "skunkworks" not in answer["body"] + answer["formatted_body"], command
-    assert "1.33" not in ada.ask(room, "!k8s feature 2400 on skunkworks")["body"].partition("\n")[0]
+    assert "no saved cluster" in ada.ask(room, "!k8s feature 2400 on skunkworks")["body"]
 
 
 def test_an_undeclared_dm_shows_them_until_a_third_person_is_invited(bot, ada, ben):
