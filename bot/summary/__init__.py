@@ -7,19 +7,13 @@ from bot.summary.consequences import caution, consequence
 from bot.summary.headings import plain_heading
 from bot.summary.lead_ins import capitalised
 from bot.summary.length import shortened
-from bot.summary.lines import (
-    Summary,
-    best_summary,
-    better_line,
-    feature_summary,
-    listing,
-    post_line,
-    with_items,
-)
+from bot.summary.lines import Summary, best_summary, better_line, feature_summary, post_line, without_default
+from bot.summary.lists import Contents, listing, with_items
 from bot.summary.ranking import Origin, Paragraph
 from bot.summary.release_lines import announcement_line, preview_line
 
 __all__ = [
+    "Contents",
     "Origin",
     "Paragraph",
     "Summary",
@@ -36,4 +30,5 @@ __all__ = [
     "preview_line",
     "shortened",
     "with_items",
+    "without_default",
 ]

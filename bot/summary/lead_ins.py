@@ -8,7 +8,7 @@ _ASIDE = re.compile(
     r"""
     (?:(?:however|but|so|and|now|today|thus|therefore|hence|finally|fortunately|instead|additionally|in\ fact
          |consequently|crucially|furthermore|moreover|specifically|in\ short|in\ addition
-         |as\ a\ result|as\ such|that\ said
+         |as\ a\ result|as\ such|that\ said|in\ essence|behind\ the\ scenes
          |to\ that\ end|at\ its\ core|this\ time|with\ th(?:is|at)\ in\ mind|for\ th(?:is|at)(?:\ reason)?
          |given\ that|(?:in|with|under)\ this\ (?:kep|proposal)
          |as\ (?:explained|described|mentioned|announced|you\ may|kubernetes\ continues)\ [^,]{3,90}
@@ -30,7 +30,7 @@ _CHANGE = (
     "(?:add|address|allow|augment|bring|build|change|create|decouple|define|deprecate|enable|enhance|ensure"
     "|eliminate|empower|evolve|expand|expose|extend|fix|give|help|implement"
     "|improve|integrate|introduce|let|make|migrate|move|offer|prevent|promote|provide|reduce|remove|rename"
-    "|replace|standardize|support|update)"
+    "|replace|speed|standardize|support|update)"
 )
 _KEP = (
     r"(?:this|the)\ (?:kubernetes\ |proposed\ )?(?:kep|enhancement(?:\ proposal)?|proposal|document|doc)"
@@ -87,6 +87,11 @@ _OCCASION = re.compile(
     """,
     re.I | re.X,
 )
+_GAP = re.compile(
+    r" (?P<link>to |that )?(?:clos|bridg|fill|address|solv|fix)(?:e|es|s)? th(?:is|at|ese)(?: very| exact)?"
+    r"(?: (?:gap|problem|issue|challenge|limitation|need)s?)?(?P<by> by(?= \w+ing ))?(?(by)|(?=[,:] ))"
+)
+_CEREMONY = re.compile(r".*? to (?:announce|introduce|present) (?P<name>[^,:]+)[,:] (?=an? )")
 _LOWER_CASE = ("kube", "etcd", "containerd", "cgroup", "nftables", "iptables")
 _PRONOUN = re.compile(rf"(?:It|This) (?={_CHANGE}e?s )")
 _STAGE_ASIDE = re.compile(
@@ -100,6 +105,35 @@ def without_aside(sentence: str) -> str:
     """Drops "However," or "We are pleased to announce that"."""
     aside = _ASIDE.match(sentence)
     return capitalised(sentence[aside.end() :] if aside else sentence)
+
+
+def without_gap(sentence: str) -> str:
+    """Drops "to close that gap", which points at a problem that the reader is not shown."""
+    gap = _GAP.search(sentence)
+    if not gap or bool(gap["link"]) == bool(gap["by"]):
+        return sentence
+    return sentence[: gap.start()] + (" works by" if gap["by"] else "") + sentence[gap.end() :]
+
+
+def without_ceremony(sentence: str, title: str) -> str:
+    """Makes "A tool that…" of "We are glad to announce Dozer, a tool that…", under a title that names it."""
+    ceremony = _CEREMONY.match(sentence)
+    named = ceremony and ceremony["name"].lower().split()[-1] in title.lower()
+    return capitalised(sentence[ceremony.end() :]) if ceremony and named else sentence
+
+
+def as_statement(sentence: str) -> str:
+    """A KEP's "Ensure that…" would read under a post's title as an order to the reader."""
+    verb, _, rest = sentence.removeprefix("To ").partition(" ")
+    is_order = _ORDER.match(f"{verb} {rest}") and re.fullmatch(_CHANGE, verb, re.I)
+    if not is_order:
+        return sentence
+    # After "and" there may be a second verb, which would need its "s" too.
+    return (
+        f"The aim is to {verb.lower()} {rest}"
+        if " and " in rest
+        else f"{_PRESENT[verb.lower() + 'ing'].capitalize()} {rest}"
+    )
 
 
 def without_process(sentence: str) -> str:

@@ -4,32 +4,33 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from bot.summary.lead_ins import as_statement, without_ceremony
 from bot.summary.length import LONGEST, fitted, joined, room_for, shortened
-from bot.summary.ranking import Candidate, Paragraph, candidates, ranked
-from bot.summary.sentence import DEADLINE, MONTH, STAGES, Sentence, topic_of, versions_in
+from bot.summary.lists import COVERS, Contents, listing, tally
+from bot.summary.ranking import Candidate, Origin, Paragraph, candidates, ranked
+from bot.summary.sentence import DEADLINE, MONTH, Sentence, coverage, topic_of, versions_in
 from bot.text.sentences import first_sentence, sentences
 
 _SENTENCE = 250  # characters, which are six lines on a phone
 # Scores are log odds, so a sentence at 0 is as likely to be good as not.
 _CERTAIN = 9.0
+_GOOD_ENOUGH = 1.2
 _SURE = 0.3
 _DOUBTFUL = -0.5
 _CLOSE = 1.2
+_POOR = -1.0
 _PASSABLE = -1.5
 _RUNNERS_UP = 3
 _FEWEST_ADDED = 3  # words
 _MOST_REPEATED = 0.5  # the share of a second sentence's words that the first may have used
-_MOST_LISTED = 8
-_LONGEST_ITEM = 120
-_IN_CHINESE = {"Ahead: ": "预告：", "Highlights: ": "亮点："}
-_ONLY_CHINESE = re.compile(r"(?=.*[\u4e00-\u9fff])[^\u3040-\u30ff]*")  # Japanese also has kana
+_TELLING = 8  # words that the title lacks
+_SAME_SUBJECT = 0.3  # the share of a title that a feature's name and sentence must hold
 _ENDING = re.compile(r"retir|deprecat|remov|frozen|freez|shut|end of|sunset|archiv|halt|maintenance", re.I)
 _ON_BY_DEFAULT = re.compile(r"(?<!not )(?<!not be )\b(?:enabled|on|available) by default|defaults to enabled")
+_NOT_YET = re.compile(r"\b(?:would|expect\w*|plan\w*|future|once|if)\b", re.I)
+_OF_ITS_DAY = re.compile(r"^(?:Currently|Today)|\b(?:KEP|proposal)\b")
+_DATE = re.compile(rf"(?:{MONTH}) \d+")
 _DEFAULT = "It is on by default."
-_TALLY = re.compile(
-    r"\b(?:consists? of|includes|has|with) (?:a total of )?\d+ enhancements"
-    r"|\d+ ?(?:[项个](?:改进|增强)|個の機能|개의 개선)"
-)
 
 _Ranking = Sequence[tuple[float, Candidate]]
 
@@ -62,38 +63,76 @@ def best_summary(title: str, found: Iterable[Summary]) -> str:
     return max((one for one in found if one.text), key=worth, default=Summary()).text
 
 
-def post_line(title: str, paragraphs: Iterable[Paragraph]) -> Summary:
-    """The sentence that adds most to the title, and the post's date or default if that one lacks it."""
+def post_line(title: str, paragraphs: Sequence[Paragraph], contents: Contents | None = None) -> Summary:
+    """What adds most to the title, and the post's date or default if that lacks it."""
     found = candidates(title, paragraphs)
     if update := next((one for one in found if one.written.startswith("UPDATE: ")), None):
         return Summary(_short(update), _CERTAIN)  # It overrules what follows.
     versions = versions_in(title)
     if versions and (count := tally((one.origin, one.written) for one in found)):
         return Summary(count, _CERTAIN)
+    if contents and contents.are_features and (names := listing("Highlights: ", contents.names, _SENTENCE)):
+        return Summary(names)
+    line, score = _with_contents(title, _own_line(title, found, alone=bool(contents)), contents)
+    if not line:
+        return Summary(score=-_CERTAIN)
+    line = _with_date(title, line, found)
+    if "default" not in f"{title} {line}".lower() and _is_on_by_default(versions, paragraphs):
+        line = joined(line, _DEFAULT)
+    return Summary(line, _CERTAIN if DEADLINE.search(line) else round(score, 2))
+
+
+def better_line(title: str, line: Summary, name: str, found: Iterable[Summary]) -> str:
+    """For a post on the one feature called `name`: a summary of that, if it is the likelier to be good."""
+    topic = topic_of(title) - topic_of("Kubernetes")
+    score, best = max(line.score, _PASSABLE), ""
+    for one in found if line.score < _GOOD_ENOUGH else ():
+        text = first_sentence(one.text)
+        worth = min(one.score, _POOR) if Sentence(text).only_repeats(title) else one.score
+        fits = coverage(topic, f"{name} {one.text}".lower()) >= _SAME_SUBJECT and not _OF_ITS_DAY.search(text)
+        if text and fits and worth > score:
+            score, best = worth, text
+    return joined(as_statement(best), _DEFAULT * line.text.endswith(_DEFAULT)) if best else line.text
+
+
+def without_default(line: str) -> str:
+    """For a post on several features, where "it" could be taken for the wrong one."""
+    return line.removesuffix(_DEFAULT).rstrip()
+
+
+def _own_line(title: str, found: Sequence[Candidate], alone: bool) -> Summary:
+    versions = versions_in(title)
     # Under a title that names a release, a sentence on another release alone is history or hope.
     timely = (
         one for one in found if not versions or not one.sentence.versions or versions & one.sentence.versions
     )
     order = ranked(title, timely)
-    lines = (_line_from(title, order[start:], found) for start in range(len(order)))
-    line = next(filter(None, lines), "")
-    if not line:
-        return Summary(score=-_CERTAIN)
-    whole = _with_point(title, line, found)
-    if DEADLINE.search(whole):
-        return Summary(whole, _CERTAIN)
-    return Summary(whole, _PASSABLE if Sentence(line).only_repeats(title) else round(order[0][0], 2))
+    top = order[0][0] if order else 0.0
+    if top < _DOUBTFUL:  # it then sets the scene, and "What is X?" comes to the point
+        order.sort(key=lambda pair: pair[1].origin is not Origin.POST_SUBJECT)
+    for start, (score, best) in enumerate(order):
+        if line := without_ceremony(_line_from(title, order[start:], found, alone), title):
+            if Sentence(line).only_repeats(title):
+                return Summary(line, _PASSABLE)
+            return Summary(line, (score if start else top) - _CLOSE * best.sentence.refers_back)
+    return Summary(score=-_CERTAIN)
 
 
-def better_line(line: Summary, feature: Summary) -> str:
-    """For a post on one feature: the feature's own sentence, where the post has only doubtful ones."""
-    if line.score >= _DOUBTFUL or feature.score < _SURE or not feature.text:
-        return line.text
-    default = _DEFAULT if line.text.endswith(_DEFAULT) else ""
-    return joined(first_sentence(feature.text), default)
+def _with_contents(title: str, line: Summary, contents: Contents | None) -> Summary:
+    """Headings stand in for a doubtful sentence, and fill out one that only presents the post."""
+    if not contents:
+        return line
+    sentence = Sentence(line.text)
+    vague = sentence.is_about_the_post and len(sentence.added_to(topic_of(title))) < _TELLING
+    if line.score >= _SURE and not vague and not contents.lead:
+        return line
+    covers = listing(COVERS, contents.names, _SENTENCE - len(line.text), fewest=2)
+    if contents.lead or line.score < _POOR or (not covers and line.score < _DOUBTFUL):
+        return Summary(listing(COVERS, contents.names, _SENTENCE) or line.text, line.score)
+    return Summary(joined(line.text, covers), line.score)
 
 
-def _line_from(title: str, order: _Ranking, found: Sequence[Candidate]) -> str:
+def _line_from(title: str, order: _Ranking, found: Sequence[Candidate], alone: bool) -> str:
     """Empty if the best sentence points back at one that cannot be shown with it."""
     best = order[0][1]
     place = found.index(best)
@@ -101,15 +140,13 @@ def _line_from(title: str, order: _Ranking, found: Sequence[Candidate]) -> str:
         before = found[place - 1]
         can_lead = place and before.origin is best.origin and before.stands_alone
         return _both(before, best) if can_lead and not before.sentence.refers_back else ""
+    whole = fitted(best.sentence.text, _SENTENCE) or fitted(best.sentence.text, room_for(best.sentence.text))
     if not (other := _partner(title, order)):
-        return _short(best)
-    if (
-        best.sentence.only_repeats(title)
-        and best.sentence.words & STAGES
-        and other.sentence.says_what_it_does
-    ):
+        return whole or ("" if order[1:] else _short(best))
+    if best.sentence.only_repeats(title):
         return _short(other)
-    return _both(*sorted((best, other), key=found.index)) or _short(best)
+    both = _both(*sorted((best, other), key=found.index))
+    return both if both and len(both) <= _SENTENCE and not alone else whole
 
 
 def _partner(title: str, order: _Ranking) -> Candidate | None:
@@ -134,48 +171,26 @@ def _both(first: Candidate, second: Candidate) -> str:
     return line if all(texts) and len(line) <= room_for(line) and not texts[0].endswith("…") else ""
 
 
-def _with_point(title: str, line: str, found: Sequence[Candidate]) -> str:
-    shown, versions = f"{title} {line}", versions_in(title)
+def _with_date(title: str, line: str, found: Sequence[Candidate]) -> str:
+    shown = f"{title} {line}"
     if _ENDING.search(shown) and not re.search(MONTH, title) and not DEADLINE.search(line):
         for other in found:
             if DEADLINE.search(other.written) and other.stands_alone:
-                repeated = other.sentence.repeats(Sentence(line)) > _MOST_REPEATED
+                same_date = any(date in line for date in _DATE.findall(other.written))
+                repeated = same_date or other.sentence.repeats(Sentence(line)) > _MOST_REPEATED
                 return _short(other) if repeated else joined(first_sentence(line), _short(other))
-    if versions and "by default" not in shown.lower():
-        # Only a sentence on this release counts: a later or an earlier one may have another default.
-        for other in found:
-            if versions_in(other.written) == versions and _ON_BY_DEFAULT.search(other.written):
-                return joined(line, _DEFAULT)
     return line
+
+
+def _is_on_by_default(versions: frozenset[str], paragraphs: Iterable[Paragraph]) -> bool:
+    """Only a sentence on this release counts: a later or an earlier one may have another default."""
+    parts = (part for _, text in paragraphs if versions and "default" in text for part in sentences(text))
+    return any(
+        versions_in(part) == versions and _ON_BY_DEFAULT.search(part) and not _NOT_YET.search(part)
+        for part in parts
+    )
 
 
 def _short(candidate: Candidate) -> str:
     text = candidate.sentence.text
     return fitted(text, _SENTENCE) or shortened(text, room_for(text))
-
-
-def with_items(lead: str, items: Sequence[str]) -> str:
-    """A paragraph that ends in a colon, with the list below it. Empty if the items are whole texts."""
-    names = [first_sentence(item).rstrip(".;,:") for item in items]
-    brief = lead.endswith(":") and names and all(len(name) <= _LONGEST_ITEM for name in names[:3])
-    return f"{lead} {'; '.join(names)}." if brief else ""
-
-
-def tally(paragraphs: Iterable[Paragraph]) -> str:
-    """An announcement's count of its enhancements."""
-    counting = (part for _, text in paragraphs if _TALLY.search(text) for part in sentences(text))
-    found = next((part for part in counting if _TALLY.search(part) and not part.endswith("?")), "")
-    return fitted(found, LONGEST) if found else ""
-
-
-def listing(label: str, names: Iterable[str]) -> str:
-    """As many names as fit. A single one is never hidden behind "and 1 more"."""
-    names = [name for name in dict.fromkeys(name.rstrip(".!。！") for name in names) if name]
-    comma, more, stop = "; ", "and {} more", "."
-    if label in _IN_CHINESE and _ONLY_CHINESE.fullmatch("".join(names)):
-        label, comma, more, stop = _IN_CHINESE[label], "；", "另有 {} 项", "。"
-    for shown in range(min(len(names), _MOST_LISTED), 0, -1):
-        if len(label + comma.join(names[:shown])) <= room_for(stop) - len(more) - 3:
-            rest = names[shown:] if len(names) - shown < 2 else [more.format(len(names) - shown)]
-            return label + comma.join(names[:shown] + rest) + stop
-    return ""

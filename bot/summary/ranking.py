@@ -17,8 +17,6 @@ from bot.text.sentences import first_sentence, sentences
 WEIGHTS = Path(__file__).with_name("weights.json")
 
 _WHY = re.compile(r", (?:\w+ing|which) | (?:so that|so|instead of|rather than|without) ")
-_CHANGE_FIRST = re.compile(r"(?:Allow|Let|Give|Make|Help)s? ")
-_IDENTIFIER = re.compile(r"[a-z][A-Z]")
 
 
 class Origin(StrEnum):
@@ -26,6 +24,7 @@ class Origin(StrEnum):
 
     TEASER = "teaser"  # the description in a post's front matter
     POST = "post"  # its lead
+    POST_SUBJECT = "post-subject"  # under a heading such as "What is X?" or "Introducing X"
     POST_NEWS = "post-news"  # under a heading such as "What's new"
     POST_BACKGROUND = "post-background"  # under one such as "The problem"
     POST_BODY = "post-body"  # under any other
@@ -43,6 +42,7 @@ Paragraph = tuple[Origin, str]
 _SENTENCES_READ = {
     Origin.POST: 12,
     Origin.POST_BODY: 7,
+    Origin.POST_SUBJECT: 5,
     Origin.POST_NEWS: 4,
     Origin.SUMMARY: 8,
     Origin.RELEASE_POST: 8,
@@ -51,7 +51,7 @@ _SENTENCES_READ_ELSEWHERE = 3
 _LATE_SENTENCES = 3
 _ON_TOPIC = 0.5
 _NEAR_TOPIC = 0.25
-_OF_A_POST = (Origin.TEASER, Origin.POST, Origin.POST_NEWS, Origin.POST_BACKGROUND, Origin.POST_BODY)
+_OF_A_POST = {Origin.TEASER, *(origin for origin in Origin if origin.startswith("post"))}
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +61,6 @@ class Candidate:
     origin: Origin
     place: int  # among the sentences of its origin
     opens_paragraph: bool
-    after_news: int = 0  # how many sentences ago the text told its news; 0 if it has not yet
 
     @property
     def stands_alone(self) -> bool:
@@ -73,7 +72,7 @@ class Candidate:
 def candidates(title: str, paragraphs: Iterable[Paragraph]) -> list[Candidate]:
     topic = cues.topic_of(title)
     found: list[Candidate] = []
-    counts, after_news = dict.fromkeys(Origin, 0), 0
+    counts = dict.fromkeys(Origin, 0)
     for origin, paragraph in paragraphs:
         left = _SENTENCES_READ.get(origin, _SENTENCES_READ_ELSEWHERE) - counts[origin]
         if left <= 0 and origin in _OF_A_POST and left > -_LATE_SENTENCES:
@@ -85,9 +84,7 @@ def candidates(title: str, paragraphs: Iterable[Paragraph]) -> list[Candidate]:
             # After a sentence that names the title's subject, "It allows" needs nothing but the title.
             named = index == 1 and written[0] in "IT" and found[-1].sentence.covers(topic) >= _ON_TOPIC
             sentence = Sentence(without_pronoun(written) if named else written, origin not in _OF_A_POST)
-            found.append(Candidate(sentence, written, origin, counts[origin], not index, after_news))
-            is_news = sentence.is_news and sentence.covers(topic) >= _NEAR_TOPIC
-            after_news = 1 if is_news else after_news and after_news + 1
+            found.append(Candidate(sentence, written, origin, counts[origin], not index))
             counts[origin] += 1
     return found
 
@@ -116,17 +113,13 @@ def traits(candidate: Candidate, topic: frozenset[str], versions: frozenset[str]
     words, length, covered = sentence.words, len(sentence.text), sentence.covers(topic)
     added = len(sentence.added_to(topic))
     current = bool(versions & sentence.versions)
+    is_news, about = sentence.is_news, sentence.is_about_the_post
+    says_why = bool(_WHY.search(sentence.text))
     return {
         "any": 1,
-        "right after the news": candidate.after_news == 1,
-        "soon after the news": 0 < candidate.after_news <= 3,
-        "before the news": not candidate.after_news,
-        "is the news": sentence.is_news and covered >= _NEAR_TOPIC,
-        "news and why": sentence.is_news and bool(_WHY.search(sentence.text) or " that " in sentence.text),
-        "tells a problem": min(len(words & cues.PROBLEM), 2) * (not sentence.is_news),
-        "is in the past": not words.isdisjoint(cues.PAST),
+        "is the news": is_news and covered >= _NEAR_TOPIC,
+        "news and why": is_news and (says_why or " that " in sentence.text),
         "generalises": not words.isdisjoint(cues.GENERAL),
-        "opens with a change": bool(_CHANGE_FIRST.match(sentence.text)),
         "adds to the title": min(added, 12) / 6,
         "repeats the title": added < cues.LEAST_ADDED,
         f"in {candidate.origin}": 1,
@@ -145,20 +138,13 @@ def traits(candidate: Candidate, topic: frozenset[str], versions: frozenset[str]
         "news": not words.isdisjoint(cues.NEWS),
         "benefit": not words.isdisjoint(cues.BENEFIT),
         "chat": min(len(words & cues.CHAT), 2),
-        "paperwork": not words.isdisjoint(cues.PROCESS),
-        "lists many": sentence.text.count("; ") > 1,
         "proposes": sentence.proposes,
-        "says what it does": sentence.says_what_it_does,
-        "only switches something on": sentence.only_enables,
-        "says why": bool(_WHY.search(sentence.text)),
-        "names an identifier": bool(_IDENTIFIER.search(sentence.text)),
-        "lists": "; " in sentence.text,
+        "says why": says_why,
         "opens with the title's subject": cues.coverage(topic, sentence.text[:45].lower()),
         "defines the title": sentence.defines(topic),
         "refers back": sentence.refers_back,
-        "background": sentence.is_background,
-        "about a post on a release": sentence.is_about_the_post and bool(versions),
-        "about another post": sentence.is_about_the_post and not versions,
+        "about a post on a release": about and bool(versions),
+        "about another post": about and not versions,
     }
 
 

@@ -1,18 +1,23 @@
 """The line under an announcement's or a preview's title. It is a list, as their prose is boilerplate."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from bot.model.post import Mention, RawMention, with_fate
 from bot.summary.headings import plain_heading
 from bot.summary.length import joined
-from bot.summary.lines import listing, tally
+from bot.summary.lists import listing, tally
 from bot.summary.ranking import Paragraph
+
+_DOUBLED = re.compile(r"^([\w-]+): (?=.*\b\1\b)", re.I)  # "Kubectl: kubectl run…"
 
 
 def preview_line(mentions: Sequence[Mention | RawMention]) -> str:
     """What it names, with what breaks first."""
     ordered = sorted(mentions, key=lambda mention: not mention.breaking)
-    return listing("Ahead: ", (with_fate(mention.title, mention.stage) for mention in ordered))
+    return listing(
+        "Ahead: ", (with_fate(_DOUBLED.sub("", mention.title), mention.stage) for mention in ordered)
+    )
 
 
 def announcement_line(mentions: Sequence[RawMention], opening: Iterable[Paragraph]) -> str:

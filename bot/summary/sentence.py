@@ -1,10 +1,15 @@
 """What a sentence's wording says about its worth in a summary, in English and, more roughly, in Chinese."""
 
 import re
-from functools import cached_property
 
 from bot.model.version import Version
-from bot.summary.lead_ins import states_a_change, without_aside, without_occasion, without_process
+from bot.summary.lead_ins import (
+    states_a_change,
+    without_aside,
+    without_gap,
+    without_occasion,
+    without_process,
+)
 from bot.text.words import FILLER_WORDS
 
 FEW_WORDS = 9
@@ -45,12 +50,6 @@ CHAT = _words(
     "my me tell continues evolve underscores vibrant thanks thank exciting milestone series challenges "
     "concern respect dream elegant documentation slides feedback 感谢 过去"
 )
-PROBLEM = _words(
-    "problem problems challenge challenging difficult hard lack lacks lacked limitations cannot however "
-    "unfortunately bottleneck issues gap but complex burden"
-)
-PROCESS = _words("kep keps gate doc document proposal design tests test e2e solution goal goals")
-PAST = _words("was were had previously before ago until originally since last")
 GENERAL = _words(
     "often usually typically many some sometimes generally crucial essential critical important popular "
     "common widely"
@@ -60,7 +59,7 @@ _CEREMONY = _words(
     "thrilled proud community project sig status support new version major"
 )
 _UNTELLING = FILLER_WORDS | STAGES | NEWS | _CEREMONY
-_POINTERS = _words("this these those such that them also problem")
+_POINTERS = _words("this these those such that them also problem one")
 _SELF = _words("this spoke talked speaking 本文 这篇")
 
 _NOT_PROSE = re.compile(
@@ -76,28 +75,35 @@ _NOT_PROSE = re.compile(
     """,
     re.I | re.X,
 )
-_SAYS_NOTHING = re.compile(
+# The next patterns are apart by how they start, since one pattern for all is searched five times slower.
+_MARKUP = re.compile(r"\{\{|\}\}|\{(?<![\w/$]\{)[a-z_-]+\}|://|\]\(|\]\[|<<\[| \| |如下|以下|请参|请阅")
+_POINTS_AWAY = re.compile(
     r"""
-    \{\{|\}\}|(?<![\w/$])\{[a-z_-]+\}|https?://|\]\(|\]\[|<<\[|\ \|\ |^\W*(?:tbd|todo|n/a)\b
-    | ^(?:see|read|check\ out|refer|please|continue\ reading|stay\ tuned|stand\ by|here\ are|here[’']s
-        |for\ (?:more|further|details)|to\ learn|note\ that|note(?=:\ )|well,
+    (?:\W*(?:tbd|todo|n/a)|see|read|check\ (?:out|an?)|refer|please|continue\ reading|stay\ tuned|stand\ by
+        |here\ are|here[’']s|for\ (?:more|further|details)|to\ learn|note\ that|note(?=:\ )|well,
         |you\ can\ (?:find|learn|read)\ more|welcome|thank|imagine|suppose
         |if\ you[’']re\ eager|you\ can\ skip)\b
-    | \b(?:(?:the\ following|as\ follows)(?!.*:\ )|(?:below|above)(?!\ (?:the|an?|\d+)\ )
+    """,
+    re.X,
+)
+_SAYS_NOTHING = re.compile(
+    r"""
+    [ (](?:(?:the\ following|as\ follows)(?!.*:\ )|(?:below|above)(?!\ (?:the|an?|\d+)\ )
         |read\ on|subject\ to\ change|make\ sure\ to\ read
         |let[’']s|see\ the|originally\ published|table\ of\ contents|overall\ health|want\ to\ know
-        |similar\ to\ previous\ releases|(?:kep|document)\ (?:is\ written|was|originally))\b
-    | \ (?:which|that|like|by|of|are|is|and|including)$  # a list or code goes on from here
-    | 如下|以下|请参|请阅
+        |similar\ to\ previous\ releases|(?:kep|document)\ (?:is\ written|was|originally)
+        |(?:which|that|like|by|of|are|is|and|including)$  # a list or code goes on from here
+    )\b
     """,
     re.X,
 )
 # A KEP's talk of its own scope, and of other KEPs.
 _PAPERWORK = re.compile(
-    r"(?:KEP|proposal|enhancement|[Ww]e) (?:does|do|will|is) not|of scope|non-goal|follow-up"
-    r"|(?:[Ww]e|will)(?: only)? focus on|work was done|^You can enable|[( ]enabled by default"
-    r"|(?:parent|[Oo]ther|previous|separate) KEP|^This KEP is |^(?:The |In )?(?:KEP[- ]?#?|#)\d"
+    r"[ (](?:(?:KEP|proposal|enhancement|[Ww]e) (?:does|do|will|is) not|of scope|non-goal|follow-up"
+    r"|(?:[Ww]e|will)(?: only)? focus on|work was done|enabled by default"
+    r"|(?:parent|(?:an)?[Oo]ther|previous|separate) KEP)"
 )
+_OPENS_WITH_PAPERWORK = re.compile(r"You can enable|This KEP is |(?:The |In )?(?:KEP[- ]?#?|#)\d")
 _POST = r"blog|post|article|guide|spotlight|interview|edition|tutorial"
 _THING = r"kep|proposal|enhancement|feature|functionality|release|doc|document"
 _SUBJECT = rf"(?:new |alpha |beta |kubernetes )?(?:{_THING}|{_POST})\b"
@@ -117,14 +123,10 @@ _REFERS_BACK = re.compile(
     rf"\b(?:this|these|those|such)\b(?! (?:{_SUBJECT}|as\b|that\b|sig\b|year|week|month))"
     r"|\b(?:that|them)[,.:]|\balso\b|\b(?:at|by|for|from|of|on|to|with) that\b"
     r"|\bthat (?:very|gap|same|information|problem|transition|change\b|support to|way|use case)"
-    r"|\bthat (?:set of|\w+ field)|\bthe problem\b(?! of| with| that)"
+    r"|\bthat (?:set of|\w+ field)|\bthe problem\b(?! of| with| that)|\b(?<=ing )one (?:from|with|for|in)\b"
 )
 _BACKGROUND = re.compile(
     r"(?:while|although|despite|previously|before|up to|until|by default|in the past|for years|when|since)\b"
-)
-_ENABLING = _words("allow allows allowing enables enabling let lets helps makes ensures can")
-_LETS = re.compile(
-    r"\b(?:allows?|allowing|enables|enabling) (?:\S+ ){1,5}to |\b(?:lets?|helps|ensures|can now|makes it) "
 )
 _DEFINED = re.compile(r"([^,(]{2,60}?)(?: \([^)]+\))? (?:is an?|are a|provides an?|lets|allows|enables) ")
 
@@ -139,6 +141,8 @@ class Sentence:
         clean = text.isascii() and "[" not in text and " ." not in text
         self.original = text if clean else _LEFTOVER.sub(r"\1", text)
         self.text = without_aside(self.original)
+        if not in_kep:
+            self.text = without_gap(self.text)
         lasting = without_occasion(self.text) if in_kep else self.text
         self.proposes = in_kep and (lasting != self.text or states_a_change(lasting))
         if self.proposes:
@@ -147,22 +151,25 @@ class Sentence:
         self.words = words_of(self._lower)
         self.versions = versions_in(self._lower)
 
-    @cached_property
+    @property
     def is_statement(self) -> bool:
         """A whole sentence that says something, and does not only ask or point elsewhere."""
         return (
             len(self.words) >= (3 if self.proposes else 5)
             and not self.text.rstrip("\"'”)").endswith(("?", "？", ":", "：", ",", ";"))
             and not self.text.startswith(("(", "（"))
-            and not _SAYS_NOTHING.search(self._lower)
+            and not _POINTS_AWAY.match(self._lower)
+            and not _MARKUP.search(self._lower)
+            and not _SAYS_NOTHING.search(" " + self._lower)
         )
 
     @property
     def is_lasting(self) -> bool:
         """Not paperwork, nor stages and versions: those go stale, and the card gives the real ones."""
-        return not (self.versions or self.words & STAGES or _PAPERWORK.search(self.text))
+        stale = self.versions or self.words & STAGES
+        return not (stale or _OPENS_WITH_PAPERWORK.match(self.text) or _PAPERWORK.search(" " + self.text))
 
-    @cached_property
+    @property
     def names_its_subject(self) -> bool:
         """Whether it opens with "This feature" or the like."""
         return bool(_OWN_SUBJECT.match(self.original.lower()))
@@ -172,7 +179,7 @@ class Sentence:
         """Whether it makes sense only after the sentence before, as "It is" and "A fix for this issue" do."""
         if len(self.words) < FEW_WORDS and self.refers_back:
             return True
-        return not self.names_its_subject and bool(_CONTINUES.match(self._lower))
+        return bool(_CONTINUES.match(self._lower)) and not self.names_its_subject
 
     @property
     def refers_back(self) -> bool:
@@ -180,21 +187,12 @@ class Sentence:
 
     @property
     def is_background(self) -> bool:
+        """Kept for callers of the first release. The ranking gains nothing from it."""
         return bool(_BACKGROUND.match(self._lower))
 
     @property
     def is_about_the_post(self) -> bool:
         return not self.words.isdisjoint(_SELF) and bool(_ABOUT_THE_POST.search(self._lower))
-
-    @property
-    def says_what_it_does(self) -> bool:
-        """As "lets you" and "allows users to" do."""
-        return not self.words.isdisjoint(_ENABLING) and bool(_LETS.search(self._lower))
-
-    @property
-    def only_enables(self) -> bool:
-        """As "Enables the Foo field" does."""
-        return len(self.text) < 80 and self._lower.startswith("enable") and " to " not in self._lower
 
     def defines(self, topic: frozenset[str]) -> bool:
         """Whether it says what the title's subject is, as in "A sidecar is a container that…"."""

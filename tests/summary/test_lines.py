@@ -6,7 +6,7 @@ from bot._retired.summaries import summarise_kep, summarise_post, summarise_prev
 from bot.sources.anyfile import read_any
 from bot.sources.feed import parse_feed
 from bot.sources.prose.document import read_markdown
-from bot.summary import Summary, best_summary, better_line, shortened
+from bot.summary import Summary, best_summary, shortened
 from bot.text.sentences import first_sentence, sentences
 from tests.shared import AFTER_1_35, BEFORE_1_37, needs_shared
 
@@ -73,15 +73,6 @@ def test_on_by_default_is_kept_only_for_the_posts_own_release(release, kept):
 def test_a_subject_is_not_cut_from_its_verb():
     text = f"The first set of sleep hooks in the kubelet on every node, which {'very ' * 40}old, is slow."
     assert shortened(text, 150).endswith("…")
-
-
-def test_a_doubtful_line_yields_to_its_keps_sentence_and_keeps_the_default():
-    feature = Summary("Lets Pods sleep. It saves memory.", 1)
-    assert (
-        better_line(Summary("Clusters grow. It is on by default.", -2), feature)
-        == "Lets Pods sleep. It is on by default."
-    )
-    assert better_line(Summary(NEWS, 1), feature) == NEWS
 
 
 def test_an_announcement_gives_its_tally():

@@ -1,7 +1,7 @@
 """Ties posts to KEPs and SIGs."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.catalogue.attribution.groups import GroupIndex
@@ -12,14 +12,37 @@ from bot.catalogue.attribution.sigs import post_sigs
 from bot.catalogue.attribution.topics import SigVocabulary
 from bot.model.facts import Group, Kep
 from bot.model.post import Article, Post, PostKind
-from bot.summary import Summary, better_line, preview_line
+from bot.model.version import Version
+from bot.summary import Summary, better_line, preview_line, without_default
+
+_Told = Mapping[tuple[Version | None, int | None], Summary]  # by release and KEP
 
 
 def attribute(articles: Sequence[Article], keps: Sequence[Kep], groups: Sequence[Group]) -> list[Post]:
     """Each article's post, in the same order, with its mentions, KEPs, SIGs and search terms."""
     kep_index, group_index = KepIndex(keps), GroupIndex(groups, keps)
     topics = SigVocabulary(group_index.subprojects)
-    return [_attributed(article, kep_index, group_index, topics) for article in articles]
+    posts = [_attributed(article, kep_index, group_index, topics) for article in articles]
+    told = {
+        (post.release, mention.kep): Summary(mention.summary, mention.summary_score)
+        for post in posts
+        if post.kind is PostKind.ANNOUNCEMENT
+        for mention in post.mentions
+    }
+    return [
+        replace(post, summary=_line(post, article, kep_index, told)) if post.kind is PostKind.POST else post
+        for post, article in zip(posts, articles, strict=True)
+    ]
+
+
+def _line(post: Post, article: Article, keps: KepIndex, told: _Told) -> str:
+    """A post on one feature may take the sentence of its KEP, or of its release's announcement."""
+    if len(post.keps) != 1 or not post.release:
+        return without_default(post.summary)
+    if not (kep := keps.by_number.get(post.keps[0])):
+        return post.summary
+    found = [Summary(kep.summary, kep.readme.summary_score), told.get((post.release, kep.number), Summary())]
+    return better_line(post.title, Summary(post.summary, article.summary_score), kep.title, found)
 
 
 def _attributed(article: Article, keps: KepIndex, groups: GroupIndex, topics: SigVocabulary) -> Post:
@@ -28,9 +51,6 @@ def _attributed(article: Article, keps: KepIndex, groups: GroupIndex, topics: Si
     if post.kind is PostKind.POST or post.release is None:
         numbers = subject_keps(article, post.terms, keps)
         subjects = [keps.by_number[number] for number in numbers if number in keps.by_number]
-        if post.release and len(subjects) == 1:
-            feature = Summary(subjects[0].summary, subjects[0].readme.summary_score)
-            post = replace(post, summary=better_line(Summary(post.summary, article.summary_score), feature))
         return replace(post, keps=numbers, sigs=post_sigs(article, subjects, groups, topics))
     mentions = tuple(
         mention if mention.sigs else replace(mention, sigs=_by_topic(mention.title, keps, groups, topics))

@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from bot.model.post import Article, Post, PostKind
 from bot.sources.prose.announcement import read_claims
+from bot.sources.prose.contents import read_contents
 from bot.sources.prose.document import Passage
 from bot.sources.prose.language import is_readable
 from bot.sources.prose.outline import outline
-from bot.sources.prose.paragraphs import opening_paragraphs
+from bot.sources.prose.paragraphs import paragraphs_of
 from bot.sources.prose.post_kind import kind_of, release_in, release_name
 from bot.sources.prose.post_words import commonest_words
 from bot.sources.prose.references import gate_names, group_names, kep_references, repository
@@ -36,10 +37,10 @@ def read_article(post: Post, passages: Sequence[Passage], description: str = "")
     """`post` holds what is known from outside the text: its key, address, title and date."""
     release = release_in(post.title)
     post = replace(post, release=release)
-    opening = opening_paragraphs(passages, description)
+    sections = outline(passages)
+    opening = paragraphs_of(sections, description)
     readable = is_readable(passages)
     if release and readable:
-        sections = outline(passages)
         kind = kind_of(post.title, sections)
         if kind is not PostKind.POST:
             name = release_name(post.title, release, sections) if kind is PostKind.ANNOUNCEMENT else ""
@@ -50,7 +51,7 @@ def read_article(post: Post, passages: Sequence[Passage], description: str = "")
     keps = Counter(found.number for passage in passages for found in kep_references(passage))
     repos = Counter(filter(None, (repository(link.url) for passage in passages for link in passage.links)))
     gates = Counter(name for passage in passages for name in gate_names(passage))
-    own = post_line(post.title, opening)
+    own = post_line(post.title, opening, read_contents(post.title, sections))
     return Article(
         replace(post, summary=own.text),
         summary_score=own.score,

@@ -27,7 +27,7 @@ def names_no_feature(heading: str) -> bool:
     return not any(letter.isalpha() for letter in _GROUPING_WORDS.sub("", without_stage_words(heading)))
 
 
-@dataclass
+@dataclass(eq=False)
 class Section:
     heading: Passage
     parent: "Section | None"

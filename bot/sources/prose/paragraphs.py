@@ -6,16 +6,17 @@ from itertools import groupby, islice
 from operator import attrgetter
 
 from bot.sources.prose.document import Passage
-from bot.sources.prose.outline import outline
+from bot.sources.prose.outline import Section, outline
 from bot.summary import Origin, Paragraph, with_items
 from bot.summary.sentence import is_prose
 
 _SECTIONS = 8
 _PARAGRAPHS = 8  # of a section
 _NEWS = re.compile(
-    r"\b(?:new|introducing|solution|announc\w+|changed?|changes|changing|highlights|benefits|enter|tl;?dr|summary)\b",
+    r"\b(?:new|solution|announc\w+|changed?|changes|changing|highlights|benefits|tl;?dr|summary)\b",
     re.I,
 )
+_SUBJECT = re.compile(r"(?:what(?: is| are|.s)(?! ne[wx])|introducing|enter|about)\b", re.I)
 _BACKGROUND = re.compile(
     r"\b(?:background|motivation|problems?|challenges?|history|context|why|understanding|recap|limitations)\b",
     re.I,
@@ -24,8 +25,12 @@ _BACKGROUND = re.compile(
 
 def opening_paragraphs(passages: Sequence[Passage], description: str = "") -> list[Paragraph]:
     """`description` is the author's own teaser, if there is one."""
+    return paragraphs_of(outline(passages), description)
+
+
+def paragraphs_of(sections: Sequence[Section], description: str = "") -> list[Paragraph]:
     found = [(Origin.TEASER, " ".join(description.split()))]
-    for section in outline(passages)[:_SECTIONS]:
+    for section in sections[:_SECTIONS]:
         # What comes first is the lead, whatever its heading.
         origin = _origin(section.heading.text) if len(found) > 1 else Origin.POST
         found += [(origin, text) for text in islice(_prose(section.body), _PARAGRAPHS) if is_prose(text)]
@@ -33,6 +38,8 @@ def opening_paragraphs(passages: Sequence[Passage], description: str = "") -> li
 
 
 def _origin(heading: str) -> Origin:
+    if _SUBJECT.match(heading) and not _BACKGROUND.search(heading):
+        return Origin.POST_SUBJECT
     if _BACKGROUND.search(heading):
         return Origin.POST_BACKGROUND
     return Origin.POST_NEWS if _NEWS.search(heading) else Origin.POST_BODY
