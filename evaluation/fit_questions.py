@@ -32,7 +32,7 @@ from bot.model.sig_names import NICKNAMES
 from bot.search import Index
 from evaluation.question_examples import CLUSTER, FOLDER, Example, examples, written
 
-_VARIANTS = 7
+_VARIANTS = 9
 _LEAST_WEIGHT = 2  # in the file's unit; dropping less halves the file
 # Nobody marked the subjects of these, so they teach the tagger nothing.
 _UNMARKED = (Kind.NAME, Kind.DESCRIBED, Kind.HOWTO, Kind.OFFTOPIC)
@@ -60,15 +60,13 @@ def prepared() -> tuple[Vocabulary, Classifier, list[Example], Clues]:
     clues, roles = [], []
     for case, cut in zip(cases, tokens, strict=True):
         if case.label not in _UNMARKED:
-            clues += role_clues(case.text, cut, index, vocabulary)
+            clues += role_clues(case.text, cut, index)
             roles += [case.role_at(token.start) for token in cut]
     tagger = _trained(
         clues, roles, LogisticRegression(C=0.5, fit_intercept=False, max_iter=300), least_uses=3
     )
     assert set(tagger.labels) == set(Role)
-    sentences = (
-        with_roles(case.text, cut, index, vocabulary, tagger) for case, cut in zip(cases, tokens, strict=True)
-    )
+    sentences = (with_roles(case.text, cut, index, tagger) for case, cut in zip(cases, tokens, strict=True))
     return vocabulary, tagger, cases, [kind_clues(sentence) for sentence in sentences]
 
 
@@ -81,7 +79,7 @@ def _vocabulary(names: Sequence[str]) -> Vocabulary:
 
 
 def _regression() -> LogisticRegression:
-    return LogisticRegression(C=3, fit_intercept=False, max_iter=300)
+    return LogisticRegression(C=1.5, fit_intercept=False, max_iter=300)
 
 
 def _trained(clues: Clues, labels: Sequence[str], model: LogisticRegression, least_uses: int) -> Classifier:

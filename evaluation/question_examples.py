@@ -8,13 +8,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from bot.commands.understanding.roles import Role
 from bot.commands.understanding.tokens import spaced
 from bot.model.catalogue import Catalogue
 from bot.search import Index
-from bot.text.words import STOP_WORDS, split_words
+from bot.text.words import FILLER_WORDS, STOP_WORDS, split_words
 from evaluation.search import OWN_CASES, TUNING, TUNING_DESCRIPTIONS, read_cases
 
 FOLDER = OWN_CASES / "question-examples"
@@ -75,10 +76,16 @@ def examples(catalogue: Catalogue, index: Index, variants: int) -> Iterator[Exam
     )
     unnamed = [term for term in chance.sample(terms, 1500) if not index.names_with(term)]
     strange = [*fillers["strange words"] * 6, *unnamed]
+    fillers["topics"] = [*fillers["topics"] * 6, *chance.sample(_title_phrases(catalogue), 400)]
     yield from _names()
     for label, line in written():
         for variant in range(variants):
-            marked = _filled(line, chance, fillers, names, catalogue)
+            where = (
+                chance.choice([" on $v", " on $c $v", " on $c", *[""] * 9])
+                if variant and label == "howto"
+                else ""
+            )
+            marked = _filled(line + where, chance, fillers, names, catalogue)
             if variant and label not in _WITHOUT_CONTEXT:
                 marked = _with_context(marked, chance, fillers)
             if variant and chance.random() < 0.4 and len(line.split()) > 2:
@@ -86,6 +93,18 @@ def examples(catalogue: Catalogue, index: Index, variants: int) -> Iterator[Exam
             if variant and chance.random() < 0.2:
                 marked = _with_typo(marked, chance)
             yield Example(label, line, spaced(marked))
+
+
+def _title_phrases(catalogue: Catalogue) -> list[str]:
+    """The runs of up to four telling words in the titles of posts."""
+    runs = (
+        list(run)
+        for post in catalogue.posts
+        for part in re.split(r"[^a-z -]+", post.title.lower())
+        for is_filler, run in groupby(part.split(), lambda word: word in FILLER_WORDS or len(word) < 3)
+        if not is_filler
+    )
+    return sorted({" ".join(run) for run in runs if len(run) <= 4})
 
 
 def _sections(path: Path) -> dict[str, list[str]]:

@@ -67,6 +67,8 @@ def is_a_sentence(command: Command, text: str) -> bool:
         return not is_pasted and words[0] in ("if", "whether", "removed", "that", "which", "what", "is")
     if command.name == "release" and words[0] == "notes":
         return any(version.patch for version in Version.find_all(text))
+    if command.name == "list" and "cves" in words:  # It would be read as SIG Security.
+        return True
     if command.name == "help":
         return words[0] not in (*BY_NAME, "skew", "stages") and len(words) > 1
     small = STOP_WORDS.intersection("what" if word.startswith("what") else word for word in words)
@@ -75,9 +77,13 @@ def is_a_sentence(command: Command, text: str) -> bool:
 
 def was_refused_as_a_sentence(command: Command, text: str, refusal: Refusal) -> bool:
     """Such as "upgrade to 1.35", or "release date of 1.37", whose "date" is no SIG."""
-    if isinstance(refusal, UnknownSig) and refusal.typed.lower() in trained().vocabulary.counts:
+    known = trained().vocabulary.counts
+    if isinstance(refusal, UnknownSig) and (
+        refusal.typed.lower() in known or (command.name == "sig" and Version.parse(refusal.typed))
+    ):
         return True
-    goes_on = [word.lower() for word in split_words(text)[1:2]] in (["to"], ["from"], ["for"], ["of"])
+    second, *more = [word.lower() for word in split_words(text)[1:]] or [""]
+    goes_on = second in ("to", "from", "for", "of") or (second in known and len(more) > 3)
     return is_a_sentence(command, text) or (goes_on and command.name == "upgrade")
 
 

@@ -13,11 +13,11 @@ from bot.commands import (
     cves,
     digest,
     feature,
-    feature_questions,
     lifetime,
     listing,
     notes,
     offers,
+    openings,
     posts,
     registry,
     release,
@@ -39,6 +39,7 @@ from bot.search import Found
 from bot.text.words import split_words
 
 _NAME_LIKE = 0.5
+_FATE = re.compile(r"\b(?:retir|deprecat|remov|archiv|migrat)\w+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +62,9 @@ def route(request: Request, question: Question) -> Route:
         case Kind.VERSIONS if target.saved and not version:
             return Route(f"versions {target.name}", partial(versions.of_cluster, request, target.saved))
         case Kind.VERSIONS:
-            command = _command("versions", target.provider, *(each.release for each in question.versions))
+            command = _command(
+                "versions", target.provider, *dict.fromkeys(each.release for each in question.versions)
+            )
             return Route(
                 command, lambda: target.guard(versions.answer(request, question.versions, target.provider))
             )
@@ -85,9 +88,7 @@ def route(request: Request, question: Question) -> Route:
                 command, partial(notes.answer, request, version, question.sigs, question.subject.split())
             )
         case Kind.POSTS:
-            words = _command(*question.versions, question.subject)
-            command = _command("posts", words or (question.sigs and _command("sig", *question.sigs)))
-            return Route(command, partial(posts.answer, request, words, () if words else question.sigs))
+            return _posts(request, question)
         case Kind.DIGEST:
             command = _command("digest", *question.sigs, question.since and f"since {question.since}")
             return Route(command, partial(digest.answer, request, question.sigs, question.since))
@@ -132,7 +133,7 @@ def _of_a_subject(request: Request, question: Question, target: Target) -> Route
     if not subject:
         return Route("feature", partial(_refuse, Refusal("Say which feature you mean.", usage=True)))
     match = index.match(subject)
-    found = feature_questions.retirement_of(question, index.decide(match))
+    found = openings.retirement_of(question, index.decide(match))
     is_named = bool(match.features) and match.likeness >= _NAME_LIKE
     is_a_thing = subject.startswith("--") or "/v" in subject or question.kind is Kind.PRESENT
     if (is_a_thing or not found.winner) and (things := _things(request, subject)):
@@ -143,12 +144,12 @@ def _of_a_subject(request: Request, question: Question, target: Target) -> Route
         and not is_named
         and _is_in_a_title(subject, (post.title for post in index.posts(subject)))
     ):
-        return Route(f"posts {subject}", partial(posts.answer, request, subject))
+        return _posts(request, question)
     if not found.winner and not found.candidates:
         found = Found(None, index.described(request.text))
     words = found.winner.id if found.winner and match.features[:1] != (found.winner,) else subject
     command = _command("feature", words, target.words)
-    return Route(command, partial(feature_questions.answer, request, question, target, found))
+    return Route(command, partial(openings.feature_answer, request, question, target, found))
 
 
 def _things(request: Request, name: str) -> list[Lifetime]:
@@ -167,6 +168,16 @@ def _is_in_a_title(subject: str, titles: Iterable[str]) -> bool:
     return any(set(split_words(subject)) <= set(split_words(title)) for title in titles)
 
 
+def _posts(request: Request, question: Question) -> Route:
+    """The most that some post has: the subject with its version and its fate, or alone, or cut short."""
+    subject = question.subject
+    fate = _FATE.search(request.text.lower().replace(subject.lower(), ""))
+    tried = (_command(*question.versions, subject, fate and fate[0]), subject, _command(*subject.split()[:2]))
+    words = next((words for words in tried if request.library.index.posts(words)), subject or tried[0])
+    command = _command("posts", words or (question.sigs and _command("sig", *question.sigs)))
+    return Route(command, partial(posts.answer, request, words, () if words else question.sigs))
+
+
 def _upgrade(request: Request, question: Question, target: Target) -> Route:
     if target.saved:
         wanted = question.version
@@ -177,9 +188,7 @@ def _upgrade(request: Request, question: Question, target: Target) -> Route:
     end = question.version or latest_version(request)
     start = question.versions[0] if len(question.versions) > 1 else end.plus(-1)
     command = _command("upgrade", target.provider, start, end, *question.sigs)
-    return Route(
-        command, partial(upgrade.answer, request, start, end, question.sigs, provider=target.provider)
-    )
+    return Route(command, partial(openings.upgrade_answer, request, question, start, end))
 
 
 def _features(request: Request, question: Question) -> Route:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.commands import feature
 from bot.commands.conversation import Conversation, Turn, choices_in
 from bot.commands.question_routes import Route, route
 from bot.commands.refusals import refused
@@ -12,7 +13,9 @@ from bot.commands.saved_clusters import nameable
 from bot.commands.understanding.question import Kind, Question
 from bot.commands.understanding.reader import QuestionReader, Reading
 from bot.model.exchange import Reply
+from bot.search import Found
 
+_NEAREST = 3
 # The commands that a follow-up can build on.
 _KIND_OF_COMMAND: dict[str, Kind] = {
     **{kind.value: kind for kind in Kind if kind.value in BY_NAME and kind is not Kind.HELP},
@@ -30,15 +33,21 @@ def read(request: Request, conversation: Conversation) -> Reading:
 def answer(request: Request, reading: Reading, conversation: Conversation) -> Reply:
     question = reading.questions[0]
     first, *rest = [route(request, each) for each in reading.questions]
-    others = list(dict.fromkeys(each.command for each in rest if each.command not in ("", first.command)))
-    if not reading.sure and first.command and others:
-        reply = _readings(request, [first.command, *others])
+    # To search for the whole text is no reading worth showing.
+    readings = (each.command for each in rest if request.text.strip("?!. ") not in each.command)
+    others = [command for command in dict.fromkeys(readings) if command not in ("", first.command)]
+    if not reading.sure and others:
+        reply = _readings(request, list(filter(None, [first.command, *others])))
         conversation.keep(Turn(choices=choices_in(reply)))
     else:
         reply = _with_small_print(request, _run(request, first), first.command, others)
+        if not first.command and any(each.kind is Kind.DESCRIBED for each in reading.questions):
+            reply = _with_nearest_features(request, reply)
         # After small talk the conversation goes on, but "yes" no longer takes up an offer.
         turn = Turn(question, choices=choices_in(reply), offer=reply.data.get("offer", ""))
-        conversation.keep(turn if first.command else replace(conversation.last(), offer=""))
+        conversation.keep(
+            turn if first.command else replace(conversation.last(), offer="", choices=turn.choices)
+        )
     names_a_cluster = any(each.cluster for each in reading.questions) and not request.caller.place
     return replace(reply, personal=reply.personal or names_a_cluster)
 
@@ -64,12 +73,24 @@ def _run(request: Request, found: Route) -> Reply:
 
 def _with_small_print(request: Request, reply: Reply, command: str, others: Sequence[str]) -> Reply:
     data = {**reply.data, "understood": command or None}
-    if not command or "offer" in data:
-        return replace(reply, data=data)
     others = [other for other in others if not BY_NAME[other.partition(" ")[0]].writes]
+    if "offer" in data or not (command or (others and not reply.ok)):
+        return replace(reply, data=data)
     note = request.reply("understood", command=command, others=others).message
     return replace(
         reply, message=replace(reply.message, blocks=reply.message.blocks + note.blocks), data=data
+    )
+
+
+def _with_nearest_features(request: Request, reply: Reply) -> Reply:
+    """A symptom may be a plea for help, or the very thing that a feature cures. It never gets a card."""
+    if not (nearest := request.library.index.described(request.text)[:_NEAREST]):
+        return reply
+    listed = feature.answer(request, request.text, found=Found(None, nearest))
+    return replace(
+        listed,
+        message=replace(listed.message, blocks=reply.message.blocks + listed.message.blocks),
+        data={**reply.data, **listed.data},
     )
 
 

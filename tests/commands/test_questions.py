@@ -177,6 +177,7 @@ _KNOWN = catalogue(KEPS, PAGES)
 _READER = QuestionReader(_KNOWN, Index(_KNOWN), NOW.date())
 _PIECES = [
     "and",
+    "CVE-2025-1234",
     "it",
     "sig",
     "node",

@@ -26,6 +26,7 @@ STAGE_KEYS = {
 THINGS = (Form.API, Form.FLAG, Form.METRIC)
 
 _WITH_RELATIVE_VERSION = (Kind.FEATURE, Kind.FEATURES, Kind.SLIPPED, Kind.CALENDAR, Kind.NOTES, Kind.PRESENT)
+_NEED_SIGS = (Kind.FEATURES, Kind.SIG, Kind.REPORT, Kind.DIGEST)
 _RELATIONS = {
     Relation.LEFT: r"\b(?:out of|leave|left|exit\w*|past|beyond|from) (?:alpha|beta)\b",
     Relation.REACHED: r"\b(?:has|have|did|reached|went|least)\b",
@@ -38,6 +39,14 @@ def named_in(sentence: Sentence, kind: Kind, today: date) -> Question:
     """All that the sentence names, whatever it asks."""
     outside = sentence.outside
     sigs = [(place, sentence.tokens[place].sig) for place in sorted(sentence.sigs)]
+    if not sigs and kind in _NEED_SIGS and all(sentence.tokens[place].sig for place in sentence.subject):
+        sigs = [
+            (place, token.sig)
+            for place, token in enumerate(sentence.tokens)
+            if token.sig and (place in sentence.subject or kind is Kind.SIG)
+        ]
+    # "Windows nodes" are SIG Windows' alone.
+    sigs = [(place, sig) for place, sig in sigs if sig != "node" or (place - 1, "windows") not in sigs]
     spelt_out = [sig for place, sig in sigs if place and sentence.tokens[place - 1].key == "sig"]
     # Beside "SIG Storage", "our nodes" names no SIG, but "and node" does.
     if spelt_out and kind not in (Kind.FOLLOW, Kind.STOP, Kind.DIGEST):
@@ -62,6 +71,9 @@ def question_of(sentence: Sentence, kind: Kind, ask: Ask, catalogue: Catalogue, 
     latest = catalogue.latest.version if catalogue.latest else Version(1, 0)
     if not named.versions and kind in _WITH_RELATIVE_VERSION and (meant := relative_version(tokens, latest)):
         named = replace(named, versions=(meant,))
+    # A list has only the features that were removed, and would pass over the APIs and flags in silence.
+    if kind is Kind.FEATURES and named.stage is Stage.REMOVED and named.versions:
+        kind, named = Kind.UPGRADE, replace(named, kind=Kind.UPGRADE)
     match kind:
         case Kind.FEATURE:
             return _about_a_feature(named, sentence, ask)
@@ -70,7 +82,7 @@ def question_of(sentence: Sentence, kind: Kind, ask: Ask, catalogue: Catalogue, 
         case Kind.PRESENT:
             return replace(named, subject=_thing(tokens) or named.subject)
         case Kind.UPGRADE:
-            return replace(named, versions=hop(tokens, latest), sigs=_sigs_to_filter_by(sentence))
+            return _about_an_upgrade(replace(named, versions=hop(tokens, latest)), sentence)
         case Kind.SKEW:
             component, versions = skewed(tokens)
             return replace(named, subject=component, versions=versions)
@@ -78,6 +90,8 @@ def question_of(sentence: Sentence, kind: Kind, ask: Ask, catalogue: Catalogue, 
             return replace(named, subject=_event(tokens))
         case Kind.NOTES:
             return _about_notes(named, tokens, catalogue)
+        case Kind.POSTS:
+            return replace(named, subject=_topic(sentence, catalogue))
         case Kind.DIGEST:
             return replace(named, since=times.since(tokens, today))
         case Kind.FOLLOW | Kind.STOP:
@@ -107,7 +121,7 @@ def _about_a_feature(named: Question, sentence: Sentence, ask: Ask) -> Question:
     tokens, subject = sentence.tokens, named.subject
     if not sentence.match.features:
         numbers = (t.text for t in tokens if t.form in (Form.NUMBER, Form.YEAR) and t.text.isdecimal())
-        subject = next((number for number in numbers if len(number) > 2), subject)
+        subject = next((number for number in numbers if len(number) > 2), subject or _strange_words(sentence))
     if not sentence.match.sure or len(sentence.subject) <= 2:  # A longer name may only hold a flag.
         subject = _thing(tokens) or subject
     # Of two versions, the one in the subject's clause is asked about, and the other is background.
@@ -126,9 +140,48 @@ def _without_places(sentence: Sentence) -> str:
     return " ".join(text.split()).strip("?!. ")
 
 
+def _strange_words(sentence: Sentence) -> str:
+    return " ".join(
+        token.text for token in sentence.tokens if token.is_strange and token.word not in FILLER_WORDS
+    )
+
+
+def _topic(sentence: Sentence, catalogue: Catalogue) -> str:
+    """The subject, with the words beside it for as long as some post's title has them all."""
+    if not sentence.subject:
+        return "" if sentence.sigs else _strange_words(sentence)
+    tokens, titles = sentence.tokens, [post.title.lower() for post in catalogue.posts]
+    places = list(range(sentence.subject[0], sentence.subject[-1] + 1))
+    places = [place for place in places if tokens[place].word not in STOP_WORDS] or places
+    for step in (1, -1):
+        place = (max(places) if step > 0 else min(places)) + step
+        while (
+            0 <= place < len(tokens)
+            and tokens[place].form is Form.WORD
+            and tokens[place].word not in FILLER_WORDS
+        ):
+            words = [tokens[each].text.lower() for each in (*places, place)]
+            if not any(all(word in title for word in words) for title in titles):
+                break
+            places.append(place)
+            place += step
+    return " ".join(tokens[place].text for place in sorted(places))
+
+
 def _thing(tokens: Sequence[Token]) -> str:
     """An API, a flag or a metric."""
     return next((token.text for token in tokens if token.form in THINGS), "")
+
+
+def _about_an_upgrade(named: Question, sentence: Sentence) -> Question:
+    keys = {token.key for token in sentence.tokens}
+    named = replace(named, sigs=_sigs_to_filter_by(sentence))
+    if keys & {"skip", "straight", "direct"}:
+        return replace(named, ask=Ask.SKIP)
+    removed = keys & {"api", "flag", "metric"}
+    if len(removed) == 1 and keys & {"remov", "drop", "away"} and not keys & {"deprec", "renam", "break"}:
+        return replace(named, ask=Ask.REMOVALS, subject=removed.pop())
+    return named
 
 
 def _sigs_to_filter_by(sentence: Sentence) -> tuple[str, ...]:
@@ -166,6 +219,8 @@ def _about_notes(named: Question, tokens: Sequence[Token], catalogue: Catalogue)
         patches = (notes.version for notes in catalogue.changelogs if notes.version.release == version)
         version = max(patches, default=version)
     subject = " ".join(word for word in named.subject.split() if word.lower() not in FILLER_WORDS)
+    if subject and version and version.patch is None and any(token.key == "version" for token in tokens):
+        subject += " version"
     return replace(named, subject=subject, versions=(version,) if version else ())
 
 

@@ -28,7 +28,7 @@ def guesses(sentence: Sentence, classifier: Classifier) -> list[Guess]:
     by_kind: dict[Kind, float] = defaultdict(float)
     for label, chance in chances.items():
         by_kind[Kind(label.split()[0])] += chance
-    ask = max(Ask, key=lambda ask: chances[f"{Kind.FEATURE} {ask}"])
+    ask = max(Ask, key=lambda ask: chances.get(f"{Kind.FEATURE} {ask}", 0))
     return sorted(
         (Guess(kind, chance, ask) for kind, chance in by_kind.items()), key=lambda each: -each.chance
     )

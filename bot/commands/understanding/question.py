@@ -42,12 +42,14 @@ class Kind(StrEnum):
 
 
 class Ask(StrEnum):
-    """What is asked about a feature."""
+    """What is asked about a feature or an upgrade."""
 
     USE = "use"
     STAGE = "stage"  # whether it is at a stage
     WHEN = "when"
     ABOUT = "about"
+    SKIP = "skip"  # whether an upgrade can skip a version
+    REMOVALS = "removals"  # which APIs, flags or metrics it takes away
 
 
 @dataclass(frozen=True, slots=True)

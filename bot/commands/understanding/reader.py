@@ -13,10 +13,10 @@ from bot.commands.understanding.tokens import Form, spaced, tokenise
 from bot.commands.understanding.weights import trained
 from bot.model.catalogue import Catalogue
 from bot.search import Index
-from bot.text.words import FILLER_WORDS
+from bot.text.words import FILLER_WORDS, split_words
 
 _SURE = 0.35  # below this chance, the readings are offered and none is answered
-_WORTH_OFFERING = 0.12
+_WORTH_OFFERING = 0.1
 _MOST_READINGS = 3
 _A_NAME = 0.75  # the likeness at which the whole text is a feature's name, whatever it looks like
 _BEYOND_DOUBT = 0.9
@@ -45,6 +45,8 @@ class QuestionReader:
         likeliest = _possible(guesses(sentence, trained().kinds), sentence)
         if self._is_a_name(sentence, likeliest[0]):
             return Reading()
+        if _is_more_likely_described(likeliest, sentence):
+            likeliest = [Guess(Kind.DESCRIBED, 1.0, Ask.ABOUT)]
         offered = [
             likeliest[0],
             *(each for each in likeliest[1:_MOST_READINGS] if each.chance >= _WORTH_OFFERING),
@@ -64,7 +66,7 @@ class QuestionReader:
     def _sentence(self, text: str) -> Sentence:
         weights, text = trained(), spaced(text)
         tokens = tokenise(text, self.catalogue, self.index, weights.vocabulary, self.clusters)
-        return with_roles(text, tokens, self.index, weights.vocabulary, weights.roles)
+        return with_roles(text, tokens, self.index, weights.roles)
 
     def _is_a_name(self, sentence: Sentence, guess: Guess) -> bool:
         """Whether the text has no question around it, and so gets what `feature` gives."""
@@ -84,6 +86,17 @@ class QuestionReader:
         if guess.kind is Kind.FEATURE and whole.features[:1] == sentence.match.features[:1]:
             return False
         return whole.sure and whole.likeness >= _A_NAME and (guess.chance < _BEYOND_DOUBT or len(telling) > 2)
+
+
+def _is_more_likely_described(likeliest: list[Guess], sentence: Sentence) -> bool:
+    """A word or two of a description can find the wrong card, so only a whole name outweighs the doubt."""
+    described = sum(guess.chance for guess in likeliest if guess.kind is Kind.DESCRIBED)
+    is_a_name = (
+        sentence.match.sure
+        and sentence.match.likeness >= _A_NAME
+        and len(split_words(sentence.subject_text)) > 1
+    )
+    return likeliest[0].kind is Kind.FEATURE and described >= 2 * _WORTH_OFFERING and not is_a_name
 
 
 def _possible(guessed: list[Guess], sentence: Sentence) -> list[Guess]:

@@ -8,7 +8,7 @@ from enum import StrEnum
 from itertools import groupby
 
 from bot.commands.understanding.tokens import Form, Token
-from bot.commands.understanding.weights import Classifier, Vocabulary
+from bot.commands.understanding.weights import Classifier
 from bot.search import Index, Match
 from bot.text.words import FILLER_WORDS, STOP_WORDS
 
@@ -52,27 +52,23 @@ class Sentence:
         return [token for place, token in enumerate(self.tokens) if place not in self.subject]
 
 
-def with_roles(
-    text: str, tokens: Sequence[Token], index: Index, vocabulary: Vocabulary, tagger: Classifier
-) -> Sentence:
-    chances = [tagger.chances(clues) for clues in role_clues(text, tokens, index, vocabulary)]
+def with_roles(text: str, tokens: Sequence[Token], index: Index, tagger: Classifier) -> Sentence:
+    chances = [tagger.chances(clues) for clues in role_clues(text, tokens, index)]
     subject, match = _subject(tokens, [each[Role.SUBJECT] for each in chances], index)
     sigs = frozenset(
         place
         for place, (token, chance) in enumerate(zip(tokens, chances, strict=True))
-        if token.sig and place not in subject and chance[Role.SIG] > chance[Role.OTHER] / 3
+        if token.sig
+        and place not in subject
+        and (chance[Role.SIG] > chance[Role.OTHER] / 3 or (place and tokens[place - 1].word == "sig"))
     )
     return Sentence(text, tokens, subject, match, sigs)
 
 
-def role_clues(
-    text: str, tokens: Sequence[Token], index: Index, vocabulary: Vocabulary
-) -> Iterator[list[str]]:
+def role_clues(text: str, tokens: Sequence[Token], index: Index) -> Iterator[list[str]]:
     """For each token. A word that questions do not use is known only by how the features use it."""
     names = [index.names_with(token.text) if _may_name(token) else set() for token in tokens]
-    keys = [
-        token.key if token.form is not Form.WORD or token.key in vocabulary.stems else "?" for token in tokens
-    ]
+    keys = ["?" if token.is_strange else token.key for token in tokens]
     sorts = [_sort(*each, index) for each in zip(tokens, keys, names, strict=True)]
 
     def near(values: Sequence[str], place: int, step: int) -> str:
@@ -162,14 +158,15 @@ def _subject(tokens: Sequence[Token], chances: Sequence[float], index: Index) ->
     pieces = tuple(
         place
         for place, token in enumerate(tokens)
-        if chances[place] > _POSSIBLE_PIECE
+        if (chances[place] > _POSSIBLE_PIECE or token.is_strange)
         and token.word not in FILLER_WORDS
         and index.names_with(token.text)
     )
-    if runs and len(pieces) > 1 and not set(pieces) <= set(runs[0][1]):
-        runs.append((runs[0][0] - _FOR_BEING_WHOLE, pieces))
-    if runs and (whole := _whole_name(tokens, runs[0][1], index)) != runs[0][1]:
-        runs.append((runs[0][0] + _FOR_BEING_WHOLE, whole))
+    worth, likeliest = runs[0] if runs else (_LEAST_WORTH, ())
+    if len(pieces) > 1 and not set(pieces) <= set(likeliest):
+        runs.append((max(worth - _FOR_BEING_WHOLE, _LEAST_WORTH), pieces))
+    if likeliest and (whole := _whole_name(tokens, likeliest, index)) != likeliest:
+        runs.append((worth + _FOR_BEING_WHOLE, whole))
     for worth, run in runs:
         if worth + _FOR_A_WINNER + _FOR_LIKENESS <= best_worth:
             continue

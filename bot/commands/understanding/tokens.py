@@ -15,6 +15,7 @@ from bot.text.words import STOP_WORDS, stems
 
 _MOST_TOKENS = 60
 _LONGEST_SIG = 3  # words
+_SIGS_ONLY_BY_TITLE = ("api", "cve", "releas")  # far more often they are plain words
 _COMMON = 4  # READMEs have typos of their own, so a word in fewer may still be one
 _FIRST_OF_TWO_DIGITS = 10  # "containerd 1.7" and "Gateway API 1.5" name no Kubernetes version
 
@@ -54,6 +55,8 @@ _TOKEN = re.compile(
     | (?P<pause>[.,;:?!()\n]|\s-+\s|--)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_FIELD = re.compile(r"\b[a-z]+[A-Z]\w*$")
+_VALUE = re.compile(r" ?[A-Z][a-z]+[A-Z]")
 _GLUED_VERSION = re.compile(r"(?<=[a-z][a-uw-z]|8s)(?=1\.\d\d)", re.I)
 _COMMA_VERSION = re.compile(r"(?<![\d.,])1,(?=[1-9]\d\b)")
 
@@ -66,6 +69,7 @@ class Token:
     form: Form = Form.WORD
     word: str = ""  # in lower case, without apostrophes, and with a slip mended
     key: str = ""  # what the classifiers see: a word's stem, or else the form
+    is_strange: bool = False  # a word that the questions of the examples do not use
     version: Version | None = None
     sig: str = ""  # the SIG that it could name, perhaps with its neighbours
 
@@ -88,7 +92,9 @@ def tokenise(
         elif token.form is Form.WORD:
             word = _mended(token, index, vocabulary)
             token = replace(token, word=word, form=Form.PROVIDER if provider_named(word) else Form.WORD)
-        tokens.append(replace(token, key=stems([token.word])[0] if token.form is Form.WORD else token.form))
+        key = stems([token.word])[0] if token.form is Form.WORD else token.form
+        is_strange = token.form is Form.WORD and key not in vocabulary.stems
+        tokens.append(replace(token, key=key, is_strange=is_strange))
         if len(tokens) == _MOST_TOKENS:
             break
     return list(_with_sigs(tokens, catalogue))
@@ -105,7 +111,10 @@ def _cut(text: str) -> Iterator[Token]:
     for match in _TOKEN.finditer(text):
         name = match.lastgroup or ""
         if name == "pause":
-            clause += 1
+            # The colon of "trafficDistribution: PreferSameZone" ends nothing.
+            clause += not (
+                match[0] == ":" and _FIELD.search(text, 0, match.start()) and _VALUE.match(text, match.end())
+            )
         elif name == "arrow":
             yield Token(match[0], match.start(), clause, word="to")
         else:
@@ -137,11 +146,19 @@ def _mended(token: Token, index: Index, vocabulary: Vocabulary) -> str:
 
 def _with_sigs(tokens: list[Token], catalogue: Catalogue) -> Iterator[Token]:
     """The longest run of words wins: "cluster lifecycle" is one SIG."""
+    before = ""
     while tokens:
         for count in range(min(_LONGEST_SIG, len(tokens)), 0, -1):
             run = tokens[:count]
             are_words = all(token.form is Form.WORD for token in run) and run[-1].word not in ("s", "ing")
             if sig := sig_named("".join(token.word for token in run), catalogue) if are_words else None:
                 break
+        if (
+            count == 1
+            and run[0].key in _SIGS_ONLY_BY_TITLE
+            and not {before, *(t.key for t in tokens[1:2])} & {"sig", "team"}
+        ):
+            sig = None
+        before = run[-1].key
         yield from (replace(token, sig=sig) if sig else token for token in run)
         tokens = tokens[count:]

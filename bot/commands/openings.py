@@ -1,22 +1,24 @@
-"""A question about one feature: its card, which opens with the answer to what was asked."""
+"""A feature's card or an upgrade's brief, made to open with the answer to what was asked."""
 
 from dataclasses import replace
 
 from bot.answers.card import card_for
 from bot.answers.stage_answer import Relation, arrival, has_stage
-from bot.commands import feature
+from bot.commands import feature, lifetime, upgrade
+from bot.commands.release_words import latest_version
 from bot.commands.request import Request
 from bot.commands.target import Target
 from bot.commands.understanding.question import Ask, Question
 from bot.message import Kind, Message, Span
 from bot.model.exchange import Reply
-from bot.model.version import Stage
+from bot.model.version import Stage, Version
 from bot.search import Found
+from bot.text.words import FILLER_WORDS, split_words
 
 _RETIRED = (Stage.DEPRECATED, Stage.REMOVED)
 
 
-def answer(request: Request, question: Question, target: Target, found: Found) -> Reply:
+def feature_answer(request: Request, question: Question, target: Target, found: Found) -> Reply:
     reply = feature.answer(request, question.subject, target, found=found, yes_or_no=question.ask is Ask.USE)
     if not found.winner or not request.catalogue.latest:
         return reply
@@ -51,6 +53,26 @@ def retirement_of(question: Question, found: Found) -> Found:
     if question.stage not in _RETIRED or not retiring:
         return found
     return Found(retiring[0], tuple(each for each in features if each is not retiring[0]))
+
+
+def upgrade_answer(request: Request, question: Question, start: Version, end: Version) -> Reply:
+    reply = upgrade.answer(request, start, end, question.sigs, provider=question.provider)
+    steps = [start.plus(step) for step in range(end.minor - start.minor + 1)]
+    if question.ask is Ask.SKIP and len(steps) > 2:
+        return _opened(reply, request.reply("no_skipping", steps=steps).message, joined=False)
+    if question.ask is Ask.REMOVALS and len(steps) == 2 and end.release <= latest_version(request):
+        removals = lifetime.removed(request, end, question.subject)
+        return replace(removals, data={**reply.data, **removals.data})
+    # "Do I need containerd 2?" is answered by the brief's one line on containerd.
+    words = [word for word in split_words(question.subject) if word not in FILLER_WORDS and word.isalpha()]
+    lines = [
+        b
+        for b in reply.message.blocks
+        if b.kind is Kind.ITEM and words and set(words) <= set(split_words(b.text))
+    ]
+    if len(lines) == 1:
+        return _opened(reply, Message((replace(lines[0], kind=Kind.PARAGRAPH),)), joined=False)
+    return reply
 
 
 def _opened(reply: Reply, opening: Message, *, joined: bool) -> Reply:
