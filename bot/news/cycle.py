@@ -80,11 +80,9 @@ def deadlines(catalogue: Catalogue, today: date) -> list[Change]:
 
 
 def deadlines_between(catalogue: Catalogue, start: datetime, end: datetime) -> list[Change]:
-    return [
-        one
-        for one in _calendar(catalogue).values()
-        if one.starts and one.ends and start < one.ends and one.starts <= end
-    ]
+    """None from the bundled snapshot, whose dates may have moved since."""
+    known = () if catalogue.bundled_on else _calendar(catalogue).values()
+    return [one for one in known if one.starts and start < one.starts <= end]
 
 
 def moved_deadlines(before: Catalogue, after: Catalogue, today: date) -> Iterator[Change]:

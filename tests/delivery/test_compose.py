@@ -74,7 +74,10 @@ def test_the_release_comes_first_then_what_needs_attention_then_each_sig():
 
 def test_one_event_appears_once():
     said = text(digest("node"))
-    assert "• Stable: Widgets (KEP-1), locked on\n  Blog: Widgets go GA\n  Nodes boot faster.\n" in said
+    assert (
+        "SIG Node\n• Stable: Widgets (KEP-1), locked on\n  Blog: Widgets go GA\n  Nodes boot faster.\n"
+        in said
+    )
     assert (said.count("KEP-1"), said.count("`Widgets`"), said.count("announcement")) == (1, 0, 1)
 
 

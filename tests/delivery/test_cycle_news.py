@@ -229,3 +229,13 @@ def test_a_week_without_merges_shows_those_of_the_cycle_so_far(cycle):
     assert "Merged earlier for v1.35, not yet released:" in said and "/pull/2" in said
     assert "/pull/2" in cycle.say(re.findall(r"All merges: `(.*)`", said)[0])
     assert "/pull/" not in cycle.say("digest since 2026-01-14")
+
+
+def test_a_whole_day_is_told_once_and_never_shifted_by_a_zone(cycle):
+    cycle.freeze_on("Monday 26th January 2026")
+    cycle.poll(days=9)
+    cycle.follow("U1", "node", schedule=Schedule(zone="America/Los_Angeles"))
+    cycle.now += timedelta(days=1)
+    assert deadlines_told(cycle, 3) == [(20, "planned for Mon 26 Jan.")]
+    cycle.draft(flag(2), flag(3))
+    assert (deadlines_told(cycle, 7), cycle.pulls("U1")) == ([], [[], [3]])
