@@ -31,6 +31,7 @@ from bot.model.exchange import Reply
 from bot.model.subscription import Destination
 from bot.sources.load import read_mirror
 from bot.store.database import open_store
+from evaluation import search
 from evaluation.search import OWN_CASES, Row
 
 _LEAD = 300
@@ -126,7 +127,22 @@ def measure(catalogue: Catalogue, cases: Path) -> list[Row]:
         for label, path in files.items():
             asked = read_cases(path)
             rows += rows_for(label, asked, ask_each(core, [case.question for case in asked]))
+        rows += _descriptions_in_chat(core)
     return rows
+
+
+def _descriptions_in_chat(core: ChatCore) -> Iterator[Row]:
+    """With no `feature` before them, so that each must also be told from a how-to."""
+    seen = [*search.read_cases(search.TUNING), *search.read_cases(search.TUNING_DESCRIPTIONS)]
+    cases = search.without_near_duplicates(search.read_cases(search.HELD_OUT_DESCRIPTIONS), seen)
+    listed = wrong = 0
+    for case, reply in zip(cases, ask_each(core, [case.query for case in cases]), strict=True):
+        card = reply.data.get("feature")
+        first_three = [card] if card else reply.data.get("candidates", [])[:3]
+        is_right = any(str(each["kep"]) in case.answers for each in first_three)
+        listed, wrong = listed + is_right, wrong + bool(card and not is_right)
+    yield "Descriptions as plain messages, held out: in the first three", listed, len(cases)
+    yield "  a wrong card", wrong, len(cases)
 
 
 def main(mirror: Path, files: Sequence[Path], show_misses: bool) -> None:

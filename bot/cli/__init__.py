@@ -21,8 +21,15 @@ def main() -> None:
         # A chat command reads its own words, and is a third quicker without Typer.
         if name in BY_NAME and name == BY_NAME[name].name and {"-h", "--help"}.isdisjoint(words):
             ask(BY_NAME[name], words)
+        if " " in name.strip() or name.endswith("?"):
+            ask(None, arguments)
         from bot.cli.program import app
 
+        own = {each.name or getattr(each.callback, "__name__", "") for each in app.registered_commands}
+        # A question without its quotes. Fewer words, or an option, are more likely a mistyped command.
+        plain = [word for word in arguments if word not in ("--json", "--markdown")]
+        if name not in own and len(plain) > 2 and not any(word.startswith("-") for word in plain):
+            ask(None, arguments)
         app(arguments, prog_name="k8sbot")
     except SetupError as error:
         report_error(str(error), as_json="--json" in arguments)

@@ -179,7 +179,7 @@ def _posts(request: Request, question: Question) -> Route:
 
 
 def _upgrade(request: Request, question: Question, target: Target) -> Route:
-    if target.saved:
+    if target.saved and len(question.versions) < 2:
         wanted = question.version
         command = _command("upgrade", target.saved.cluster.name, wanted and f"to {wanted}", *question.sigs)
         return Route(

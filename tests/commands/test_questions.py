@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.commands.understanding.question import Kind
+from bot.commands.understanding.kinds import Guess
+from bot.commands.understanding.question import Ask, Kind
 from bot.commands.understanding.reader import QuestionReader
 from bot.commands.understanding.weights import trained
 from bot.model.subscription import Destination
@@ -200,3 +201,21 @@ def test_any_text_can_be_read_as_any_kind(pieces, kind):
     earlier = _READER.read_as(kind, text)
     assert earlier.kind is kind
     assert len(_READER.read(text, lambda: earlier).questions) <= 3
+
+
+def test_an_upgrade_starts_from_the_saved_cluster_unless_both_ends_are_named(bot):
+    bot.ask("cluster add quartz 1.31")
+    assert bot.ask("what breaks if we upgrade quartz to 1.33?").data["from"] == "1.31"
+    assert bot.ask("what breaks if we upgrade quartz from 1.33 to 1.34?").data["from"] == "1.33"
+
+
+def test_a_brief_opens_with_the_answer_on_skipping(bot):
+    lead = bot.ask("can I skip 1.33 and go straight from 1.32 to 1.34?").message.blocks[1].text
+    assert lead.startswith("No: the control plane goes one minor version at a time, v1.32 → v1.33 → v1.34.")
+
+
+def test_an_unclear_question_gets_its_readings_and_a_number_picks_one(bot, monkeypatch):
+    torn = [Guess(Kind.VERSIONS, 0.3, Ask.ABOUT), Guess(Kind.FEATURES, 0.25, Ask.ABOUT)]
+    monkeypatch.setattr("bot.commands.understanding.reader._possible", lambda *_: torn)
+    assert bot.ask("so, 1.34 then").data["readings"] == ["versions 1.34", "release 1.34"]
+    assert bot.ask("the second one").data["release"] == "1.34"

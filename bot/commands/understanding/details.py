@@ -176,6 +176,8 @@ def _thing(tokens: Sequence[Token]) -> str:
 def _about_an_upgrade(named: Question, sentence: Sentence) -> Question:
     keys = {token.key for token in sentence.tokens}
     named = replace(named, sigs=_sigs_to_filter_by(sentence))
+    if named.cluster and len({token.version for token in sentence.tokens if token.version}) < 2:
+        named = replace(named, versions=named.versions[-1:])  # It starts from what the cluster runs.
     if keys & {"skip", "straight", "direct"}:
         return replace(named, ask=Ask.SKIP)
     removed = keys & {"api", "flag", "metric"}

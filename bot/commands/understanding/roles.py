@@ -14,6 +14,8 @@ from bot.text.words import FILLER_WORDS, STOP_WORDS
 
 _LONGEST_SUBJECT = 14  # words
 _SEARCHES = 4
+_COMPLETIONS = 3
+_MOST_OF_A_NAME = 0.7  # a likeness
 _POSSIBLE_PIECE = 0.08  # the chance of a word
 # The rest are log-odds, as the worth of a run of words is.
 _LEAST_WORTH = -2.0
@@ -60,7 +62,7 @@ def with_roles(text: str, tokens: Sequence[Token], index: Index, tagger: Classif
         for place, (token, chance) in enumerate(zip(tokens, chances, strict=True))
         if token.sig
         and place not in subject
-        and (chance[Role.SIG] > chance[Role.OTHER] / 3 or (place and tokens[place - 1].word == "sig"))
+        and (chance[Role.SIG] > chance[Role.OTHER] / 3 or _follows_the_word_sig(tokens, place))
     )
     return Sentence(text, tokens, subject, match, sigs)
 
@@ -115,6 +117,10 @@ def role_clues(text: str, tokens: Sequence[Token], index: Index) -> Iterator[lis
             f"ties around {near(ties, place, -1)[-1]}{near(ties, place, 1)[0]} {sort}",
             f"shape {_shape(token, text)}",
         ]
+
+
+def _follows_the_word_sig(tokens: Sequence[Token], place: int) -> bool:
+    return bool(place and tokens[place].sig) and tokens[place - 1].word == "sig"
 
 
 def _may_name(token: Token) -> bool:
@@ -174,14 +180,33 @@ def _subject(tokens: Sequence[Token], chances: Sequence[float], index: Index) ->
         worth += _FOR_A_WINNER * match.sure + _FOR_LIKENESS * match.likeness * (1 if match.sure else 0.3)
         if worth > best_worth:
             best, best_worth = (run, match), worth
-    return best
+    return best if best[1].sure or not best[0] else _completed(tokens, best[0], index) or best
+
+
+def _completed(tokens: Sequence[Token], run: Places, index: Index) -> tuple[Places, Match] | None:
+    """A run that is only a topic, with one more word of its clause that makes it a feature's name."""
+    names = _names_with_all(tokens, run, index)
+    others = [
+        place
+        for place, token in enumerate(tokens)
+        if place not in run and token.clause == tokens[run[0]].clause and token.word not in FILLER_WORDS
+        if names & index.names_with(token.text)
+    ]
+    for place in others[:_COMPLETIONS]:
+        places = tuple(sorted((*run, place)))
+        if (match := index.match(_text_of(tokens, places))).sure and match.likeness >= _MOST_OF_A_NAME:
+            return places, match
+    return None
+
+
+def _names_with_all(tokens: Sequence[Token], run: Places, index: Index) -> set[int]:
+    own = [index.names_with(tokens[place].text) for place in run if _may_name(tokens[place])]
+    return set.intersection(*own or [set()])
 
 
 def _whole_name(tokens: Sequence[Token], run: Places, index: Index) -> Places:
     """The run with the neighbours that stand in one name with it, since a name can hold any word."""
-    ends = {-1: run[0], 1: run[-1]}
-    own = [index.names_with(tokens[place].text) for place in run if _may_name(tokens[place])]
-    names = set.intersection(*own or [set()])
+    ends, names = {-1: run[0], 1: run[-1]}, _names_with_all(tokens, run, index)
     for step in ends:
         for place in range(ends[step] + step, len(tokens) if step > 0 else -1, step):
             token = tokens[place]
@@ -197,7 +222,11 @@ def _whole_name(tokens: Sequence[Token], run: Places, index: Index) -> Places:
 def _likeliest_runs(tokens: Sequence[Token], chances: Sequence[float]) -> list[tuple[float, Places]]:
     odds = [math.log(max(chance, 1e-4) / max(1 - chance, 1e-4)) for chance in chances]
     runs: list[tuple[float, Places]] = []
-    places = (place for place, token in enumerate(tokens) if token.form not in _NEVER_SUBJECT)
+    places = (
+        place
+        for place, token in enumerate(tokens)
+        if token.form not in _NEVER_SUBJECT and not _follows_the_word_sig(tokens, place)
+    )
     # Places that follow each other in one clause.
     for _, group in groupby(enumerate(places), lambda each: (each[1] - each[0], tokens[each[1]].clause)):
         stretch = [place for _, place in group]
