@@ -34,7 +34,7 @@ lint: $(VENV)/installed
 	touch $@
 
 test-matrix: $(VENV)/installed .venv-synapse/installed
-	$(BIN)/pytest -m matrix tests/chat/matrix
+	$(BIN)/pytest -m matrix tests/chat/matrix tests/released
 
 test-postgres: $(VENV)/installed
 	$(BIN)/pytest -m postgres

@@ -67,8 +67,8 @@ def _grouped(
             if source.succeeded
             else "unread"
         )
-        ages = (moment and now - moment for moment in (source.succeeded, source.newest_item))
-        groups[_Standing(state, source.error, source.name in frozen, *ages)].append(source.name)
+        read, newest = (now - moment if moment else None for moment in (source.succeeded, source.newest_item))
+        groups[_Standing(state, source.error, source.name in frozen, read, newest)].append(source.name)
     return sorted(groups.items(), key=lambda group: (not (group[0].error or group[0].frozen), group[0].state))
 
 

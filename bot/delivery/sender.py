@@ -123,7 +123,8 @@ class Sender:
                     log.warning("Paused %s on %s: %s", where, name, outcome.reason)
             case Result.UNAUTHORISED:
                 if self._claims.hold(claim, now, now + _UNAUTHORISED_PROBE, unauthorised=True):
-                    log.error("%s refuses the bot, so all its messages wait: %s", name, outcome.reason)
+                    whose = f"{name} {claim.delivery.destination.workspace}".strip()
+                    log.error("%s refuses the bot, so all its messages wait: %s", whose, outcome.reason)
 
 
 def _doubled(first: timedelta, times: int, most: timedelta) -> timedelta:
