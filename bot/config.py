@@ -163,7 +163,8 @@ def _default_data_dir() -> Path:
 
 def _secret(text: str) -> str:
     """A Kubernetes Secret that was made from a file holds that file's bytes."""
-    return _unwrapped(decode(os.fsencode(text)))
+    # The decoder would cost `serve` 38 MB for good, and a token hardly ever needs it.
+    return _unwrapped(text if text.isascii() else decode(os.fsencode(text)))
 
 
 def _header_value(text: str) -> str:

@@ -1,6 +1,7 @@
 """All that there is to say about one feature, gathered for a reader who named it in some way."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -166,7 +167,7 @@ def card_for(feature: Feature, query: str, version: Version | None, catalogue: C
     return Card(
         shown,
         gates,
-        posts=_reading(feature, catalogue.posts),
+        posts=_reading(feature, _posts_on(catalogue, feature.kep)),
         successor=catalogue.feature_by_id.get(feature.replaced_by or ""),
         now=availability(shown, gates, latest.version, catalogue) if latest else None,
         asked=availability(shown, gates, version, catalogue) if version else None,
@@ -181,6 +182,20 @@ def card_for(feature: Feature, query: str, version: Version | None, catalogue: C
 def _side_gate(query: str, feature: Feature, gates: Sequence[Gate]) -> Gate | None:
     named = (gate for gate in gates if query.lower() in map(str.lower, (gate.name, *gate.aliases)))
     return next((gate for gate in named if feature.follows != (gate.name,)), None)
+
+
+def _posts_on(catalogue: Catalogue, kep: int | None) -> list[Post]:
+    """Those that name the KEP, and those on a whole release. Newest first."""
+
+    def by_kep() -> dict[int | None, list[int]]:
+        places = defaultdict(list)
+        for place, post in enumerate(catalogue.posts):
+            for key in set(post.keps) if post.kind is PostKind.POST else [None]:
+                places[key].append(place)
+        return places
+
+    places = catalogue.derived("posts by KEP", by_kep)
+    return [catalogue.posts[place] for place in sorted({*places.get(kep, ()), *places.get(None, ())})]
 
 
 def _reading(feature: Feature, posts: Sequence[Post]) -> tuple[Post, ...]:

@@ -1,5 +1,6 @@
 """What has been merged for a version. Each list has the most important merge first."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
 from bot.model.catalogue import Catalogue
@@ -37,9 +38,14 @@ def features_touched(catalogue: Catalogue, merge: Merge) -> set[str]:
 
 
 def merges_of_feature(catalogue: Catalogue, feature_id: str) -> list[Merge]:
-    return [
-        merge for merge in unreleased_merges(catalogue) if feature_id in features_touched(catalogue, merge)
-    ]
+    def by_feature() -> dict[str, list[Merge]]:
+        found = defaultdict(list)
+        for merge in unreleased_merges(catalogue):
+            for touched in features_touched(catalogue, merge):
+                found[touched].append(merge)
+        return found
+
+    return list(catalogue.derived("merges by feature", by_feature).get(feature_id, ()))
 
 
 def merges_for_card(catalogue: Catalogue, feature: Feature, gate: str = "") -> tuple[Merge, ...]:

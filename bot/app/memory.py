@@ -3,6 +3,9 @@
 import ctypes
 import gc
 
+_LIBC = ctypes.CDLL(None)
+_M_ARENA_MAX = -8
+
 
 def tidy_memory() -> None:
     """Call it when a large structure, such as the catalogue, has replaced another."""
@@ -10,6 +13,16 @@ def tidy_memory() -> None:
     gc.collect()
     # What is left will live long. Frozen, it is not walked again by a collection in the middle of a command.
     gc.freeze()
-    # glibc keeps the pages that a thread has freed, unless it is asked for them.
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+    return_freed_pages()
+
+
+def return_freed_pages() -> None:
+    """glibc keeps the pages that a thread has freed, unless it is asked for them."""
+    if trim := getattr(_LIBC, "malloc_trim", None):
         trim(0)
+
+
+def share_heaps() -> None:
+    """glibc gives threads up to eight heaps a core. Under the interpreter's lock they only waste memory."""
+    if set_option := getattr(_LIBC, "mallopt", None):
+        set_option(_M_ARENA_MAX, 1)

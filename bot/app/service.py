@@ -13,7 +13,7 @@ from bot.app import web
 from bot.app.catch_up import CatchUp
 from bot.app.health import is_alive, is_ready
 from bot.app.jobs import Jobs
-from bot.app.memory import tidy_memory
+from bot.app.memory import return_freed_pages, share_heaps, tidy_memory
 from bot.app.metrics import Metrics
 from bot.app.platforms import chosen
 from bot.app.poll import LONGEST_POLL, poll_in_child
@@ -43,6 +43,7 @@ _now = partial(datetime.now, UTC)
 @contextmanager
 def running(settings: Settings, endings: Endings) -> Iterator[None]:
     """A platform whose credentials are refused after this has returned puts its error in `endings`."""
+    share_heaps()
     with ExitStack() as stack:
         store = stack.enter_context(closing(open_store(settings.database_url)))
         if not store.shared and not store.lock("serve").acquire():
@@ -100,6 +101,7 @@ class Service:
         )
         self._jobs.add("catalogue", self._warm, every=1, patience=300)
         self._jobs.add("digests", self._queue_digests, every=1, patience=900)
+        self._jobs.add("memory", return_freed_pages, every=5, patience=300)
         self._jobs.add("prune", lambda: store.prune(_now()), every=3600, patience=900)
 
     def start(self) -> None:

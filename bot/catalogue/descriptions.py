@@ -80,7 +80,8 @@ def _turns_it_on(gate: Gate) -> bool:
 def _heading(feature: Feature, told: Sequence[_Told]) -> str:
     """The newest announcement's name for it. One that is far from the KEP's words names only a part."""
     known = words(" ".join([feature.title, feature.summary, *feature.gates, *feature.readme.gist]))
-    announced = (mention for post, mention in told if post.kind is PostKind.ANNOUNCEMENT and mention.summary)
+    # Only a section has a score. Unlike its sentence, that is also in the bundled snapshot.
+    announced = (one for post, one in told if post.kind is PostKind.ANNOUNCEMENT and one.summary_score)
     names = [_as_name(feature, mention.title) for mention in announced if mention.title != feature.title]
     near = (name for name in names if name and len(words(name) & known) >= _LEAST_SHARED * len(words(name)))
     return "" if feature.retires else next(near, "")

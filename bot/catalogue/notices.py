@@ -20,7 +20,8 @@ _OPENING = r"^\W*(?:[\w` -]{1,30}: )?"
 _PASSIVE = r"\b(?:is|are|was|were|been)(?: now| finally| officially)* "
 _CHANGES = {
     "removed": re.compile(
-        rf"{_OPENING}(?:remove[sd]?|drop(?:s|ped)?|deleted?|renamed?) |{_PASSIVE}(?:removed|dropped|renamed)\b",
+        rf"{_OPENING}(?:remove[sd]?|drop(?:s|ped)?|deleted?|renamed?) "
+        rf"|{_PASSIVE}(?:removed|dropped|renamed)\b",
         re.I,
     ),
     "deprecated": re.compile(rf"{_OPENING}deprecate[sd]? |{_PASSIVE}deprecated\b", re.I),
