@@ -9,7 +9,7 @@ _POSTS = 3
 
 def choose(request: Request, found: Found, query: str, command: str, suffix: str = "") -> Reply:
     """A pick runs `command`, the feature's ID and `suffix`."""
-    is_lost = command == "feature" and not found.candidates
+    is_lost = command == "feature" and not found.candidates and not query.isdecimal()
     return request.reply(
         "choose",
         ok=bool(found.candidates),

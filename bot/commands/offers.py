@@ -21,7 +21,7 @@ def command_for(request: Request, question: Question) -> str:
         words = ["cluster add", question.cluster or _CLUSTER_NAME, question.provider, str(version)]
     elif question.subject and (found := request.library.index.find(question.subject)).winner:
         words = ["watch" if question.kind is Kind.FOLLOW else "unwatch", found.winner.id]
-    elif question.subject and found.candidates:
+    elif question.subject and (found.candidates or question.kind is Kind.FOLLOW):
         words = ["watch" if question.kind is Kind.FOLLOW else "unwatch", question.subject]
     elif question.kind is Kind.STOP:
         current = _current(request, question)
@@ -43,7 +43,7 @@ def offer(request: Request, question: Question, command: str) -> Reply:
     if found and found.candidates and not found.winner:
         return replace(choose(request, found, question.subject, name, " here" * here), personal=True)
     current = _current(request, question)
-    if name == "subscribe" and question.subject:
+    if found and not found.winner and name == "watch":
         raise Refusal(
             f"I know no feature or SIG called `{question.subject}` to watch or subscribe to.",
             suggestion="sigs",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.commands import feature
+from bot.commands.arguments import read_sigs
 from bot.commands.conversation import Conversation, Turn, choices_in
 from bot.commands.question_routes import Route, route
 from bot.commands.refusals import refused
@@ -40,7 +41,7 @@ def answer(request: Request, reading: Reading, conversation: Conversation) -> Re
         reply = _readings(request, list(filter(None, [first.command, *others])))
         conversation.keep(Turn(choices=choices_in(reply)))
     else:
-        reply = _with_small_print(request, _run(request, first), first.command, others)
+        reply = _with_small_print(request, _run(request, question, first), first.command, others)
         if not first.command and any(each.kind is Kind.DESCRIBED for each in reading.questions):
             reply = _with_nearest_features(request, reply)
         # After small talk the conversation goes on, but "yes" no longer takes up an offer.
@@ -62,9 +63,10 @@ def _earlier(turn: Turn, reader: QuestionReader) -> Question | None:
     return question
 
 
-def _run(request: Request, found: Route) -> Reply:
+def _run(request: Request, question: Question, found: Route) -> Reply:
     command = BY_NAME.get(found.command.partition(" ")[0], BY_NAME["feature"])
     try:
+        read_sigs(question.sigs, request.catalogue)
         reply = found.run()
     except Refusal as refusal:
         return refused(request.templates, refusal, command)

@@ -35,6 +35,7 @@ TAKEN_AS = {
     "are we hit by cve 2025-1234 on 1.33.2": "cves CVE-2025-1234 1.33.2",
     "what's new in 1.35?": "release 1.35",
     "v1.35": "release 1.35",
+    "what did sig nodee ship in 1.35?": "release 1.35 node",
     "what is sig-storage planning for the next release?": "release 1.36 storage",
     "which node features went GA in 1.35": "list node stable in 1.35",
     "what did sig api machinery ship last year?": "list api-machinery in 2025",
@@ -99,6 +100,12 @@ def test_a_bare_name_and_a_mistaken_command_answer_as_they_did(bot):
         assert bot.ask(name) == bot.ask(f"feature {name}")
     assert "Did you mean `node`" in bot.say("release 1.35 nodee")
     assert "Try `subscribe node`" in bot.say("subscibe node")
+
+
+def test_an_unknown_name_is_refused_and_not_passed_over(bot):
+    assert "I don't know a SIG called `pizza`" in bot.say("what did sig pizza ship in 1.35?")
+    assert "no feature or SIG called `pizza`" in bot.say("ping me when pizza is stable")
+    assert "error" in bot.ask("what breaks in 1.0?").data
 
 
 def test_what_it_cannot_answer_gets_one_line_and_no_card(bot):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from bot.answers.stage_answer import Relation
 from bot.commands.understanding import times
@@ -44,6 +45,13 @@ def named_in(sentence: Sentence, kind: Kind, today: date) -> Question:
             (place, token.sig)
             for place, token in enumerate(sentence.tokens)
             if token.sig and (place in sentence.subject or kind is Kind.SIG)
+        ]
+    if not sigs and kind in _NEED_SIGS:  # An unknown SIG is refused, and not passed over.
+        pairs = enumerate(pairwise(sentence.tokens), 1)
+        sigs = [
+            (place, token.text)
+            for place, (before, token) in pairs
+            if before.word == "sig" and token.is_strange
         ]
     # "Windows nodes" are SIG Windows' alone.
     sigs = [(place, sig) for place, sig in sigs if sig != "node" or (place - 1, "windows") not in sigs]

@@ -20,6 +20,7 @@ _WORTH_OFFERING = 0.1
 _MOST_READINGS = 3
 _A_NAME = 0.75  # the likeness at which the whole text is a feature's name, whatever it looks like
 _BEYOND_DOUBT = 0.9
+_OF_A_LONE_PLACE = {Form.MINOR: Kind.FEATURES, Form.UNRELEASED: Kind.FEATURES, Form.PATCH: Kind.NOTES}
 _PLACES = (Form.MINOR, Form.PATCH, Form.UNRELEASED, Form.PROVIDER, Form.CLUSTER)
 
 
@@ -105,6 +106,9 @@ def _possible(guessed: list[Guess], sentence: Sentence) -> list[Guess]:
     has_thing, has_version = not forms.isdisjoint(THINGS), any(token.version for token in sentence.tokens)
     if Form.CVE in forms:
         return [Guess(Kind.CVES, 1.0, Ask.ABOUT)]
+    telling = [token for token in sentence.tokens if token.word not in ("and", "on", "in")]
+    if len(telling) == 1 and telling[0].form in _PLACES:
+        return [Guess(_OF_A_LONE_PLACE.get(telling[0].form, Kind.VERSIONS), 1.0, Ask.ABOUT)]
     has_number = Form.NUMBER in forms or (Form.YEAR in forms and not sentence.sigs)
     needs = {
         Kind.FEATURE: bool(sentence.subject) or has_thing or has_number or has_pronoun(sentence),

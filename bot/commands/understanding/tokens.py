@@ -159,6 +159,8 @@ def _with_sigs(tokens: list[Token], catalogue: Catalogue) -> Iterator[Token]:
             and not {before, *(t.key for t in tokens[1:2])} & {"sig", "team"}
         ):
             sig = None
+        elif before == "sig" and not sig:  # A slip that stemming hides, such as "nodee".
+            sig = sig_named(run[0].key, catalogue)
         before = run[-1].key
         yield from (replace(token, sig=sig) if sig else token for token in run)
         tokens = tokens[count:]

@@ -49,7 +49,7 @@ def hop(tokens: Sequence[Token], latest: Version) -> tuple[Version, ...]:
     while words and words[-1] in ("version", "the", "kubernetes", "k8s"):
         words.pop()
     if not _is_left(words) or version.release > latest:
-        return version.plus(-1), version
+        return version.plus(-1 if version.minor else 0), version
     to_latest = words[-1] == "since" or relative == latest or "latest" in (token.word for token in tokens)
     return version, latest if to_latest and version.release < latest else version.plus(1)
 
