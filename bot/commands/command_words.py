@@ -62,6 +62,8 @@ def is_a_sentence(command: Command, text: str) -> bool:
     first, *words = [word.lower() for word in split_words(text)] or [""]
     if not words or len(text) > LONGEST or (first == command.name and first in _TAKE_ANY_WORDS):
         return False
+    if command.name == "cluster" or (_VERSION.match(words[0]) and not text.endswith("?")):
+        return False
     if command.longest > LONGEST:  # It takes pasted text.
         is_pasted = re.search(r"[=\n]|: ", text) or _VERSION.match(words[0])
         return not is_pasted and words[0] in ("if", "whether", "removed", "that", "which", "what", "is")
@@ -84,7 +86,8 @@ def was_refused_as_a_sentence(command: Command, text: str, refusal: Refusal) -> 
         return True
     second, *more = [word.lower() for word in split_words(text)[1:]] or [""]
     goes_on = second in ("to", "from", "for", "of") or (second in known and len(more) > 3)
-    return is_a_sentence(command, text) or (goes_on and command.name == "upgrade")
+    has_small_words = _VERSION.match(second) and STOP_WORDS.intersection(more) - _IN_COMMANDS
+    return is_a_sentence(command, text) or (command.name == "upgrade" and bool(goes_on or has_small_words))
 
 
 def misspelt_command(request: Request) -> Command | None:

@@ -22,6 +22,7 @@ from bot.commands.library import Library
 from bot.commands.refusals import refused
 from bot.commands.registry import BY_NAME, COMMANDS, Command
 from bot.commands.request import Refusal, Request
+from bot.commands.saved_clusters import find_cluster
 from bot.commands.throttle import MOST_A_MINUTE, Throttle
 from bot.message.templates import Templates
 from bot.model.exchange import Caller, Health, Reply, SetupError
@@ -87,7 +88,9 @@ class Dispatcher:
         if not command.fits(request):
             return self._words(text, caller, begins_like_a_command=True)
         as_a_question = partial(self._question, text, caller, only_if_sure=True)
-        if not command.writes and is_a_sentence(command, text) and (reply := as_a_question()):
+        is_sentence = not command.writes and is_a_sentence(command, text)
+        # A cluster can have any name, such as "other".
+        if is_sentence and not find_cluster(request, request.words[0]) and (reply := as_a_question()):
             return reply
         try:
             return self._run(command, request)

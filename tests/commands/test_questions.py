@@ -35,6 +35,7 @@ TAKEN_AS = {
     "are we hit by cve 2025-1234 on 1.33.2": "cves CVE-2025-1234 1.33.2",
     "what's new in 1.35?": "release 1.35",
     "v1.35": "release 1.35",
+    "which node features are not stable yet?": "list node",
     "what did sig nodee ship in 1.35?": "release 1.35 node",
     "what is sig-storage planning for the next release?": "release 1.36 storage",
     "which node features went GA in 1.35": "list node stable in 1.35",
@@ -226,3 +227,14 @@ def test_an_unclear_question_gets_its_readings_and_a_number_picks_one(bot, monke
     monkeypatch.setattr("bot.commands.understanding.reader._possible", lambda *_: torn)
     assert bot.ask("so, 1.34 then").data["readings"] == ["versions 1.34", "release 1.34"]
     assert bot.ask("the second one").data["release"] == "1.34"
+
+
+def test_a_command_that_fits_is_never_taken_for_a_question(bot):
+    for text in (
+        "cluster add another 1.33",
+        "upgrade another 1.34",
+        "notes 1.34.2 no more",
+        "cluster add a b",
+    ):
+        assert "understood" not in bot.ask(text).data, text
+    assert bot.ask("upgrade 1.33 to 1.34 what breaks").data["understood"] == "upgrade 1.33 1.34"

@@ -32,6 +32,7 @@ _RELATIONS = {
     Relation.LEFT: r"\b(?:out of|leave|left|exit\w*|past|beyond|from) (?:alpha|beta)\b",
     Relation.REACHED: r"\b(?:has|have|did|reached|went|least)\b",
 }
+_NOT_AT_A_STAGE = re.compile(r"\b(?:not|never|(?:is|are|has|have)nt) (?:\w+ )?(?:stable|ga|beta|graduated)\b")
 _HERE = frozenset({"here", "channel", "room"})
 _EVENT_WORDS = {"kep": "enhancements", "keps": "enhancements", "prr": "production readiness", "pr": "code"}
 
@@ -82,6 +83,9 @@ def question_of(sentence: Sentence, kind: Kind, ask: Ask, catalogue: Catalogue, 
     # A list has only the features that were removed, and would pass over the APIs and flags in silence.
     if kind is Kind.FEATURES and named.stage is Stage.REMOVED and named.versions:
         kind, named = Kind.UPGRADE, replace(named, kind=Kind.UPGRADE)
+    words = " ".join(token.word for token in tokens)
+    if kind is Kind.FEATURES and _NOT_AT_A_STAGE.search(words):
+        named = replace(named, stage=None)  # The whole list shows each stage apart.
     match kind:
         case Kind.FEATURE:
             return _about_a_feature(named, sentence, ask)

@@ -56,8 +56,8 @@ class QuestionReader:
             question_of(sentence, each.kind, each.ask, self.catalogue, self.today) for each in offered
         ]
         last = earlier() if has_pronoun(sentence) else None
-        if last and (question := with_pronoun(questions[0], last, sentence)) is not questions[0]:
-            return Reading((question,))
+        if last and (filled := with_pronoun(questions[0], last, sentence)) is not questions[0]:
+            return Reading((filled,))
         return Reading(tuple(questions), likeliest[0].chance >= _SURE)
 
     def read_as(self, kind: Kind, text: str) -> Question:
