@@ -80,8 +80,9 @@ def _turns_it_on(gate: Gate) -> bool:
 def _heading(feature: Feature, told: Sequence[_Told]) -> str:
     """The newest announcement's name for it. One that is far from the KEP's words names only a part."""
     known = words(" ".join([feature.title, feature.summary, *feature.gates, *feature.readme.gist]))
-    # Only a section has a score. Unlike its sentence, that is also in the bundled snapshot.
-    announced = (one for post, one in told if post.kind is PostKind.ANNOUNCEMENT and one.summary_score)
+    # Only a section has a sentence, of which the bundled snapshot keeps just the score.
+    sections = ((post, one) for post, one in told if one.summary or one.summary_score)
+    announced = (one for post, one in sections if post.kind is PostKind.ANNOUNCEMENT)
     names = [_as_name(feature, mention.title) for mention in announced if mention.title != feature.title]
     near = (name for name in names if name and len(words(name) & known) >= _LEAST_SHARED * len(words(name)))
     return "" if feature.retires else next(near, "")
