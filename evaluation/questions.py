@@ -118,7 +118,8 @@ def rows_for(label: str, cases: Sequence[Case], replies: Sequence[Reply]) -> Ite
 
 def measure(catalogue: Catalogue, cases: Path) -> list[Row]:
     """`cases` is the folder that holds the reference questions.jsonl."""
-    files = {"reference, validation": cases / "questions.jsonl"}
+    reference = cases / "questions.jsonl"
+    files = {"reference, validation": reference} if reference.is_file() else {}
     files |= {
         path.stem.removeprefix("questions-"): path for path in sorted(OWN_CASES.glob("questions-*.jsonl"))
     }

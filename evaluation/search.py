@@ -85,8 +85,9 @@ def measure(catalogue: Catalogue, cases: Path) -> list[Row]:
     sets = {
         "names, tuning": read_cases(TUNING),
         "descriptions, tuning": read_cases(TUNING_DESCRIPTIONS),
-        "reference names, validation": read_cases(cases / "queries.tsv"),
     }
+    if (reference := cases / "queries.tsv").is_file():
+        sets["reference names, validation"] = read_cases(reference)
     for label, name in (
         ("well-known names, validation", "queries-well-known.tsv"),
         ("random names, validation", "queries-random.tsv"),
