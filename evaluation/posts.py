@@ -52,8 +52,8 @@ def measure(facts: Facts, cases: Path) -> list[Row]:
     sets = {
         "reference posts": cases / "post-sigs.tsv",
         "tuning posts": OWN_CASES / "post-sigs-tuning.tsv",
-        "held-out posts": OWN_CASES / "post-sigs-held-out.tsv",
-        "held-out posts of 2018 and 2019": OWN_CASES / "post-sigs-older.tsv",
+        "validation posts": OWN_CASES / "post-sigs-validation.tsv",
+        "validation posts of 2018 and 2019": OWN_CASES / "post-sigs-older.tsv",
     }
     rows = []
     for label, path in sets.items():

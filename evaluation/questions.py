@@ -17,8 +17,12 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.utils import default_process
 
 from bot.catalogue.build import build
 from bot.chat.terminal import TerminalCaller
@@ -29,12 +33,15 @@ from bot.model.catalogue import Catalogue
 from bot.model.codec import encode
 from bot.model.exchange import Reply
 from bot.model.subscription import Destination
+from bot.model.version import VERSION_PATTERN
 from bot.sources.load import read_mirror
 from bot.store.database import open_store
 from evaluation import search
+from evaluation.question_examples import written
 from evaluation.search import OWN_CASES, Row
 
 _LEAD = 300
+_NEAR = 75
 # The day of the mirror that the cases' answers are about.
 _NOW = datetime(2026, 8, 21, 12, tzinfo=UTC)
 
@@ -116,6 +123,17 @@ def rows_for(label: str, cases: Sequence[Case], replies: Sequence[Reply]) -> Ite
         yield f"    {kind} ({misses})", each.count(Outcome.RIGHT), len(each)
 
 
+def without_near_duplicates(cases: Sequence[Case], seen: Sequence[str]) -> list[Case]:
+    """Versions and the examples' blanks are left out, since a question is no newer for another of those."""
+
+    def wording(text: str) -> str:
+        return default_process(re.sub(rf"\$\w+|{VERSION_PATTERN}", " ", text))
+
+    known = list(map(wording, seen))
+    nearest = partial(process.extractOne, choices=known, scorer=fuzz.token_sort_ratio, score_cutoff=_NEAR)
+    return [case for case in cases if not nearest(wording(case.question))]
+
+
 def measure(catalogue: Catalogue, cases: Path) -> list[Row]:
     """`cases` is the folder that holds the reference questions.jsonl."""
     reference = cases / "questions.jsonl"
@@ -127,6 +145,11 @@ def measure(catalogue: Catalogue, cases: Path) -> list[Row]:
     with core_for(catalogue) as core:
         for label, path in files.items():
             asked = read_cases(path)
+            if label == "held-out":
+                seen = [
+                    case.question for other in files.values() if other != path for case in read_cases(other)
+                ]
+                asked = without_near_duplicates(asked, [*seen, *(line for _, line in written())])
             rows += rows_for(label, asked, ask_each(core, [case.question for case in asked]))
         rows += _descriptions_in_chat(core)
     return rows

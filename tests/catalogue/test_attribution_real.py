@@ -92,4 +92,4 @@ def test_a_feature_post_is_about_its_kep_and_not_the_follow_up(archive):
 def test_sigs_reach_their_targets(facts):
     shares = {label: right / total for label, right, total in measure(facts, SHARED / "cases")}
     assert shares["Post SIGs, reference posts"] >= 0.95
-    assert shares["Post SIGs, held-out posts"] >= 0.9
+    assert shares["Post SIGs, validation posts"] >= 0.9
