@@ -52,7 +52,9 @@ def work_out(
         if own and not any(update.new.version for update in own):
             continue  # The bundled snapshot gives no news.
         is_first = any(update.new.version and not update.old.version for update in own)
-        known = list(finder.events(before or after, today if is_first else built_on or today))
+        # With nothing of its own read before, even what a new release makes of its records is no news.
+        earlier = after if not before or (own and not any(update.old.version for update in own)) else before
+        known = list(finder.events(earlier, today if is_first else built_on or today))
         keys = {change.key for change in known}
         changes += (change for change in finder.events(after, today) if change.key not in keys)
         changes += finder.differences(before, after, today) if before else ()

@@ -5,7 +5,7 @@ import pytest
 from bot.model.cycle import CycleEvent
 from bot.model.merge import Merge
 from tests.cycle import LWKD, cycle_path, draft, draft_path, issue, link, note, timeline
-from tests.upstream import FEED, feed, item
+from tests.upstream import FEED, SCHEDULE, feed, item, schedule
 
 FIRST, SECOND = note(1, "Added a kubelet flag.", "node"), note(2, "Added a kubelet field.", "node")
 
@@ -37,6 +37,19 @@ def cycle(upstream):
 
 def test_the_first_read_is_silent(bot):
     assert (bot.poll(), pulls(bot), freezes(bot)) == ([], [1, 2, 3], ["1.35 19 Mar"])
+
+
+def test_the_first_read_is_silent_also_when_a_release_came_out_meanwhile(bot, upstream):
+    upstream.remove(LWKD)
+    upstream.remove(draft_path("1.35"))
+    bot.poll()
+    upstream.write(SCHEDULE, schedule("1.35", "1.34"))
+    upstream.write(draft_path("1.35"), draft(note(3, "Added a kubelet knob.", "node")))
+    upstream.write(draft_path("1.36"), draft(note(4, "Added a kubelet dial.", "node")))
+    publish(upstream, other_merges=[link(3, "Add a kubelet knob")])
+    publish(upstream, "2026-12-06", other_merges=[link(5, "Add a kubelet lever")])
+    assert ("release", "Kubernetes v1.35") in bot.poll()
+    assert pulls(bot) and not [change for change in bot.changes if change.kind == "merged"]
 
 
 def test_an_odd_issue_and_a_bad_date_are_lost_alone_and_show_in_status(bot, upstream):
