@@ -91,8 +91,16 @@ def _version_news(before: Catalogue, after: Catalogue) -> Iterator[Change]:
             continue
         if change.kind is ChangeKind.GATE_DEFAULT and _is_only_dated(before, after, change):
             continue
+        if change.kind is ChangeKind.GATE_DEFAULT and change.version == current and _is_undone(after, change):
+            continue
         if change.version >= current or change.version.patch:
             yield change
+
+
+def _is_undone(catalogue: Catalogue, change: Change) -> bool:
+    """Whether a patch has since taken back the default that a minor came out with."""
+    patched = (step for step in catalogue.gate_by_name[change.gate].steps if step.version.patch)
+    return any(step.version.release == change.version and step.default != change.default for step in patched)
 
 
 def _amended_gates(before: Catalogue, after: Catalogue, told: set[str], occasion: str) -> Iterator[Change]:

@@ -89,6 +89,15 @@ def test_a_patch_of_an_older_minor_and_its_flipped_default_are_news():
     assert news(before, after) == ["patch:1.34.2", "gate-default:Widgets:1.34.2"]
 
 
+def test_learning_late_of_a_default_that_a_patch_undid_tells_only_the_patch():
+    listed = [gate_list("1.35", Widgets="alpha 1.34 off, beta 1.35 off")]
+    before, after = (
+        catalogue(pages=[page("Widgets", f"alpha 1.34 off, {beta}")], lists=listed, patches=patches)
+        for beta, patches in (("beta 1.35 on", []), ("beta 1.35-1.35.0 on, beta 1.35.1 off", ["1.35.1"]))
+    )
+    assert news(before, after) == ["patch:1.35.1", "gate-default:Widgets:1.35.1"]
+
+
 def test_an_old_post_that_slides_into_the_feed_is_quiet():
     known = [post("Known", "2026-01-05")]
     after = catalogue(posts=[*known, post("Late", "2025-12-10"), post("Old", "2025-11-01")])
