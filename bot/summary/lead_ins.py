@@ -93,7 +93,8 @@ _GAP = re.compile(
 )
 _CEREMONY = re.compile(r".*? to (?:announce|introduce|present) (?P<name>[^,:]+)[,:] (?=an? )")
 _LOWER_CASE = ("kube", "etcd", "containerd", "cgroup", "nftables", "iptables")
-_PRONOUN = re.compile(rf"(?:It|This) (?={_CHANGE}e?s )")
+# "This allows them to…" still leans on the sentence before, so it keeps its pronoun.
+_PRONOUN = re.compile(rf"(?:It|This) (?={_CHANGE}e?s (?!(?:them|their|those|these)\b))")
 _STAGE_ASIDE = re.compile(
     rf",\ (?:which\ |now\ |graduat|introduced\ )[^,]{{0,50}}\b{_STAGE}\b[^,]{{0,30}},|\ \((?:in\ )?{_STAGE}\)"
     rf"|(?<=\ a\ new)\ {_STAGE}(?=\ )",

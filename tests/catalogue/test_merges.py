@@ -46,8 +46,16 @@ def test_a_pull_request_is_one_record_with_the_best_words_and_the_first_day():
     ]
 
 
+@pytest.mark.parametrize("words", ["GA in 1.36", "Promoted to beta", "graduate this feature in v1.36"])
+def test_an_item_that_names_nothing_waits_for_one_that_does(words):
+    first = issue("2026-01-04", promotions=[link(7, words)])
+    assert not merges(first)
+    [merge] = merges(first, issue("2026-01-11", other_merges=[link(7, "WidgetStatus to beta")]))
+    assert (merge.text, str(merge.day)) == ("WidgetStatus to beta.", "2026-01-15")
+
+
 def test_what_is_withheld_shipped_or_picked_for_a_patch_is_no_merge():
-    items = [link(1, "Withheld"), link(2, "Shipped"), link(3, "Cherry-pick a fix"), link(4, "New")]
+    items = [link(1, "Withheld"), link(2, "Shipped"), link(3, "Cherry-pick a fix"), link(4, "New knob")]
     known = replace(
         KNOWN, changelogs=(ReleaseNotes(v("1.35.0"), (Note("Shipped", "bug", url=f"{PULL}/2"),)),)
     )

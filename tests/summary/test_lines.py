@@ -246,3 +246,8 @@ def test_an_unfilled_placeholder_is_passed_over():
 def test_a_repeat_of_the_title_yields_to_another_source():
     found = [Summary("Adds support for sleeping Pods.", 2), Summary(WHY, -1)]
     assert best_summary("Sleeping Pods", found) == WHY
+
+
+def test_a_sentence_whose_object_is_in_the_one_before_is_no_summary():
+    readme = "## Summary\n\nUsers asked for sleep in v1.30. This allows them to free an idle Pod's memory."
+    assert not summarise_kep("Sleep", readme).startswith("Allows them")

@@ -14,8 +14,11 @@ from bot.model.cycle import CycleEvent, EventKind
 from bot.model.facts import Facts, Release
 from bot.model.merge import Merge
 from bot.model.merge_reports import DraftNote, LwkdIssue, LwkdMerge, LwkdSection
+from bot.model.version import VERSION_PATTERN
+from bot.text.words import FILLER_WORDS, split_words
 
 _WEEK = timedelta(days=7)
+_VERSION = re.compile(VERSION_PATTERN)
 _DEMOTION = re.compile(r"\bdemot|\brevert.*\b(?:promot|graduat|to (?:alpha|beta))", re.I)
 # Names such as kubectl keep their small letter.
 _PLAIN_WORD = re.compile(r"(?!kube|etcd|cgroup|apiserver|[ni]\w+tables)[a-z]+ ")
@@ -34,7 +37,7 @@ def reconcile_merges(
     first_issue: dict[int, LwkdIssue] = {}
     items: dict[int, list[tuple[LwkdIssue, LwkdMerge]]] = defaultdict(list)
     for issue in issues:
-        for item in issue.merges:
+        for item in filter(_names_something, issue.merges):
             first_issue.setdefault(item.pull, issue)
             items[item.pull].append((issue, item))
 
@@ -78,6 +81,11 @@ def describe(
     merge = replace(merge, kind=kind, stage=stage, gates=gates, features=features, sigs=sigs)
     featured = any(report.section is LwkdSection.FEATURED for report in reports)
     return replace(merge, importance=importance(merge, featured=featured))
+
+
+def _names_something(item: LwkdMerge) -> bool:
+    """An item such as "GA in 1.37" waits for a report that says what it is about."""
+    return not FILLER_WORDS.issuperset(split_words(_VERSION.sub("", item.text)))
 
 
 def _without_undone(merges: Sequence[Merge]) -> list[Merge]:
