@@ -9,7 +9,7 @@ from bot.news.edition import Edition
 from bot.news.lead_topics import Lead
 from bot.news.lines import DigestLine
 from bot.news.releases import GateNews, Headline, PatchNote
-from bot.news.sections import Group, Section, Theme, thread_messages
+from bot.news.sections import LineGroup, Section, Theme, thread_messages
 
 # More items or more SIGs than this are over two phone screens.
 _LONG, _MANY_SIGS = 24, 7
@@ -91,7 +91,7 @@ class Digest:
         lone = bool(self.prereleases) + bool(self.other_minors) + any(one.hidden for one in self.sections)
         return 4 + (attention and 2 + attention) + patches + 2 * lone + groups
 
-    def goes_without_saying(self, group: Group) -> bool:
+    def goes_without_saying(self, group: LineGroup) -> bool:
         """In the digest of a release, a SIG's stages need no line to say that they shipped in it."""
         return group.theme is Theme.SHIPPED and [one.version for one in self.releases] == [group.version]
 

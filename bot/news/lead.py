@@ -11,7 +11,7 @@ from bot.model.version import VERSION_PATTERN
 from bot.news.digest import Digest
 from bot.news.lead_topics import Lead, LeadTopic
 from bot.news.lines import DigestLine, Form
-from bot.news.sections import Group, Section, Theme
+from bot.news.sections import LineGroup, Section, Theme
 from bot.summary import shortened
 from bot.text.sentences import first_sentence
 
@@ -100,7 +100,7 @@ def _deadline_topic(deadline: Change) -> LeadTopic:
     return LeadTopic.DEADLINE if deadline.importance else LeadTopic.LESSER_DEADLINE
 
 
-def _topic(group: Group, line: DigestLine) -> LeadTopic:
+def _topic(group: LineGroup, line: DigestLine) -> LeadTopic:
     if group.theme is Theme.EXPECTED:
         return LeadTopic.EXPECTED_BREAK if line.is_breaking else LeadTopic.EXPECTED
     if group.theme is Theme.SUBPROJECTS:

@@ -44,7 +44,7 @@ _SMALL, _MOST_SHARED = 6, 12
 
 
 @dataclass(frozen=True)
-class Group:
+class LineGroup:
     theme: Theme
     version: Version | None
     lines: list[DigestLine]
@@ -60,7 +60,7 @@ class Group:
         """In lines, with the gap above it."""
         return 2 if self.layout == "inline" else 2 + len(self.lines) + bool(self.hidden)
 
-    def cut(self, room: int) -> "Group":
+    def cut(self, room: int) -> "LineGroup":
         """Nothing that is watched or that asks for action is left out, and never just one line."""
         if self.theme not in _CUT_BY:
             return self
@@ -79,7 +79,7 @@ class Section:
     graduations: list[DigestLine]
     plans: list[DigestLine]
     posts: list[DigestLine]
-    groups: list[Group] = field(default_factory=list)  # all that it shows, with the three lists above
+    groups: list[LineGroup] = field(default_factory=list)  # all that it shows, with the three lists above
     lead: Lead | None = None
 
     @property
@@ -128,7 +128,9 @@ def section(sig: str | None, lines: Sequence[DigestLine]) -> Section:
             groups[theme, line.change.version if theme in _OF_ONE_VERSION else None].append(line)
     ordered = sorted(groups, key=lambda key: list(Theme).index(key[0]))
     plans = of(Form.WITHDRAWAL, Form.MOVE, Form.PROPOSAL)
-    return Section(sig, of(Form.STAGE), plans, of(Form.POST), [Group(*key, groups[key]) for key in ordered])
+    return Section(
+        sig, of(Form.STAGE), plans, of(Form.POST), [LineGroup(*key, groups[key]) for key in ordered]
+    )
 
 
 def thread_messages(sections: Sequence[Section]) -> list[list[Section]]:

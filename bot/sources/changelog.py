@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from bot.model.upgrade import Note, ReleaseNotes
 from bot.model.version import Version
 from bot.model.vulnerability import CVE_ID, record_page
 from bot.sources.cve_text import changelog_advisories
-from bot.sources.prose.markdown import markdown_to_html
+from bot.sources.note_text import note_blocks, note_text
 from bot.text.decoding import decode
 
 _KINDS = {
@@ -31,8 +31,6 @@ _API_VERSION = re.compile(r"\bv\d(?:alpha|beta)\d\b")
 _CLIENT_ONLY = re.compile(r"kubectl|kubeadm|fixture|inactive", re.I)
 _REMOVED = re.compile(r"(?<!be )\b(?:removed|dropped|no longer served)\b", re.I)
 _DEPRECATED = re.compile(r"\b(?:is|are|was|now) deprecated\b|^deprecated\b", re.I)
-# Notes write placeholders such as <name> bare. This stands in for "<" while the Markdown is parsed.
-_LESS_THAN = "\ue000"
 
 
 def parse_changelog(data: bytes) -> list[ReleaseNotes]:
@@ -68,12 +66,11 @@ def parse_changelog(data: bytes) -> list[ReleaseNotes]:
 def _sections(text: str) -> tuple[list[str], dict[str, list[LexborNode]]]:
     """The versions that the table of contents names, and the blocks under each version's heading."""
     # Urgent notes after the first are indented by one space, which would detach their later paragraphs.
-    text = text.replace("\n - ", "\n- ").replace("<", _LESS_THAN)
-    body = LexborHTMLParser(markdown_to_html(text)).body
+    blocks = note_blocks(text.replace("\n - ", "\n- "))
     contents: list[str] = []
     sections: dict[str, list[LexborNode]] = {}
     nodes = None
-    for node in body.iter() if body else ():
+    for node in blocks:
         if node.tag == "h1" and _RELEASE.fullmatch(name := node.text().strip()):
             nodes = sections.setdefault(name, [])
         elif nodes is not None:
@@ -93,7 +90,7 @@ def _notes(nodes: list[LexborNode], *, only_urgent: bool = False) -> Iterator[No
         elif only_urgent:
             continue
         elif part.startswith("important security") and node.tag == "h3":
-            yield _vulnerability(node.text().strip())
+            yield _vulnerability(note_text(node).replace("`", ""))
         elif part.startswith("changes by kind") and node.tag == "h3":
             kind = _KINDS.get(node.text().strip().lower(), "other")
         elif part.startswith("changes by kind") and node.tag == "ul":
@@ -102,14 +99,12 @@ def _notes(nodes: list[LexborNode], *, only_urgent: bool = False) -> Iterator[No
 
 def _vulnerability(heading: str) -> Note:
     name = CVE_ID.search(heading)
-    return Note(
-        heading.replace(_LESS_THAN, "<"), "security", ("security",), record_page(name[0]) if name else ""
-    )
+    return Note(heading, "security", ("security",), record_page(name[0]) if name else "")
 
 
 def _listed(items: LexborNode, kind: str) -> Iterator[Note]:
     for item in items.iter():
-        text = " ".join(_prose(item).replace(_LESS_THAN, "<").split())
+        text = note_text(item)
         pulls = [link for link in item.css("a[href*='/pull/']") if link.text().startswith("#")]
         sigs = (_label(name) for tag in _SIGS.findall(text) for name in re.split(r",| and ", tag))
         words = _SIGS.sub("", _CREDIT.sub("", text))
@@ -132,18 +127,6 @@ def _api_ending(text: str, kind: str) -> str:
     if kind in ("urgent", "deprecation") or not _API_VERSION.search(text) or _CLIENT_ONLY.search(text):
         return kind
     return "api-removal" if _REMOVED.search(text) else "deprecation" if _DEPRECATED.search(text) else kind
-
-
-def _prose(node: LexborNode) -> str:
-    """An item's text on one line, with backticks around code and a bullet before each nested item."""
-    if node.is_text_node:
-        return node.text()
-    if node.tag == "code":
-        return f"`{node.text().replace('`', '').strip()}`"
-    bullet = "• " if node.tag in ("ul", "ol") else ""
-    return "".join(
-        (bullet if child.tag == "li" else "") + _prose(child) for child in node.iter(include_text=True)
-    )
 
 
 def _label(name: str) -> str:

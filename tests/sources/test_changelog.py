@@ -30,7 +30,7 @@ TEXT = f"""<!-- contents -->
 
 # v1.50.1
 ## Important Security Information
-### CVE-2030-1: Pods escape
+### CVE-2030-1001: Pods escape
 **Affected Versions**:
   - kubelet <= v1.50.0
   - kubelet v1.49.0 - v1.49.3
@@ -75,10 +75,10 @@ def test_reads_each_note_once_without_boilerplate(data):
     assert (patch.version, minor.version) == (Version(1, 50, 1), Version(1, 50, 0))
     assert patch.notes == (
         Note(
-            "CVE-2030-1: Pods escape",
+            "CVE-2030-1001: Pods escape",
             "security",
             ("security",),
-            "https://www.cve.org/CVERecord?id=CVE-2030-1",
+            "https://www.cve.org/CVERecord?id=CVE-2030-1001",
         ),
         Note("Fixed <title> in `get <name>`.", "bug", ("api-machinery", "cli", "cluster-lifecycle"), pull(6)),
     )
