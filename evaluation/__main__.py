@@ -1,4 +1,7 @@
-"""Print the accuracy figures. Usage: python -m evaluation MIRROR CASES"""
+"""Print the accuracy figures. Usage: python -m evaluation MIRROR CASES
+
+CASES holds the reference labels. Without that folder, the rows that need it are left out.
+"""
 
 import sys
 from datetime import date
@@ -10,6 +13,8 @@ from evaluation import merges, posts, questions, replay, search, stages, summari
 
 
 def main(mirror: Path, cases: Path) -> None:
+    if not cases.is_dir():
+        print(f"{cases} is missing, so the rows that need the reference data are left out.\n")
     facts = read_mirror(mirror)
     catalogue = build(facts, date.max)
     for rows in (
@@ -29,6 +34,8 @@ def main(mirror: Path, cases: Path) -> None:
 
 if __name__ == "__main__":
     folders = [Path(name) for name in sys.argv[1:]]
-    if len(folders) != 2 or not all(folder.is_dir() for folder in folders):
-        sys.exit("Give two folders: make eval MIRROR=path/to/mirror CASES=path/to/cases")
+    if len(folders) != 2:
+        sys.exit("Usage: python -m evaluation MIRROR CASES")
+    if not folders[0].is_dir():
+        sys.exit(f"There is no mirror in {folders[0]}. Run `make mirror`, or name one: make eval MIRROR=path")
     main(*folders)

@@ -57,6 +57,8 @@ def measure(facts: Facts, cases: Path) -> list[Row]:
     }
     rows = []
     for label, path in sets.items():
+        if not path.is_file():
+            continue
         # An older mirror lacks the later posts.
         known = [case for case in read_cases(path) if case.url in ours]
         rows += [

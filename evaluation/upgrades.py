@@ -43,7 +43,8 @@ class _Stored:
 
 
 def measure(catalogue: Catalogue, cases: Path) -> list[Row]:
-    sets = {"tuning": _labels(cases / "breaking-notes.tsv"), "validation": _labels(_OWN)}
+    files = {"tuning": cases / "breaking-notes.tsv", "validation": _OWN}
+    sets = {name: _labels(file) for name, file in files.items() if file.is_file()}
     library = Library(_Stored(encode(catalogue)))
     rows, sizes = [], []
     for name, labels in sets.items():
