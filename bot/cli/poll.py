@@ -1,6 +1,7 @@
 """One poll from the command line."""
 
 import sys
+from collections import defaultdict
 from contextlib import closing
 
 from bot.cli.session import now, opened
@@ -56,7 +57,7 @@ def poll_reply(settings: Settings) -> Reply:
         baseline=first and bool(names["ok"]),
         nothing_read=len(names["skipped"]) == len(report.sources),
         by_status=[(status, listed) for status, listed in names.items() if listed],
-        troubled=[one for one in report.sources if one.error and one.status != "skipped"],
+        troubles=_troubles(report),
         mirror=settings.mirror,
     )
     data = {
@@ -68,6 +69,15 @@ def poll_reply(settings: Settings) -> Reply:
     }
     message = completed(message, digest, templates, catalogue)
     return Reply(message, ok=all(source.status != "failed" for source in report.sources), data=data)
+
+
+def _troubles(report: PollReport) -> dict[tuple[str, str], list[str]]:
+    """The sources' names by status and cause, since an old mirror or a dead proxy troubles them all alike."""
+    names = defaultdict(list)
+    for source in report.sources:
+        if source.error and source.status != "skipped":
+            names[source.status, source.error].append(source.name)
+    return names
 
 
 def _show_progress(line: str) -> None:

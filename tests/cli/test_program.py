@@ -59,6 +59,12 @@ def test_a_failed_source_exits_1_and_the_others_are_stored(upstream):
     assert k8sbot("feature", "KEP-2").returncode == 0
 
 
+def test_poll_gives_a_cause_once_for_all_the_sources_that_share_it(upstream, tmp_path):
+    for day in ("2026-01-09", "2025-12-15"):
+        done = k8sbot("poll", "--mirror", Upstream(tmp_path / day).populate().root)
+    assert done.stdout.count("older than the one read before") == 1
+
+
 def test_chat_prints_one_line_for_each_command():
     lines = answers(
         "chat", "--json", stdin="\ufeffsubscribe node\r\n\r\nsubscriptions\nfeature pizza\nfeature\n"
