@@ -160,7 +160,7 @@ def test_a_lone_gate_names_its_feature():
         [page("Lamps", "beta 1.33 off, beta 1.35 on")],
     )
     said = text(digest("node", states=(catalogue(keps, pages, latest="1.34"), catalogue(keps, pages))))
-    assert "Gate now on by default in v1.35: `Lamps`. It is for Bright lamps (KEP-1)." in said
+    assert "Gate now on by default in v1.35: `Lamps`. Its feature: Bright lamps (KEP-1)." in said
 
 
 def test_an_urgent_patch_note_needs_attention():
