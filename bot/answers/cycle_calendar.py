@@ -14,7 +14,7 @@ _NOON = 12  # in UTC, when a day has ended anywhere on Earth
 
 
 @dataclass(frozen=True)
-class Lead:
+class LeadingEvent:
     """The event that was asked about, or else the next freeze or the release."""
 
     event: CycleEvent
@@ -29,7 +29,7 @@ class CycleCalendar:
     coming: list[CycleEvent]  # these two hold only freezes and the release
     past: list[CycleEvent]
     prereleases: list[CycleEvent]
-    lead: Lead | None
+    lead: LeadingEvent | None
 
 
 def cycle_calendar(
@@ -61,7 +61,7 @@ def cycle_calendar(
         coming,
         [event for event in deadlines if event not in coming],
         prereleases,
-        Lead(lead, days_ahead(lead), _aoe_day(lead)) if lead else None,
+        LeadingEvent(lead, days_ahead(lead), _aoe_day(lead)) if lead else None,
     )
 
 

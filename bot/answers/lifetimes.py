@@ -84,9 +84,6 @@ class Lifetimes:
     def removed_in(self, release: Version) -> list[Lifetime]:
         return [one for one in self._all() if _falls_in(one.removed, release)]
 
-    def deprecated_in(self, release: Version) -> list[Lifetime]:
-        return [one for one in self._all() if _falls_in(one.deprecated, release)]
-
     @cached_property
     def flags(self) -> dict[str, dict[str, Lifetime]]:
         """By component, and then by name."""

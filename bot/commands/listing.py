@@ -100,7 +100,9 @@ def described(move: Move) -> dict[str, Any]:
         "stage": step.stage,
         "version": str(step.version.release),
         "state": step.state,
+        "default": step.default,
         "gate": step.gate or None,
+        "merged": move.merge.url if move.merge else None,
     }
 
 

@@ -1,11 +1,11 @@
 """`release`: what changed stage in a version, or is planned to."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from bot.answers.merges import concerns, merges_for
-from bot.answers.moves import Move, by_sig, moves_in, tally
+from bot.answers.moves import by_sig, moves_in, tally
 from bot.commands.arguments import read_sigs
+from bot.commands.listing import described
 from bot.commands.release_words import latest_version, named_version, names_version
 from bot.commands.request import Refusal, Request
 from bot.model.exchange import Reply
@@ -42,8 +42,8 @@ def answer(request: Request, version: Version | None = None, sigs: Sequence[str]
         "release": str(version),
         "name": (release.name or None) if release else None,
         "out": version <= latest,
-        "features": [_described(move) for move in moves],
-        "unconfirmed": [_described(move) for move in unconfirmed],
+        "features": [described(move) for move in moves],
+        "unconfirmed": [described(move) for move in unconfirmed],
     }
     moving = {move.feature.id for move in moves}
     return request.reply(
@@ -68,17 +68,3 @@ def answer(request: Request, version: Version | None = None, sigs: Sequence[str]
         notes_command=" ".join(["notes", str(asked), *sigs]),
         patch=asked if asked.patch else None,
     )
-
-
-def _described(move: Move) -> dict[str, Any]:
-    feature, step = move.feature, move.step
-    return {
-        "kep": feature.kep,
-        "title": feature.title,
-        "sig": feature.sig,
-        "stage": step.stage,
-        "state": step.state,
-        "default": step.default,
-        "gate": step.gate or None,
-        "merged": move.merge.url if move.merge else None,
-    }
