@@ -15,7 +15,7 @@ from bot.model.provider import PROVIDERS, label
 from bot.model.upgrade import Note
 from bot.model.version import Version
 from bot.model.vulnerability import CVE_ID
-from bot.news.cves import RANGES
+from bot.news.cves import RANGES, is_news_for
 from bot.news.providers import WARNING_DAYS, Happening, ProviderEvent
 
 _ALARMING = (Ground.IN_RANGE, Ground.DEPENDS_ON_PATCH)
@@ -125,7 +125,7 @@ def _concerns(change: Change, cluster: Cluster, catalogue: Catalogue) -> bool:
 
 def _exposures(change: Change, cluster: Cluster, catalogue: Catalogue) -> list[Exposure]:
     def work_out() -> list[Exposure]:
-        names = CVE_ID.findall(change.key)
+        names = CVE_ID.findall(change.key) if is_news_for(change, cluster.version) else []
         found = (exposure(cve, cluster.version) for cve in vulnerabilities(catalogue) if cve.id in names)
         return sorted(
             (one for one in found if one.ground in _WORTH_A_LINE), key=lambda one: -gravity(one.cve)

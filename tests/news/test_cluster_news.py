@@ -96,6 +96,18 @@ def test_a_range_that_comes_later_is_news_for_clusters_alone_unless_the_cve_is_o
     assert not list(cves.differences(WORLD, after, day("2027-01-07")))
 
 
+def test_a_widened_range_is_news_only_for_the_clusters_that_it_takes_in():
+    narrow, wide = (
+        world([item("CVE-2025-1005", advisory_text(f"v1.33.0 - v1.33.{last}", f"v1.33.{last + 1}"))])
+        for last in (1, 4)
+    )
+    (change,) = cves.differences(narrow, wide, TODAY)
+    clusters = [replace(PROD, version=v(one)) for one in ("1.33.1", "1.33.2", "1.33.4", "1.33.5", "1.33")]
+    assert [at_once(change, [one], wide) for one in clusters] == [False, True, True, False, True]
+    assert for_clusters_only(change)
+    assert not list(cves.differences(wide, narrow, TODAY))
+
+
 def test_a_cve_that_a_changelog_announces_first_has_the_key_of_the_feed_s_item():
     said = read_advisories("CVE-2026-1006", "A leak", advisory_text("v1.35.0", "v1.35.1"), "")
     after = world(changelogs=[ReleaseNotes(v("1.35.1"), advisories=said)])
