@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cache
 
 from rapidfuzz import fuzz, process
 
@@ -27,10 +28,11 @@ def can_emulate(version: Version, emulated: Version) -> bool:
     return version.plus(-MOST_EMULATED) <= emulated <= version.release
 
 
-@dataclass(frozen=True)
 class GateJudge:
-    version: Version
-    catalogue: Catalogue
+    def __init__(self, version: Version, catalogue: Catalogue) -> None:
+        self.version, self.catalogue = version, catalogue
+        # A fleet's files repeat the same few settings.
+        self._checked, self._unmet = cache(self._check), cache(self._dependencies)
 
     def judge(self, uses: Iterable[GateUse]) -> Iterator[tuple[int, Outcome]]:
         """Each outcome comes with its line."""
@@ -69,12 +71,14 @@ class GateJudge:
         unmet = {}
         # What could not be read may well turn the missing gate on.
         if checks and not any(isinstance(one, Unread) and not one.has_default for _, one in outcomes):
-            found = unmet_dependencies(values, self.version, checks[0].setting.emulated, self.catalogue)
-            unmet = {one.name: one for one in found}
+            unmet = {one.name: one for one in self._unmet(tuple(values.items()), checks[0].setting.emulated)}
         for line, outcome in outcomes:
             yield line, outcome
             if isinstance(outcome, Check) and outcome.setting.name in unmet:
                 yield line, unmet.pop(outcome.setting.name)
+
+    def _dependencies(self, values: tuple[tuple[str, bool], ...], emulated: Version | None) -> list[Unmet]:
+        return unmet_dependencies(dict(values), self.version, emulated, self.catalogue)
 
     def _outcome(self, use: GateUse, has_prefix: bool) -> Outcome:
         entry = use.entry
@@ -82,7 +86,7 @@ class GateJudge:
         if (
             isinstance(entry, Unread) and entry.name and entry.text
         ):  # No value helps a gate that is not there.
-            found = self._check(Setting(entry.name, None, use.owner.other))
+            found = self._checked(Setting(entry.name, None, use.owner.other))
             return entry if found.verdict is Verdict.OK else found
         if not isinstance(entry, Setting):
             return entry
@@ -91,7 +95,7 @@ class GateJudge:
             return Fault(entry.name, f"{entry.owner or 'kube'}:", "prefix")
         if has_prefix and not use.prefixed and not entry.owner:
             return Fault(entry.name, "kube:", "mixed")
-        return self._check(replace(entry, owner=entry.owner or use.owner.other))
+        return self._checked(replace(entry, owner=entry.owner or use.owner.other))
 
     def _check(self, setting: Setting) -> Check:
         """Emulation turns back stages and locks, but brings back no gate that the binary has lost."""

@@ -26,6 +26,8 @@ FILES = {
     "eks": f"/etc/eks/bootstrap.sh prod --kubelet-extra-args '--node-ip=1 --{KUBELET}=pause' <",
     "k3s command": f"curl -sfL https://get.example | sh -s - server --kube-apiserver-arg={SERVER}=external <",
     "k3s unit": f"ExecStart=/usr/local/bin/k3s \\\n  server \\\n  '--kubelet-arg' \\\n  '{KUBELET}=pause' <",
+    "json patch": f"- op: add\n  path: /cluster/apiServer/extraArgs/{SERVER} <\n  value: external",
+    "json patch of a map": f"- op: add\n  path: /machine/kubelet/extraArgs\n  value:\n    {KUBELET}: pause <",
     "minikube": f"minikube start --extra-config=apiserver.{SERVER}=external <",
     "static pod": f"""
         apiVersion: v1

@@ -177,3 +177,8 @@ def test_another_program_may_have_a_gate_of_the_same_name(text):
 )
 def test_prose_about_gates_sets_none(text):
     assert findings(text) == []
+
+
+def test_a_chart_s_controller_manager_may_be_any_operator():
+    values = "controllerManager:\n  featureGates:\n    FairSharing: true\n    SidecarContainers: false"
+    assert findings(values) == [("blocker", "SidecarContainers", 4), ("unchecked", "FairSharing", 3)]

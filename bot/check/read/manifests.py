@@ -16,6 +16,7 @@ from bot.check.read.gate_blocks import (
     read_gate_pairs,
     stray_gates,
 )
+from bot.check.read.json_patch import patched_tree
 from bot.check.read.objects import looks_like_kubelet_fields, read_kops_flags, read_kubelet_fields, read_type
 from bot.check.read.owners import component_run_by, container_owner, object_owner, owner_under
 from bot.check.read.placeholders import unmask
@@ -31,6 +32,8 @@ _QUERY_KEYS = frozenset({"expr", "expression", "query", "definition"})
 # An object stands there. Anywhere else, an apiVersion and a kind without metadata only refer to one.
 _OBJECT_KEYS = frozenset({"", "items", "objects"})
 _KOPS_KEYS = frozenset({"kubeAPIServer", "kubeControllerManager", "masterKubelet", "controlPlaneKubelet"})
+# Kubebuilder's charts call every operator so, and many projects have a scheduler or an API server.
+_ANY_OPERATORS_KEY = re.compile(r"controller[-_]?manager|scheduler|api[-_]?server", re.I)
 _COMMAND_KEYS = ("command", "args")
 _EMBEDS = re.compile(r"--[a-z]|apiVersion|kind: |\bexpr\b|xtraArgs")
 _SETTING = re.compile(r"([A-Z]\w*)=\w+")
@@ -79,6 +82,9 @@ class Manifest:
     def _mapping(self, node: Node, place: _Place) -> Iterator[Found]:
         pairs = node.pairs
         fields = {key.text: value for key, value in pairs}
+        if "op" in fields and (patched := patched_tree(fields)):
+            yield from self._node(patched, replace(place, key=""))
+            return
         if "kind" in fields and (place.key in _OBJECT_KEYS or "metadata" in fields or place.owner.component):
             kind, api_version = fields["kind"].text, _text(fields, "apiVersion")
             yield from read_type(pairs, kind, self.vocabulary, guarded=self.guarded)
@@ -133,6 +139,8 @@ class Manifest:
         if GATES_KEY.search(name) and not (value.is_literal and ": " in value.text):
             if (place.key or place.kind).lower() == "clusterconfiguration":
                 owner = Owner(other="kubeadm")
+            elif not place.kind and _ANY_OPERATORS_KEY.fullmatch(place.key):
+                owner = Owner(other=place.key)
             elif owner.other == name:  # as in operatorFeatureGates
                 owner = Owner(other=GATES_KEY.sub("", name).strip("-_.") or name)
             yield from read_gate_block(key, value, owner, self.holes)
