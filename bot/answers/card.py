@@ -75,6 +75,16 @@ class Card:
         return self.feature if self.heir else self.successor
 
     @property
+    def took_over(self) -> ApiRemoval | None:
+        """The API that it replaces, unless the card is about that API itself."""
+        return None if self.heir else self.replaces
+
+    @property
+    def is_gate_alone(self) -> bool:
+        """It has no KEP, so its link leads to the gate's page."""
+        return self.feature.id in self.feature.gates
+
+    @property
     def can_change(self) -> bool:
         """Whether it is worth watching."""
         return not self.feature.withdrawn and not (self.now and self.now.use is Use.GONE)

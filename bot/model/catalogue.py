@@ -1,6 +1,6 @@
 """Everything that the bot knows, reconciled and ready to answer from."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -62,6 +62,11 @@ class Catalogue:
     @cached_property
     def _derived(self) -> dict[Hashable, object]:
         return {}
+
+    def all_but(self, sigs: Collection[str]) -> list[str]:
+        """The few SIGs that a choice leaves out, where it is shorter to name those. Else empty."""
+        missing = [label for label in self.sigs if label not in sigs]
+        return missing if GENERAL in sigs and len(sigs) > 6 and len(missing) < 4 else []
 
     def sig_name(self, label: str | None) -> str:
         if not label or label == GENERAL:

@@ -148,6 +148,15 @@ class Feature:
     def plans(self) -> tuple[Step, ...]:
         return tuple(step for step in self.timeline if step.state is State.PLANNED)
 
+    @property
+    def standing(self) -> str:
+        """Its stage; or else withdrawn, planned, implemented (as its KEP says) or unconfirmed."""
+        if self.withdrawn:
+            return "withdrawn"
+        if self.current:
+            return self.current.stage
+        return "planned" if self.plans else "implemented" if self.status == "implemented" else "unconfirmed"
+
     def is_thin(self, step: Step) -> bool:
         """Whether a shipped step rests on nothing but the kep.yaml of work that is still open."""
         return (

@@ -119,6 +119,11 @@ class Gaps:
     def __bool__(self) -> bool:
         return any(astuple(self))
 
+    @property
+    def are_serious(self) -> bool:
+        """A patch's missing notes get only a footnote."""
+        return any((self.not_out, self.no_changelog, self.no_gate_list, self.no_gates, self.no_api_guide))
+
 
 @dataclass(frozen=True, slots=True)
 class Plans:
