@@ -14,6 +14,7 @@ from bot.model.change import Change, ChangeKind
 from bot.model.subscription import Cadence
 from bot.model.version import Stage
 from bot.news.kinds import KINDS, Kind, Place
+from bot.sources.registry import SOURCES
 from tests.world import catalogue, v
 
 RELEASED = Path(__file__).parents[1] / "released" / "templates"
@@ -67,3 +68,8 @@ def test_a_merge_keeps_its_label_and_credit_in_a_thread(templates):
 def test_an_override_may_leave_out_what_the_release_gave_it(tmp_path):
     (tmp_path / "digest.xml.j2").write_text("<p>Only {{ digest.cves | length }} CVEs</p>")
     assert told(Templates(tmp_path), SAMPLE) == "Only 0 CVEs"
+
+
+def test_no_two_sources_store_different_records_under_one_name():
+    records = {source.record for source in SOURCES if not source.facts}
+    assert len({record.__name__ for record in records}) == len(records)
