@@ -81,6 +81,7 @@ def answer(request: Request, version: Version, text: str, cluster: Cluster | Non
     }
     if doubtful and not blockers:
         data["error"] = "I found nothing to check." if report.is_empty else "I could not check it all."
+    runs_it = cluster and cluster.version == version
     has_next = catalogue.latest and version.release < catalogue.latest.version
     return request.reply(
         "check",
@@ -94,11 +95,19 @@ def answer(request: Request, version: Version, text: str, cluster: Cluster | Non
         has_lines=bool(files) or "\n" in text.strip(),
         unlisted=report.checked["gate"] and version.release not in catalogue.listed,
         cluster=cluster,
+        brief=_brief_words(version, cluster),
         managed=cluster
         and cluster.provider
         and any(one.problem.component in _CONTROL_PLANE for one in report.findings),
-        next_version=version.plus(1) if cluster and has_next else None,
+        next_version=version.plus(1) if runs_it and has_next else None,
     )
+
+
+def _brief_words(version: Version, cluster: Cluster | None) -> str:
+    """What `upgrade` takes for the way to that version."""
+    if cluster and version.release >= cluster.version.release:
+        return cluster.name if version.release == cluster.version.release else f"{cluster.name} {version}"
+    return f"{version.plus(-1)} {version}"
 
 
 def findings_data(request: Request, findings: Iterable[Finding], version: Version) -> list[dict[str, Any]]:

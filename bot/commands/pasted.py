@@ -9,13 +9,14 @@ from bot.commands.arguments import read_version
 from bot.commands.request import Refusal, Request
 from bot.commands.saved_clusters import SavedCluster, find_cluster
 from bot.model.catalogue import Catalogue
+from bot.model.provider import from_openshift, provider_named
 from bot.model.version import Version
 
 LONGEST_PASTE = 100_000  # characters; the core refuses more
 
 # Wider than a Kubernetes version, so that a wrong one is refused as such.
 _VERSION = r"[`'\"]*(?P<version>v?\d+\.\d+(?:\.\w+)?(?:[-+]\w[\w.+-]*)?)[`'\"]?"
-_LEAD = r"\s*(?:(?:in|for|on|against) +)?"
+_LEAD = r"\s*(?:(?:in|for|on|against|to) +)?"
 _VERSION_FIRST = re.compile(rf"{_LEAD}{_VERSION}[:,]?(?![\w.])", re.I)
 _VERSION_LAST = re.compile(rf"\s(?:(?:in|for|on|against) +)?{_VERSION}$", re.I)
 _NAME_FIRST = re.compile(rf"{_LEAD}[`'\"]?(?P<name>\w[^\s`'\",:=]*)[`'\"]?(?:,|(?!\S))", re.I)
@@ -38,14 +39,17 @@ def names_a_version(text: str) -> bool:
 
 
 def find_target(request: Request) -> Target | None:
-    text = request.text
+    """A version beside a cluster's name wins over the one that it runs, as in `check prod 1.35`."""
+    text, saved = request.text, None
+    if not names_a_version(text) and (match := _NAME_FIRST.match(text)):
+        saved = find_cluster(request, match["name"])
+        if saved or (provider_named(match["name"]) and names_a_version(_after(match))):
+            text = _after(match)
     if match := _VERSION_FIRST.match(text):
-        return Target(read_version(match["version"].rstrip(".")), _after(match))
-    if "\n" not in text and (match := _VERSION_LAST.search(text)):
-        return Target(read_version(match["version"].rstrip(".")), text[: match.start()])
-    if (match := _NAME_FIRST.match(text)) and (saved := find_cluster(request, match["name"])):
-        return Target(saved.cluster.version, _after(match), saved)
-    return None
+        return Target(_version(match), _after(match), saved)
+    if "\n" not in request.text and (match := _VERSION_LAST.search(text)):
+        return Target(_version(match), text[: match.start()], saved)
+    return Target(saved.cluster.version, text, saved) if saved else None
 
 
 def require_data(version: Version, catalogue: Catalogue, what: str) -> None:
@@ -65,3 +69,9 @@ def require_data(version: Version, catalogue: Catalogue, what: str) -> None:
 def _after(match: re.Match[str]) -> str:
     """A paste's first line is line 1, whether it starts beside the version or below it."""
     return re.sub(r"\A(?: *\n| )", "", match.string[match.end() :])
+
+
+def _version(match: re.Match[str]) -> Version:
+    word = match["version"].rstrip(".")
+    number = Version.parse(word)
+    return (number and from_openshift(number)) or read_version(word)

@@ -93,8 +93,17 @@ def test_chat_gets_the_first_findings_and_json_gets_them_all():
 def test_a_saved_cluster_gives_the_version_and_stays_private():
     reply = ask("check prod kube-apiserver --cloud-provider=aws")
     assert (reply.data["version"], reply.status, reply.shareable) == ("1.33.4", 1, False)
-    assert "not yours to change" in reply.text and "`check 1.34`" in reply.text
+    assert "not yours to change" in reply.text and "`check prod 1.34`" in reply.text
     assert not ask("gates prod MemoryQoS=true").shareable and ask("gates 1.33 MemoryQoS=true").shareable
+
+
+@pytest.mark.parametrize(
+    "text", ["prod 1.35 FLAG", "prod against 1.35\nFLAG", "prod FLAG on 1.35", "eks 1.35 FLAG", "4.22 FLAG"]
+)
+def test_a_version_beside_a_cluster_or_a_provider_is_the_one_checked(text):
+    reply = ask("check " + text.replace("FLAG", "kubelet --pod-infra-container-image=pause"))
+    assert (reply.data["version"], reply.status) == ("1.35", 1)
+    assert "runs now" not in reply.text and ("`upgrade prod 1.35`" in reply.text) == ("prod" in text)
 
 
 def test_other_words_are_a_search():
