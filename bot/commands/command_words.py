@@ -71,6 +71,8 @@ def is_a_sentence(command: Command, text: str) -> bool:
         return any(version.patch for version in Version.find_all(text))
     if command.name == "list" and "cves" in words:  # It would be read as SIG Security.
         return True
+    if command.name == "cluster":  # Any word can be a name, such as "another".
+        words = words[:1] + words[2:]
     if command.name == "help":
         return words[0] not in (*BY_NAME, "skew", "stages") and len(words) > 1
     small = STOP_WORDS.intersection("what" if word.startswith("what") else word for word in words)

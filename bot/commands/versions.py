@@ -30,8 +30,8 @@ def show(request: Request) -> Reply:
     if len(places) > 1:
         raise Refusal("Ask about one provider or cluster at a time.", usage=True)
     # Upstream's dates must not pass for those of a provider that I don't know.
-    if not places and len(unknown := [word for word in others if word.lower() not in _FILLER]) == 1:
-        raise unknown_place(request, unknown[0])
+    unknown = [] if places else [word for word in others if word.lower() not in _FILLER]
+    stranger = unknown_place(request, unknown[0]).reason if len(unknown) == 1 else ""
     target = places[0] if places else Target()
     if target.saved and not typed:
         return of_cluster(request, target.saved)
@@ -39,6 +39,8 @@ def show(request: Request) -> Reply:
     for word in typed:
         target = target.at(word)
         versions += [target.version] if target.version else []
+    if stranger and not target.provider:
+        return _of_upstream(request, list(dict.fromkeys(one.release for one in versions)), "", stranger)
     return target.guard(answer(request, versions, target.provider))
 
 
@@ -53,7 +55,8 @@ def answer(request: Request, versions: Sequence[Version] = (), provider: str = "
     return _of_provider(request, asked, provider, name) if provider else _of_upstream(request, asked, name)
 
 
-def _of_upstream(request: Request, asked: Sequence[Version], name: str) -> Reply:
+def _of_upstream(request: Request, asked: Sequence[Version], name: str, stranger: str = "") -> Reply:
+    """`stranger` says which word was not understood."""
     catalogue, today = request.catalogue, request.now.date()
     if not catalogue.latest:
         raise Refusal("I have not read the release schedule yet.", suggestion="status")
@@ -66,7 +69,14 @@ def _of_upstream(request: Request, asked: Sequence[Version], name: str) -> Reply
     data = {"versions": [support_data(row) for row in rows], "last_ended": ended and support_data(ended)}
     lagging = any(row.overdue_patch for row in rows)
     return request.reply(
-        "versions", data, rows=rows, ended=ended, asked=bool(asked), name=name, lagging=lagging
+        "versions",
+        data,
+        rows=rows,
+        ended=ended,
+        asked=bool(asked),
+        name=name,
+        lagging=lagging,
+        stranger=stranger,
     )
 
 

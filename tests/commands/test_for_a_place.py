@@ -158,6 +158,13 @@ def test_answers(bot, text, words):
     assert words in bot.say(text)
 
 
+@pytest.mark.parametrize("word", ["linode", "table"])
+def test_versions_names_a_word_that_it_does_not_know_and_still_answers(bot, word):
+    reply = bot.ask(f"versions {word}")
+    assert reply.ok and reply.data["versions"] == bot.ask("versions").data["versions"]
+    assert f"`{word}` is no saved cluster" in bot.say(f"versions {word}")
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -167,7 +174,6 @@ def test_answers(bot, text, words):
         ("cves 1.33.2 1.34.1", "one at a time"),
         ("cves staging", "`staging` is no saved cluster"),
         ("cves eks", "Say which version of EKS"),
-        ("versions linode", "the providers that I know are"),
         ("versions eks 1.35", "EKS does not offer 1.35"),
         ("versions aks", "not read the calendar of AKS"),
         ("feature resizable widgets on ekss", "Did you mean `eks`?"),
