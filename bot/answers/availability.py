@@ -32,6 +32,7 @@ class Availability:
     next_step: Step | None = None  # its arrival, or the plan for a version that is not out
     needs_more: bool = False  # its other gates are off there too
     may_lag: bool = False  # the version is newer than the last gate list
+    may_be_off: bool = False  # the gate list has it on by default, but the gate's page has it off
 
     @property
     def is_present(self) -> bool:
@@ -65,9 +66,15 @@ def availability(
         step = replace(step, locked=True)
     others = (other.at(version) for other in gates if other != gate and feature.follows)
     needs_more = any(other and other.stage is step.stage and other.default is False for other in others)
-    return Availability(
-        version, _use(feature, step, gate, bool(gates)), step, gate, None, needs_more, may_lag
-    )
+    use = _use(feature, step, gate, bool(gates))
+    may_be_off = use is Use.OPTIONAL and gate is not None and _page_has_it_off(gate, version, catalogue)
+    return Availability(version, use, step, gate, None, needs_more, may_lag, may_be_off)
+
+
+def _page_has_it_off(gate: Gate, version: Version, catalogue: Catalogue) -> bool:
+    """A vendor's list can differ from upstream's. The first list speaks for earlier releases too."""
+    listed = max(version.release, min(catalogue.listed, default=version.release))
+    return any(one.version == listed and one.default is False for one in gate.disputes)
 
 
 def _is_all_plans(feature: Feature) -> bool:

@@ -78,6 +78,8 @@ def usability(found: Availability, provider: str = "", name: str = "", *, offere
 
 
 def _upstream(found: Availability) -> Answer:
+    if found.may_be_off:
+        return Answer.UNKNOWN
     if found.use is Use.UNSAID and found.step:
         if found.step.locked and found.step.default is False:
             return Answer.NO

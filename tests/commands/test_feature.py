@@ -83,6 +83,8 @@ def test_a_new_install_answers_from_the_snapshot_and_gives_its_date(new_bot, que
         ("user namespaces in 1.26", "UserNamespacesStatelessPodsSupport=true", "UserNamespacesSupport=true"),
         ("4540 in 1.32", "CPUManagerPolicyAlphaOptions=true", "CPUManagerPolicyOptions=true"),
         ("NodeLogQuery in 1.35", "the docs page says off by default in v1.35", "v1.34"),
+        ("NodeLogQuery in 1.31", "To be sure, set `--feature-gates=NodeLogQuery=true`", "as is"),
+        ("NodeLogQuery on eks 1.33", "don't settle it", "Yes"),
         ("dockershim in 1.22", "Still there in v1.22", "deprecated"),
         ("ipvs", "KEP-5495 deprecated ipvs mode in kube-proxy in v1.35", "Removed"),
         ("3805", "Alpha since v1.27 (only its KEP says so)", "Beta"),
