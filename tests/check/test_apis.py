@@ -101,3 +101,8 @@ def test_a_placeholder_for_the_api_is_a_doubt(version):
 def test_yaml_that_cannot_be_parsed_is_reported(text, cause):
     found = report(text, name="a.yaml")
     assert found.is_doubtful and cause in found.findings[0].problem.text
+
+
+def test_files_that_cat_ran_together_are_still_separate_objects():
+    joined = "apiVersion: batch/v1beta1\nkind: CronJob\nspec: {}\nkind: Service\napiVersion: v1\nspec: {}\n"
+    assert findings(joined) == [("blocker", "batch/v1beta1 CronJob", 1)]

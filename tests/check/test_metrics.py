@@ -89,3 +89,9 @@ def test_a_default_that_the_sources_dispute_makes_no_blocker():
 @pytest.mark.parametrize("build", ["", 'kubernetes_build_info{git_version="v1.99.0"} 1'])
 def test_gates_without_known_defaults_are_a_doubt(build):
     assert report(f'{build}\nkubernetes_feature_enabled{{name="MemoryQoS",stage="ALPHA"}} 1').is_doubtful
+
+
+def test_a_query_is_read_under_the_keys_of_slo_tools():
+    for key in ("errorQuery", "error_query"):
+        slo = f"sli:\n  {key}: sum(scheduler_scheduler_cache_size)"
+        assert findings(slo) == [("blocker", "scheduler_scheduler_cache_size", 2)]

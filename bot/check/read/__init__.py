@@ -17,7 +17,7 @@ from bot.check.read.objects import read_type
 from bot.check.read.owners import file_owner
 from bot.check.read.placeholders import mask_template
 from bot.check.read.vocabulary import Vocabulary
-from bot.check.read.yaml_tree import Node, Parsed, parse_yaml, plain_type
+from bot.check.read.yaml_tree import Node, Parsed, joined_objects, parse_yaml, plain_type
 from bot.check.uses import File, Found, Gap, GateUse, Owner, Use
 
 __all__ = ["is_live_metrics", "read_file"]
@@ -31,6 +31,7 @@ _INLINE_FENCE = re.compile(r"\A\s*`{1,3}(?:(?:ya?ml|json)\b)?|`{1,3}\s*\Z")
 _ELLIPSIS = re.compile(r"^ *+(?:- )?(?:\.\.\.|…) *+$", re.M)
 _INDENTATION = re.compile(r"^ *+\t[ \t]*+", re.M)
 _DECORATION = re.compile("[“”‘’\u200b]")
+_HAS_BRANCH = re.compile(r"\{[{%]-? *if\b")
 _DATA_FILE = re.compile(r"\.(?:ya?ml|json)(?:\.\w+)?$", re.I)
 _STRUCTURE = re.compile(r"""\b(?:apiVersion|\w*[eE]xtraArgs)["']?:|kind: Kubelet""")
 _DETAILS = (
@@ -83,7 +84,9 @@ class _Reader:
         masked, holes = mask_template(text)
         parsed, holes = self._parse(masked, line), {line + number: hole for number, hole in holes.items()}
         if not parsed.problem and _is_structured(parsed.root):
-            yield from self._tree(parsed.root, text, line, owner, holes)
+            # In a template, a repeated key is another branch of the same object.
+            root = joined_objects(parsed.root) if not _HAS_BRANCH.search(text) else parsed.root
+            yield from self._tree(root, text, line, owner, holes)
             # Braces inside a string, as in an alert's text, make no template of the file.
             if masked != text and not self.depth and (raw := parse_yaml(text, line)).problem:
                 yield Gap("template", "", raw.problem_line, doubtful=False)

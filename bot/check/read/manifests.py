@@ -28,7 +28,7 @@ from bot.check.uses import Found, Owner, Use
 _ARGUMENTS_KEY = re.compile(r"(?:arg|argument|flag|opt|option)s?\+?$", re.I)
 _KUBELET_CONFIG_KEY = re.compile(r"(?:kubelet_?)?(?:extra_?)?config(?:uration)?(?:_extra_args)?", re.I)
 _FLAG_KEY = re.compile(r"(?:--)?[a-z][a-z\d_-]*")
-_QUERY_KEYS = frozenset({"expr", "expression", "query", "definition"})
+_QUERY_KEY = re.compile(r"(?:^|_)(?:expr|expression|query|definition)$|[a-z](?:Query|Expr)$")
 # An object stands there. Anywhere else, an apiVersion and a kind without metadata only refer to one.
 _OBJECT_KEYS = frozenset({"", "items", "objects"})
 _KOPS_KEYS = frozenset({"kubeAPIServer", "kubeControllerManager", "masterKubelet", "controlPlaneKubelet"})
@@ -38,7 +38,7 @@ _COMMAND_KEYS = ("command", "args")
 _EMBEDS = re.compile(r"--[a-z]|apiVersion|kind: |\bexpr\b|xtraArgs")
 _SETTING = re.compile(r"([A-Z]\w*)=\w+")
 _TELLING = re.compile(
-    r"--[a-z]|apiVersion|kind|expr|query|definition|[kK]ube(?!rnetes\.io)|KUBE|(?:(?<![a-z])a|A)rg|lags"
+    r"--[a-z]|apiVersion|kind|[eE]xpr|[qQ]uery|definition|[kK]ube(?!rnetes\.io)|KUBE|(?:(?<![a-z])a|A)rg|lags"
 )
 
 
@@ -144,7 +144,7 @@ class Manifest:
             elif owner.other == name:  # as in operatorFeatureGates
                 owner = Owner(other=GATES_KEY.sub("", name).strip("-_.") or name)
             yield from read_gate_block(key, value, owner, self.holes)
-        elif name in _QUERY_KEYS and value.is_scalar:
+        elif value.is_scalar and _QUERY_KEY.search(name):
             yield from self.relocate(read_query(value.text, value.first_line, self.vocabulary), value)
         elif name.endswith("last-applied-configuration"):  # It only tells how the object was once written.
             for one in self._string(value, place):

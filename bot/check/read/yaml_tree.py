@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import yaml
@@ -85,6 +85,19 @@ def parse_yaml(text: str, first_line: int, is_telling: Callable[[str], bool] = b
     except _Unusable as error:
         problem, line = error.args
     return Parsed(top.items[0] if top.items else Node(first_line), problem, line)
+
+
+def joined_objects(root: Node) -> Node:
+    """`cat *.yaml` runs objects together with no "---". They become a list, cut where a key repeats."""
+    if sum(key.text == "kind" for key, _ in root.pairs) < 2:
+        return root
+    objects: list[dict[str, tuple[Node, Node]]] = [{}]
+    for key, value in root.pairs:
+        if key.text in objects[-1]:
+            objects.append({})
+        objects[-1][key.text] = (key, value)
+    items = [replace(root, children=[node for pair in one.values() for node in pair]) for one in objects]
+    return replace(root, children=items, is_mapping=False)
 
 
 def plain_type(text: str, first_line: int) -> list[tuple[Node, Node]] | None:
