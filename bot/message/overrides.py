@@ -28,6 +28,7 @@ def check_overrides(folder: Path) -> list[str]:
         files = _file_names(folder)
     except OSError as error:
         return [f"{error.filename} cannot be read ({error.strerror})"]
+    variables: dict[str, set[str]] = {}
     faults: dict[str, list[Fault]] = {name: [] for name in files}
     used = set(known)
     for name in (name for name in files if name.endswith(SUFFIX)):
@@ -36,7 +37,7 @@ def check_overrides(folder: Path) -> list[str]:
             used.update(filter(None, meta.find_referenced_templates(tree)))
             faults[name] = [*_unknown_names(tree, jinja, [*known, *files])]
             if name in known and not faults[name]:
-                faults[name] += _departures(tree, name, builtin)
+                faults[name] += _departures(tree, name, builtin, variables)
             faults[name] += _bad_markup(tree)
         except TemplateSyntaxError as error:
             faults[name] = [(error.lineno, " ".join(str(error.message).split()))]
@@ -94,11 +95,13 @@ def _unknown_names(tree: nodes.Template, jinja: Environment, templates: list[str
             yield reference.lineno, f"there is no template {target.value}{hint}"
 
 
-def _departures(tree: nodes.Template, template: str, builtin: Environment) -> Iterator[Fault]:
+def _departures(
+    tree: nodes.Template, template: str, builtin: Environment, variables: dict[str, set[str]]
+) -> Iterator[Fault]:
     """Where an override takes more, or gives less, than the template that it replaces."""
     original = _tree(builtin, template)
     released = TEMPLATE_VARIABLES.get(template.removesuffix(SUFFIX), "")
-    given = _variables(original, builtin).union(released.split())
+    given = _variables(template, builtin, variables).union(released.split())
     for name in meta.find_undeclared_variables(tree) - given:
         line = min(node.lineno for node in tree.find_all(nodes.Name) if node.name == name)
         assigned = any(node.name == name and node.ctx == "store" for node in tree.find_all(nodes.Name))
@@ -114,10 +117,14 @@ def _departures(tree: nodes.Template, template: str, builtin: Environment) -> It
         yield 0, "it gives no text"
 
 
-def _variables(tree: nodes.Template, builtin: Environment) -> set[str]:
-    included = (_tree(builtin, name) for name in meta.find_referenced_templates(tree) if name)
-    inner = (_variables(other, builtin) for other in included if other != tree)
-    return meta.find_undeclared_variables(tree).union(*inner)
+def _variables(template: str, builtin: Environment, known: dict[str, set[str]]) -> set[str]:
+    """Those of a template and of all that it includes. `known` keeps them, as most include the same few."""
+    if template not in known:
+        tree = _tree(builtin, template)
+        known[template] = meta.find_undeclared_variables(tree)
+        for name in filter(None, meta.find_referenced_templates(tree)):
+            known[template] |= _variables(name, builtin, known)
+    return known[template]
 
 
 def _macros(tree: nodes.Template) -> set[str]:
