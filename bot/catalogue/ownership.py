@@ -114,12 +114,13 @@ def _from_takeover(kep: Kep, gate: Gate, users: Sequence[Kep]) -> Gate:
 def _forerunner(kep: Kep, main: Gate, gates: Sequence[Gate], users: Mapping[str, list[Kep]]) -> list[Gate]:
     """A renamed gate: it began at one of the KEP's milestones, and ended just as the main gate began."""
     for gate in gates:
-        if len(gate.steps) < 2 or any(user is not kep for user in users[gate.name]):
+        if len(gate.steps) < 2:
             continue
         first, last = gate.steps[0], gate.steps[-1]
         if (
             last.stage is Stage.REMOVED
             and last.version == main.steps[0].version
+            and all(user is kep for user in users[gate.name])
             and Milestone(first.stage, first.version) in kep.milestones
             and (users[gate.name] or len(words(gate.name) & words(main.name)) > 1)
         ):

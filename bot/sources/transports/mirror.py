@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import date
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -68,7 +69,7 @@ class Mirror:
                     raise NotMirrored
             case PerRelease():
                 every = (Version(1, minor) for minor in range(_LAST_MINOR + 1))
-                releases = (each for each in every if self._locate(place.url(each)).exists())
+                releases = (each for each in every if self._find(place.url(each)))
                 paths = {
                     name: self._locate(url)
                     for each in (*releases, None)
@@ -80,10 +81,21 @@ class Mirror:
         return present
 
     def _locate(self, url: str) -> Path:
-        """A mirror may have been made before or after a default branch was renamed."""
-        urls = dict.fromkeys((url, on_branch(url, "main"), on_branch(url, "master")))
-        paths = [self._root / place_in_mirror(each) for each in urls]
-        return next((path for path in paths if path.exists()), paths[0])
+        return self._root / (self._find(url) or place_in_mirror(url))
+
+    def _find(self, url: str) -> str | None:
+        for place in _places(url):
+            with suppress(FileNotFoundError, NotADirectoryError, ValueError):
+                os.stat(f"{self._root}/{place}")  # noqa: PTH116 (Path is slower, and a poll tries a thousand)
+                return place
+        return None
+
+
+@cache
+def _places(url: str) -> tuple[str, ...]:
+    """A mirror may have been made before or after a default branch was renamed."""
+    urls = dict.fromkeys((url, on_branch(url, "main"), on_branch(url, "master")))
+    return tuple(map(place_in_mirror, urls))
 
 
 def place_in_mirror(url: str) -> str:
