@@ -19,8 +19,9 @@ $(VENV)/installed: pyproject.toml constraints.txt
 run: $(VENV)/installed
 	@$(BIN)/k8sbot start
 
+# Without bytecode, each process that a test starts would compile the bot again.
 test: $(VENV)/installed
-	$(BIN)/pytest -n auto --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

@@ -1,13 +1,58 @@
+import gc
 import logging
 import os
+from functools import cache
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from bot import snapshot
+from bot.commands import library
+from bot.store import migrate
+
+# As in `k8sbot` itself. By default, the collector would walk the tests and the catalogues over and over.
+gc.set_threshold(200_000)
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def snapshot_loaded_once():
+    catalogue, facts, index = cache(snapshot.catalogue), cache(snapshot.facts), library.Index
+    bundled = cache(lambda: index(catalogue()))
+    with (
+        patch.multiple(snapshot, catalogue=catalogue, facts=facts),
+        patch.object(library, "Index", lambda known: bundled() if known is catalogue() else index(known)),
+    ):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def sqlite_migrated_once():
+    """Alembic fills the first empty SQLite database, and later empty ones replay its dump."""
+    upgrade, dump = migrate._upgrade, []
+
+    def upgrade_or_replay(connection):
+        sqlite = connection.connection
+        if connection.dialect.name != "sqlite" or sqlite.execute("SELECT 1 FROM sqlite_master").fetchall():
+            upgrade(connection)
+        elif dump:
+            for statement in dump:
+                sqlite.execute(statement)
+        else:
+            upgrade(connection)
+            dump[:] = list(sqlite.iterdump())[1:-1]  # without BEGIN and COMMIT
+
+    with patch.object(migrate, "_upgrade", upgrade_or_replay):
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -1,16 +1,18 @@
 """The real upstream data beside the checkout. Tests that need it skip where it is absent."""
 
 import fcntl
+from contextlib import contextmanager, suppress
 from datetime import date
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from bot.catalogue.build import build
 from bot.model.catalogue import Catalogue
 from bot.model.codec import decode, encode
-from bot.model.facts import Facts
+from bot.sources import records
 from bot.sources.load import read_mirror
 from bot.sources.transports.transport import digest
 
@@ -25,27 +27,53 @@ needs_shared = pytest.mark.skipif(not BEFORE_1_37.is_dir(), reason="../shared is
 
 @cache
 def real_facts(mirror=BEFORE_1_37):
-    """Reading a whole mirror takes seconds, so all test processes share one reading by the same code."""
-    return _shared(mirror, Facts, lambda: read_mirror(mirror))
+    with shared_parsing():
+        return read_mirror(mirror)
 
 
 @cache
 def real_catalogue(mirror=BEFORE_1_37):
-    return _shared(mirror, Catalogue, lambda: build(real_facts(mirror), date.fromisoformat(mirror.name)))
+    return _made_once(
+        Catalogue,
+        [mirror.name.encode()],
+        lambda: build(real_facts(mirror), date.fromisoformat(mirror.name)),
+        _code("catalogue") + str(mirror.stat().st_mtime).encode(),
+    )
 
 
-def _shared(mirror, kind, make):
-    packages = ["text", "model", "summary", "sources", *["catalogue"] * (kind is Catalogue)]
-    code = (file for package in packages for file in sorted((ROOT / "bot" / package).rglob("*.py")))
-    stamp = digest(str(mirror.stat().st_mtime).encode(), *(file.read_bytes() for file in code)).encode()
-    file = ROOT / ".pytest_cache" / f"{mirror.name}-{kind.__name__}"
-    file.parent.mkdir(exist_ok=True)
+@contextmanager
+def shared_parsing():
+    """Parse a real file once, though it is in several mirrors, and several tests and processes read it."""
+    read = records._read
+
+    def read_once(source, old, name, files):
+        state = (source.name, source.version, old.version, name, old.entries.get(name))
+        inputs = [encode(state), files[name](), records._companion(source, name, files)]
+        return _made_once(records.FileRecords, inputs, lambda: read(source, old, name, files))
+
+    with patch.object(records, "_read", read_once):
+        yield
+
+
+def _made_once(kind, inputs, make, stamp=b""):
+    """Kept on disk by its inputs, until the stamp, a parser or a pinned library changes."""
+    file = ROOT / ".pytest_cache" / "real" / digest(*inputs)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    stamp += _code("text", "model", "summary", "sources")
     with file.open("a+b") as kept:
         fcntl.flock(kept, fcntl.LOCK_EX)
         kept.seek(0)
         if kept.read(len(stamp)) == stamp:
-            return decode(kept.read(), kind)
+            with suppress(ValueError):  # Its writer was killed.
+                return decode(kept.read(), kind)
         made = make()
-        kept.truncate(0)
+        if kept.tell():  # Truncating is slow, even when there is nothing to cut.
+            kept.truncate(0)
         kept.write(stamp + encode(made))
         return made
+
+
+@cache
+def _code(*packages):
+    files = (file for package in packages for file in sorted((ROOT / "bot" / package).rglob("*.py")))
+    return digest(*(file.read_bytes() for file in (ROOT / "constraints.txt", *files))).encode()

@@ -16,10 +16,9 @@ from bot.store.database import open_store
 from bot.store.schema import destinations
 from tests.delivering import Office
 from tests.serving import Serve, free_port
-from tests.shared import AFTER_1_35, BEFORE_1_35, needs_shared
+from tests.shared import AFTER_1_35, BEFORE_1_35, needs_shared, shared_parsing
 from tests.slack_standin import BOT_TOKEN, SIGNING_SECRET, Slack, Stall, Status
-
-FEED = "kubernetes.io/feed.xml"
+from tests.upstream import FEED, Upstream
 
 
 @pytest.fixture
@@ -30,6 +29,8 @@ def slack():
 
 
 def publish(mirror, *titles):
+    if not mirror.exists():
+        Upstream(mirror).populate()  # Or each poll would build a whole catalogue from the snapshot.
     today = format_datetime(datetime.now(UTC))
     items = "".join(
         f"<item><title>{title}</title><link>https://example.org/{number}/</link>"
@@ -62,7 +63,10 @@ def refusal(serve):
 @needs_shared
 def test_the_week_that_v1_35_shipped(slack, tmp_path):
     (mirror := tmp_path / "mirror").symlink_to(BEFORE_1_35)
-    with Serve(slack.env() | {"K8SBOT_MIRROR": mirror, "K8SBOT_POLL_INTERVAL": 2}, tmp_path) as serve:
+    serve = Serve(slack.env() | {"K8SBOT_MIRROR": mirror, "K8SBOT_POLL_INTERVAL": 2}, tmp_path)
+    with closing(open_store(serve.database_url)) as store, shared_parsing():
+        Poller(store, lambda: datetime.now(UTC), cache=tmp_path, mirror=mirror).poll()
+    with serve:
         serve.wait_ready().wait_polled(timeout=200)
         slack.command("subscribe all here", user="U1", channel="C1")
         slack.command("subscribe node", user="U2", channel="C2")

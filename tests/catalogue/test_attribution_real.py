@@ -5,9 +5,8 @@ import pytest
 from bot.catalogue.attribution import attribute
 from bot.model.post import PostKind
 from bot.sources.anyfile import read_any
-from bot.sources.load import read_mirror
 from evaluation.posts import measure
-from tests.shared import BEFORE_1_37, SHARED, needs_shared
+from tests.shared import SHARED, needs_shared, real_facts
 
 pytestmark = needs_shared
 
@@ -16,7 +15,7 @@ STABLE_IN_1_32 = {1769, 1847, 1860, 1967, 2681, 3221, 3545, 4017, 4026, 4193, 42
 
 @pytest.fixture(scope="module")
 def facts():
-    return read_mirror(BEFORE_1_37)
+    return real_facts()
 
 
 @pytest.fixture(scope="module")

@@ -4,20 +4,44 @@ import json
 import os
 import subprocess
 import sys
+from multiprocessing import get_context
+from tempfile import TemporaryFile
 
 import pytest
 
+from bot.cli import main
 from tests.shared import SHARED, needs_shared
 from tests.upstream import FEED, Upstream, feed, item
 
 
-def k8sbot(*arguments, stdin=""):
+def from_scratch(*arguments, stdin=""):
+    """In a new interpreter, for the tests of what it imports and sets up as it starts."""
     command = [sys.executable, "-m", "bot", *map(str, arguments)]
     return subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
 
 
-def answers(*arguments, stdin=""):
-    return [json.loads(line) for line in k8sbot(*arguments, stdin=stdin).stdout.splitlines()]
+def k8sbot(*arguments, stdin=""):
+    """In a fork of this process, which spares it a second of imports."""
+    if sys.platform != "linux":
+        return from_scratch(*arguments, stdin=stdin)
+    with TemporaryFile("w+") as given, TemporaryFile("w+") as out, TemporaryFile("w+") as errors:
+        given.write(stdin)
+        given.seek(0)
+
+        def run():
+            sys.argv, sys.stdin, sys.stdout, sys.stderr = ["k8sbot", *map(str, arguments)], given, out, errors
+            main()
+
+        process = get_context("fork").Process(target=run)
+        process.start()
+        process.join()
+        out.seek(0)
+        errors.seek(0)
+        return subprocess.CompletedProcess(arguments, process.exitcode, out.read(), errors.read())
+
+
+def answers(*arguments, stdin="", run=k8sbot):
+    return [json.loads(line) for line in run(*arguments, stdin=stdin).stdout.splitlines()]
 
 
 @pytest.fixture
@@ -26,7 +50,7 @@ def upstream(tmp_path):
 
 
 def test_a_new_install_answers_without_storing_anything():
-    (answer,) = answers("--json", "feature", "in-place-resize")
+    (answer,) = answers("--json", "feature", "in-place-resize", run=from_scratch)
     found = answer["data"]["feature"]
     assert (answer["ok"], found["kep"], found["sig"]) == (True, 1287, "node")
     assert [(step["version"], step["stage"], step["state"]) for step in found["timeline"]] == [
@@ -38,7 +62,7 @@ def test_a_new_install_answers_without_storing_anything():
 
 
 def test_poll_prints_what_changed_and_commands_answer_from_it(upstream):
-    (first,) = answers("poll", "--mirror", upstream.root, "--json")
+    (first,) = answers("poll", "--mirror", upstream.root, "--json", run=from_scratch)
     assert first["data"]["changes"] == []
     assert {"name": "cves", "status": "skipped", "error": None} in first["data"]["sources"]
     upstream.write(FEED, feed(item("second"), item("first")))
@@ -75,7 +99,7 @@ def test_chat_prints_one_line_for_each_command():
 
 
 def test_offline_the_chat_says_so_in_one_line_and_shows_a_digest():
-    said = k8sbot("start", stdin="1287\n").stdout
+    said = from_scratch("start", stdin="1287\n").stdout
     assert said.splitlines()[0].startswith("I seem to be offline")
     assert said.index("bundled snapshot") < said.index("Kubernetes digest") < said.index("KEP-1287")
 
@@ -112,7 +136,7 @@ def test_gates_reads_each_file_as_a_document_of_its_own(tmp_path):
 
 def test_an_ascii_terminal_gets_the_answer(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    assert "KEP-1287" in k8sbot("feature", "1287").stdout
+    assert "KEP-1287" in from_scratch("feature", "1287").stdout
 
 
 def test_upgrade_as_markdown():
@@ -123,7 +147,7 @@ def test_upgrade_as_markdown():
 
 def test_a_bad_setting_is_one_line(monkeypatch):
     monkeypatch.setenv("K8SBOT_POLL_INTERVAL", "soon")
-    done = k8sbot("status")
+    done = from_scratch("status")
     assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
     assert "K8SBOT_POLL_INTERVAL" in done.stderr
     assert [answer["ok"] for answer in answers("status", "--json")] == [False]

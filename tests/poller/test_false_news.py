@@ -13,7 +13,7 @@ import pytest
 from bot.poller.stale import LONGEST_HOLD
 from bot.sources.registry import SOURCES
 from tests.poller.conftest import Bot
-from tests.shared import AFTER_1_35, BEFORE_1_35, BEFORE_1_37, needs_shared
+from tests.shared import AFTER_1_35, BEFORE_1_35, BEFORE_1_37, needs_shared, shared_parsing
 from tests.upstream import (
     EOL,
     FEED,
@@ -189,6 +189,7 @@ def undated_copy(mirror, folder):
 
 
 @needs_shared
+@shared_parsing()
 def test_no_order_of_the_real_mirrors_tells_what_the_newest_contradicts(tmp_path):
     real = (BEFORE_1_35, AFTER_1_35, BEFORE_1_37)
     mirrors = [undated_copy(mirror, tmp_path / f"copy{age}") for age, mirror in enumerate(real)]

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 import pytest
 
+from bot import snapshot
 from bot.model.version import Version
 from bot.sources.registry import SOURCES
 from bot.sources.source import FILES_IN_TURN, Files, Folder, Listed, PerRelease, Source
@@ -17,8 +18,10 @@ BY_NAME = {source.name: source for source in SOURCES}
 
 
 @pytest.fixture
-def origin(tmp_path, bot):
-    """The bot has only the feed, at this server."""
+def origin(tmp_path, bot, monkeypatch):
+    """The bot has only the feed, at this server. The snapshot stands in with no features, to be quick."""
+    bundled = replace(snapshot.facts(), keps=(), gate_pages=(), gate_lists=())
+    monkeypatch.setattr(snapshot, "facts", lambda: bundled)
     with Origin(tmp_path / "origin") as origin:
         origin.pages["/feed"] = Page(feed(item("first")))
         bot.options |= {"mirror": None, "sources": [moved("feed", Files((f"{origin.url}/feed",)))]}

@@ -9,7 +9,7 @@ from bot.model.change import ChangeKind
 from bot.model.facts import Kep
 from bot.poller import news, poll
 from bot.sources.registry import SOURCES
-from tests.shared import AFTER_1_35, BEFORE_1_35, needs_shared
+from tests.shared import AFTER_1_35, BEFORE_1_35, needs_shared, shared_parsing
 from tests.upstream import (
     FEED,
     GATE_PAGES,
@@ -187,6 +187,7 @@ def test_an_end_of_life_that_is_near_at_the_first_read_is_no_news(bot, upstream)
 
 
 @needs_shared
+@shared_parsing()
 def test_the_weeks_around_the_real_v1_35(bot):
     bot.now = datetime(2025, 12, 15, tzinfo=UTC)
     assert bot.poll(mirror=BEFORE_1_35) == []

@@ -3,10 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.sources.archive import parse_archived
-from bot.sources.feed import parse_feed
-from tests.shared import AFTER_1_35, BEFORE_1_37, needs_shared
-
-POSTS = "raw.githubusercontent.com/kubernetes/website/main/content/en/blog/_posts"
+from tests.shared import AFTER_1_35, BEFORE_1_37, needs_shared, real_facts
 
 
 def archived(header, path="2026/warm.md", body="Pods now start warm."):
@@ -58,12 +55,8 @@ def test_broken_front_matter_is_an_error():
 @needs_shared
 @pytest.mark.parametrize("mirror", [AFTER_1_35, BEFORE_1_37])
 def test_the_real_feed_and_archive_agree(mirror):
-    files = [
-        path for path in (mirror / POSTS).rglob("*.md") if str(path.relative_to(mirror / POSTS)) > "2025"
-    ]
-    articles = [parse_archived(str(path), path.read_bytes()) for path in files]
-    archive = {article.post.key: article.post for article in articles if article}
-    feed = [article.post for article in parse_feed((mirror / "kubernetes.io/feed.xml").read_bytes())]
+    archive = {article.post.key: article.post for article in real_facts(mirror).archive}
+    feed = [article.post for article in real_facts(mirror).feed]
     assert len(feed) == 50
     for post in feed:
         twin = archive[post.key]

@@ -1,4 +1,3 @@
-import shutil
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -120,19 +119,11 @@ def idle():
 
 
 @pytest.fixture(scope="session")
-def blank_database(tmp_path_factory):
-    file = tmp_path_factory.mktemp("blank") / "bot.db"
-    open_store(f"sqlite:///{file}").close()
-    return file
-
-
-@pytest.fixture(scope="session")
 def compiled_templates():
     return Templates()
 
 
 @pytest.fixture
-def host(slack, connect, blank_database, compiled_templates, tmp_path):
-    shutil.copy(blank_database, tmp_path / "bot.db")
+def host(slack, connect, compiled_templates, tmp_path):
     with closing(open_store(f"sqlite:///{tmp_path}/bot.db")) as store:
         yield Host(slack, connect, store, compiled_templates)
