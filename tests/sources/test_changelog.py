@@ -5,7 +5,7 @@ import pytest
 from bot.model.upgrade import Note
 from bot.model.version import Version
 from bot.sources.changelog import parse_changelog
-from tests.shared import BEFORE_1_37, needs_shared
+from tests.shared import needs_shared, real_facts
 
 
 def pull(number):
@@ -106,8 +106,7 @@ def test_names_what_is_wrong(text, cause):
 
 @needs_shared
 def test_real_changelogs_give_every_urgent_note_and_no_credits():
-    files = sorted(BEFORE_1_37.glob("*/kubernetes/kubernetes/master/CHANGELOG/*.md"))
-    releases = [release for path in files for release in parse_changelog(path.read_bytes())]
+    releases = real_facts().changelogs
     urgent = {str(r.version): sum(note.kind == "urgent" for note in r.notes) for r in releases}
     assert [urgent[f"1.{minor}.0"] for minor in range(31, 37)] == [6, 1, 5, 4, 4, 5]
     boilerplate = re.compile(r"\[SIG |, @\w|ACTION.REQUIRED")

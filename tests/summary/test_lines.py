@@ -4,11 +4,10 @@ from hypothesis import strategies as st
 
 from bot._retired.summaries import summarise_kep, summarise_post, summarise_preview
 from bot.sources.anyfile import read_any
-from bot.sources.feed import parse_feed
 from bot.sources.prose.document import read_markdown
 from bot.summary import Summary, best_summary, shortened
 from bot.text.sentences import first_sentence, sentences
-from tests.shared import AFTER_1_35, BEFORE_1_37, needs_shared
+from tests.shared import AFTER_1_35, BEFORE_1_37, needs_shared, real_facts
 
 TITLE = "Kubernetes v1.50: Sleeping Pods"
 NEWS = "Kubernetes v1.50 introduces sleeping Pods, which give their memory back."
@@ -232,7 +231,7 @@ def test_any_text_gives_a_short_summary(words):
 @needs_shared
 @pytest.mark.parametrize("mirror", [AFTER_1_35, BEFORE_1_37])
 def test_every_real_post_gets_one_or_two_statements(mirror):
-    for article in parse_feed((mirror / "kubernetes.io/feed.xml").read_bytes()):
+    for article in real_facts(mirror).feed:
         summary = article.post.summary
         assert 30 < len(summary) <= 400 and len(list(sentences(summary))) <= 2
         assert "?" not in summary
