@@ -73,7 +73,7 @@ def poll_reply(settings: Settings) -> Reply:
 
 def _troubles(report: PollReport) -> dict[tuple[str, str], list[str]]:
     """The sources' names by status and cause, since an old mirror or a dead proxy troubles them all alike."""
-    names = defaultdict(list)
+    names: dict[tuple[str, str], list[str]] = defaultdict(list)
     for source in report.sources:
         if source.error and source.status != "skipped":
             names[source.status, source.error].append(source.name)
