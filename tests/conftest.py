@@ -4,6 +4,7 @@ import os
 from functools import cache
 from unittest.mock import patch
 
+import httpx
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -20,6 +21,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    # These are the longest. Last in line, they would leave one worker with nothing to do.
+    items.sort(key=lambda item: item.path.name != "test_serve.py")
+
+
 def pytest_collection_finish():
     gc.freeze()
 
@@ -32,6 +38,12 @@ def snapshot_loaded_once():
         patch.multiple(snapshot, catalogue=catalogue, facts=facts),
         patch.object(library, "Index", lambda known: bundled() if known is catalogue() else index(known)),
     ):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def certificates_loaded_once():
+    with patch.object(httpx, "create_ssl_context", cache(httpx.create_ssl_context)):
         yield
 
 

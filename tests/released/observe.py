@@ -3,6 +3,7 @@
 It runs alike on this tree and on a release's, in an empty folder.
 """
 
+import gc
 import io
 import json
 import os
@@ -112,4 +113,5 @@ def observe():
 
 
 if __name__ == "__main__":
+    gc.set_threshold(200_000)  # as in `k8sbot`
     print("{\n" + ",\n".join(f"{json.dumps(k)}: {json.dumps(v)}" for k, v in observe().items()) + "\n}")
