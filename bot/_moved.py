@@ -55,7 +55,7 @@ NAMES: dict[str, dict[str, str]] = {
     "bot.commands.schedule": {"Wish": "ScheduleEdit"},
     "bot.search.scores": {"Signs": "Scores"},
     "bot.search.indexed_feature": {"Entry": "IndexedFeature"},
-    "bot.search.query": {"Reader": "QueryParser"},
+    "bot.search.query": {"Reading": "WordMeaning", "Reader": "QueryParser"},
     "bot.poller.reader": {"Reader": "SourceReader"},
     "bot.store.cursors": {"Reader": "Subscriber"},
     "bot.sources.records": {"Entry": "FileRecords"},
@@ -65,12 +65,19 @@ NAMES: dict[str, dict[str, str]] = {
         "GateNews": "bot.news.releases:GateNews",
         "Headline": "bot.news.releases:Headline",
     },
+    "bot.check.gate_paste.outline": {"Block": "OpenKey"},
+    "bot.check.gate_paste.lists": {"GateList": "PastedList"},
+    "bot.chat.matrix.cross_signing": {"Identity": "SigningKeys"},
+    "bot.search.verdict": {"Verdict": "SearchVerdict"},
+    "bot.sources.prose.outline": {"Section": "PostSection"},
+    "bot.chat.matrix.courier": {"Courier": "MatrixCourier"},
+    "bot.chat.slack.buttons": {"Shelf": "LongCommands"},
     "bot.model.post": {"Claim": "RawMention"},
     "bot.sources.readme": {"read_readme": "bot._retired.summaries:read_readme"},
     "bot.summary.sentence": {
         name: f"bot.summary.length:{name}" for name in ("is_chinese", "joined", "room_for", "fitted")
     },
-    "bot.catalogue.timeline": {"Claim": "AnnouncedStage"},
+    "bot.catalogue.timeline": {"Record": "KepEvidence", "Claim": "AnnouncedStage"},
     "bot.catalogue.attribution.topics": {"Topics": "SigVocabulary"},
 }
 

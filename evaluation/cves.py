@@ -12,7 +12,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from bot.answers.exposure import Verdict, exposure, vulnerabilities
+from bot.answers.exposure import CveVerdict, exposure, vulnerabilities
 from bot.catalogue.build import build
 from bot.model.catalogue import Catalogue
 from bot.model.version import Version
@@ -25,14 +25,14 @@ Row = tuple[str, int, int]
 class Case:
     cve: str
     patch: Version
-    truth: Verdict
-    verdict: Verdict
+    truth: CveVerdict
+    verdict: CveVerdict
 
 
 def measure(catalogue: Catalogue, folder: Path) -> list[Row]:
     cases = list(_cases(catalogue, folder))
-    decided = [case for case in cases if case.verdict is not Verdict.UNKNOWN]
-    affected = [case for case in cases if case.truth is Verdict.AFFECTED]
+    decided = [case for case in cases if case.verdict is not CveVerdict.UNKNOWN]
+    affected = [case for case in cases if case.truth is CveVerdict.AFFECTED]
     right = sum(case.verdict is case.truth for case in cases)
     return [
         (
@@ -43,7 +43,7 @@ def measure(catalogue: Catalogue, folder: Path) -> list[Row]:
         ("  of those that are not unknown", right, len(decided)),
         (
             "  affected patches that are cleared",
-            sum(c.verdict is Verdict.NOT_AFFECTED for c in affected),
+            sum(c.verdict is CveVerdict.NOT_AFFECTED for c in affected),
             len(affected),
         ),
     ]
@@ -62,16 +62,16 @@ def _read(file: Path) -> dict[str, Any]:
     return dict(json.loads(file.read_bytes()))
 
 
-def _sides(record: dict[str, Any]) -> Iterator[tuple[Version, Verdict]]:
+def _sides(record: dict[str, Any]) -> Iterator[tuple[Version, CveVerdict]]:
     ranges = (each for package in record.get("affected", ()) for each in package.get("ranges", ()))
     for event in (event for each in ranges for event in each["events"]):
         if (end := Version.parse(event.get("fixed") or event.get("last_affected") or "")) is None:
             continue
         fix = (end.patch or 0) + ("last_affected" in event)
-        yield Version(end.major, end.minor, fix), Verdict.NOT_AFFECTED
+        yield Version(end.major, end.minor, fix), CveVerdict.NOT_AFFECTED
         # Which patch comes before a minor's first is not known, so the first of the minor before stands in.
         before = (end.minor, fix - 1) if fix else (end.minor - 1, 0)
-        yield Version(end.major, *before), Verdict.AFFECTED
+        yield Version(end.major, *before), CveVerdict.AFFECTED
 
 
 def main(mirror: Path, folder: Path) -> None:

@@ -23,10 +23,10 @@ from sklearn.svm import LinearSVC
 
 from bot import snapshot
 from bot.commands.understanding.kinds import kind_clues
-from bot.commands.understanding.question import Kind
-from bot.commands.understanding.roles import Role, role_clues, with_roles
+from bot.commands.understanding.question import QuestionKind
+from bot.commands.understanding.roles import WordRole, role_clues, with_roles
 from bot.commands.understanding.tokens import tokenise
-from bot.commands.understanding.weights import FILE, UNIT, Classifier, Vocabulary, Weights
+from bot.commands.understanding.weights import FILE, UNIT, Classifier, QuestionWeights, Vocabulary
 from bot.model.provider import PROVIDERS
 from bot.model.sig_names import NICKNAMES
 from bot.search import Index
@@ -35,7 +35,7 @@ from evaluation.question_examples import CLUSTER, FOLDER, Example, examples, wri
 _VARIANTS = 9
 _LEAST_WEIGHT = 2  # in the file's unit; dropping less halves the file
 # Nobody marked the subjects of these, so they teach the tagger nothing.
-_UNMARKED = (Kind.NAME, Kind.DESCRIBED, Kind.HOWTO, Kind.OFFTOPIC)
+_UNMARKED = (QuestionKind.NAME, QuestionKind.DESCRIBED, QuestionKind.HOWTO, QuestionKind.OFFTOPIC)
 
 Clues = Sequence[Collection[str]]
 
@@ -65,7 +65,7 @@ def prepared() -> tuple[Vocabulary, Classifier, list[Example], Clues]:
     tagger = _trained(
         clues, roles, LogisticRegression(C=0.5, fit_intercept=False, max_iter=300), least_uses=3
     )
-    assert set(tagger.labels) == set(Role)
+    assert set(tagger.labels) == set(WordRole)
     sentences = (with_roles(case.text, cut, index, tagger) for case, cut in zip(cases, tokens, strict=True))
     return vocabulary, tagger, cases, [kind_clues(sentence) for sentence in sentences]
 
@@ -96,9 +96,11 @@ def _trained(clues: Clues, labels: Sequence[str], model: LogisticRegression, lea
     return Classifier(tuple(map(str, model.classes_)), {clue: row for clue, row in weights.items() if row})
 
 
-def fit() -> Weights:
+def fit() -> QuestionWeights:
     vocabulary, tagger, cases, clues = prepared()
-    return Weights(vocabulary, tagger, _trained(clues, [case.label for case in cases], _regression(), 2))
+    return QuestionWeights(
+        vocabulary, tagger, _trained(clues, [case.label for case in cases], _regression(), 2)
+    )
 
 
 def compare() -> None:

@@ -14,7 +14,7 @@ from pathlib import Path
 from bot.catalogue.build import build
 from bot.catalogue.merges.gate_names import GateNames
 from bot.catalogue.merges.pulls import describe
-from bot.catalogue.merges.routing import Router
+from bot.catalogue.merges.routing import SigRouter
 from bot.model.catalogue import Catalogue
 from bot.model.facts import Facts
 from bot.model.merge import Importance, Merge
@@ -50,8 +50,8 @@ def measure(facts: Facts, catalogue: Catalogue, cases: Path) -> list[Row]:
     ]
 
 
-def _readers(facts: Facts, catalogue: Catalogue) -> tuple[GateNames, Router]:
-    return GateNames(facts.keps, catalogue.features, catalogue.gates), Router(facts, catalogue.features)
+def _readers(facts: Facts, catalogue: Catalogue) -> tuple[GateNames, SigRouter]:
+    return GateNames(facts.keps, catalogue.features, catalogue.gates), SigRouter(facts, catalogue.features)
 
 
 def _from_lwkd(facts: Facts, catalogue: Catalogue, version: Version) -> list[tuple[Merge, set[str]]]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from bot.commands.understanding.roles import Role
+from bot.commands.understanding.roles import WordRole
 from bot.commands.understanding.tokens import spaced
 from bot.model.catalogue import Catalogue
 from bot.search import Index
@@ -36,13 +36,13 @@ class Example:
     def text(self) -> str:
         return re.sub(r"[][{}]", "", self.marked)
 
-    def role_at(self, offset: int) -> Role:
+    def role_at(self, offset: int) -> WordRole:
         """Of the character at an offset of `text`."""
         for count, match in enumerate(re.finditer(r"\[.*?]|\{.*?}", self.marked)):
             start = match.start() - 2 * count
             if start <= offset < start + len(match[0]) - 2:
-                return Role.SUBJECT if match[0][0] == "[" else Role.SIG
-        return Role.OTHER
+                return WordRole.SUBJECT if match[0][0] == "[" else WordRole.SIG
+        return WordRole.OTHER
 
 
 def written() -> list[tuple[str, str]]:

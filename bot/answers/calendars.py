@@ -9,7 +9,7 @@ from bot.model.provider import PROVIDERS, ProviderRelease, label
 from bot.model.version import Version
 
 
-class Period(StrEnum):
+class SupportPeriod(StrEnum):
     COMING = "coming"
     STANDARD = "standard"
     EXTENDED = "extended"
@@ -22,7 +22,7 @@ class Cover:
     """Where one of a provider's releases stands in its support."""
 
     release: ProviderRelease
-    period: Period
+    period: SupportPeriod
     ends: date | None  # of this period; or, once all has ended, of the last
     days_left: int | None
 
@@ -71,7 +71,11 @@ def offered(catalogue: Catalogue, provider: str, today: date = date.max) -> list
 def still_supported(catalogue: Catalogue, provider: str, today: date) -> list[Version]:
     """Oldest first."""
     covers = (cover(release, today) for release in calendar(catalogue, provider))
-    return [one.release.version for one in covers if one.period in (Period.STANDARD, Period.EXTENDED)]
+    return [
+        one.release.version
+        for one in covers
+        if one.period in (SupportPeriod.STANDARD, SupportPeriod.EXTENDED)
+    ]
 
 
 def newest_patch(catalogue: Catalogue, provider: str, version: Version) -> Version | None:
@@ -94,13 +98,13 @@ def cover_of(catalogue: Catalogue, provider: str, version: Version, today: date)
 def cover(release: ProviderRelease, today: date) -> Cover:
     standard, extended = release.support_ends, release.extended_ends
     if release.provider and release.released and release.released > today:
-        period, ends = Period.COMING, standard
+        period, ends = SupportPeriod.COMING, standard
     elif standard and standard >= today:
-        period, ends = Period.STANDARD, standard
+        period, ends = SupportPeriod.STANDARD, standard
     elif not (standard or release.ended):
-        period, ends = Period.UNKNOWN, None
+        period, ends = SupportPeriod.UNKNOWN, None
     elif extended and extended >= today:
-        period, ends = Period.EXTENDED, extended
+        period, ends = SupportPeriod.EXTENDED, extended
     else:
-        period, ends = Period.ENDED, extended or standard
+        period, ends = SupportPeriod.ENDED, extended or standard
     return Cover(release, period, ends, (ends - today).days if ends else None)

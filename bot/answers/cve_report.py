@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import date
 
-from bot.answers.exposure import Exposure, Ground, Verdict, exposures, feed_day, vulnerabilities
+from bot.answers.exposure import CveVerdict, Exposure, Ground, exposures, feed_day, vulnerabilities
 from bot.model.catalogue import Catalogue
 from bot.model.version import Version
-from bot.model.vulnerability import Origin
+from bot.model.vulnerability import AdvisorySource
 
 _FRESH_DAYS = 30  # the feed is rebuilt several times a day
 
@@ -61,7 +61,7 @@ class CveReport:
 
 def cve_report(catalogue: Catalogue, version: Version) -> CveReport:
     def work_out() -> CveReport:
-        order = (Verdict.AFFECTED, Verdict.UNKNOWN, Verdict.NOT_AFFECTED)
+        order = (CveVerdict.AFFECTED, CveVerdict.UNKNOWN, CveVerdict.NOT_AFFECTED)
         found = sorted(exposures(catalogue, version), key=lambda one: order.index(one.verdict))
         return CveReport(version, tuple(found), _remedies(catalogue, version))
 
@@ -76,7 +76,9 @@ def coverage(catalogue: Catalogue, today: date) -> Coverage:
         has_feed=bool(catalogue.cves),
         changelogs=tuple(sorted({notes.version.release for notes in catalogue.changelogs})),
         has_records=any(
-            said.origin is Origin.RECORD for cve in vulnerabilities(catalogue) for said in cve.advisories
+            said.origin is AdvisorySource.RECORD
+            for cve in vulnerabilities(catalogue)
+            for said in cve.advisories
         ),
     )
 

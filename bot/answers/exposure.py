@@ -6,13 +6,13 @@ from enum import StrEnum
 
 from bot.model.catalogue import Catalogue
 from bot.model.version import Version
-from bot.model.vulnerability import Span, Vulnerability
+from bot.model.vulnerability import VersionRange, Vulnerability
 
 _SEVERITIES = {"low": 2.0, "medium": 5.5, "high": 8.0, "critical": 9.5}  # the middle of each band
 _ANY_LATER_PATCH = 999
 
 
-class Verdict(StrEnum):
+class CveVerdict(StrEnum):
     AFFECTED = "affected"
     NOT_AFFECTED = "not-affected"
     UNKNOWN = "unknown"
@@ -32,9 +32,9 @@ class Ground(StrEnum):
 
 
 _VERDICTS = {
-    Ground.IN_RANGE: Verdict.AFFECTED,
-    Ground.FIXED: Verdict.NOT_AFFECTED,
-    Ground.OUT_OF_RANGE: Verdict.NOT_AFFECTED,
+    Ground.IN_RANGE: CveVerdict.AFFECTED,
+    Ground.FIXED: CveVerdict.NOT_AFFECTED,
+    Ground.OUT_OF_RANGE: CveVerdict.NOT_AFFECTED,
 }
 
 
@@ -45,8 +45,8 @@ class Exposure:
     fixed_in: Version | None  # the fix in that minor; or, if that has none, the first in a later one
 
     @property
-    def verdict(self) -> Verdict:
-        return _VERDICTS.get(self.ground, Verdict.UNKNOWN)
+    def verdict(self) -> CveVerdict:
+        return _VERDICTS.get(self.ground, CveVerdict.UNKNOWN)
 
 
 def vulnerabilities(catalogue: Catalogue) -> tuple[Vulnerability, ...]:
@@ -107,7 +107,7 @@ def _in_patch(cve: Vulnerability, patch: Version) -> Ground:
     return _outside_the_ranges(cve, patch, bool(own))
 
 
-def _holds(cve: Vulnerability, span: Span, minor: Version) -> bool:
+def _holds(cve: Vulnerability, span: VersionRange, minor: Version) -> bool:
     """An old "v1.8 and later" says nothing of today's versions, unless the fault is known to be unfixed."""
     return bool(span.last or cve.unfixed or cve.fixed) or minor <= min(cve.examined, default=minor).plus(3)
 

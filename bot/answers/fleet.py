@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from bot.answers.calendars import Cover, Period, cover_of, newest_patch, next_offered
+from bot.answers.calendars import Cover, SupportPeriod, cover_of, newest_patch, next_offered
 from bot.answers.cve_report import CveReport, cve_report
 from bot.answers.exposure import gravity
 from bot.model.catalogue import Catalogue
@@ -60,7 +60,7 @@ def _urgency(status: ClusterStatus) -> tuple[object, ...]:
     cover = status.cover
     worst = max((gravity(one.cve) for one in status.cves.fixable), default=0)
     return (
-        cover.period is not Period.ENDED,
+        cover.period is not SupportPeriod.ENDED,
         worst < _GRAVE,
         cover.days_left is None or cover.days_left > _SOON,
         cover.release.support_ends or (date.min if cover.release.ended else date.max),

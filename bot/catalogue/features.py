@@ -9,7 +9,13 @@ from bot.catalogue.descriptions import describe
 from bot.catalogue.gate_links import milestones, words
 from bot.catalogue.ownership import ABANDONED, Ties, tie
 from bot.catalogue.releases import reconcile_releases
-from bot.catalogue.timeline import AnnouncedStage, Record, lasting_steps, reconcile_timeline, retired_thing
+from bot.catalogue.timeline import (
+    AnnouncedStage,
+    KepEvidence,
+    lasting_steps,
+    reconcile_timeline,
+    retired_thing,
+)
 from bot.model.facts import Facts, Kep, Milestone
 from bot.model.feature import Evidence, Feature, Gate, Step
 from bot.model.manual import ManualSection
@@ -42,7 +48,9 @@ def reconcile_features(
     for kep in facts.keps:
         own_claims = claims.get(ids[kep.folder], ())
         followed, used = ties.followed[kep.folder], ties.used[kep.folder]
-        record = Record(kep, followed, used, own_claims, latest, announced, listed, gates_known=bool(gates))
+        record = KepEvidence(
+            kep, followed, used, own_claims, latest, announced, listed, gates_known=bool(gates)
+        )
         record = replace(record, gate_predates=_gate_predates(kep, followed, days))
         features.append(_kep_feature(record, ids, _successor(kep, facts.keps, ties, ids)))
     owned = {gate.name: ties.users[gate.name][0] for gate in gates if ties.users[gate.name]}
@@ -138,7 +146,7 @@ def _dated(kep: Kep, claims: Sequence[AnnouncedStage]) -> Kep:
     return kep if milestones(kep) else replace(kep, milestones=tuple(announced))
 
 
-def _kep_feature(record: Record, ids: Mapping[str, str], successor: str | None) -> Feature:
+def _kep_feature(record: KepEvidence, ids: Mapping[str, str], successor: str | None) -> Feature:
     kep = record.kep
     timeline, disputes = reconcile_timeline(record)
     withdrawn, retires = kep.status in ABANDONED, retired_thing(record)

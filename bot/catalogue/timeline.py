@@ -30,7 +30,7 @@ class AnnouncedStage:
 
 
 @dataclass(frozen=True)
-class Record:
+class KepEvidence:
     """All that bears on one KEP's history."""
 
     kep: Kep
@@ -47,7 +47,7 @@ class Record:
         return version.release <= self.latest
 
 
-def retired_thing(record: Record) -> str:
+def retired_thing(record: KepEvidence) -> str:
     """What a KEP exists to deprecate or remove, if anything.
 
     A clean-up inside the code takes nothing from users: it needs no gate, and is announced as a graduation.
@@ -57,7 +57,7 @@ def retired_thing(record: Record) -> str:
     return match["what"].replace(" from ", " in ") if match and not internal else ""
 
 
-def reconcile_timeline(record: Record) -> tuple[tuple[Step, ...], tuple[Dispute, ...]]:
+def reconcile_timeline(record: KepEvidence) -> tuple[tuple[Step, ...], tuple[Dispute, ...]]:
     claimed = _claimed_steps(record)
     if retired_thing(record):
         return _as_retirement(record, claimed), ()
@@ -87,7 +87,7 @@ def reconcile_timeline(record: Record) -> tuple[tuple[Step, ...], tuple[Dispute,
     return tuple(steps), tuple(disputes)
 
 
-def _plan_for_a_part(record: Record, claim: Step, reached: Step) -> Step | None:
+def _plan_for_a_part(record: KepEvidence, claim: Step, reached: Step) -> Step | None:
     """A plan for a stage that the KEP has reached is about its one gate that has not."""
     if claim.state is not State.PLANNED or reached.state is not State.SHIPPED:
         return None
@@ -104,7 +104,7 @@ def lasting_steps(gate: Gate) -> list[Step]:
     return steps
 
 
-def _gate_steps(record: Record, claimed: Sequence[Step]) -> list[Step]:
+def _gate_steps(record: KepEvidence, claimed: Sequence[Step]) -> list[Step]:
     if not record.followed:
         return []
     *forerunners, main = record.followed
@@ -134,7 +134,7 @@ def _with_true_ending(steps: list[Step], claimed: Sequence[Step]) -> list[Step]:
     return steps
 
 
-def _claimed_steps(record: Record) -> list[Step]:
+def _claimed_steps(record: KepEvidence) -> list[Step]:
     """What the posts and kep.yaml say, strongest first."""
     from_kep = [_milestone_step(record, milestone) for milestone in milestones(record.kep)]
     announced, previewed = [], []
@@ -158,7 +158,7 @@ def _claimed_steps(record: Record) -> list[Step]:
     return [*unheard, *announced, *rest, *previewed]
 
 
-def _milestone_step(record: Record, milestone: Milestone) -> Step:
+def _milestone_step(record: KepEvidence, milestone: Milestone) -> Step:
     kep, version = record.kep, milestone.version
     # A KEP that still aims at stable in a coming release has not reached it, whatever an older entry says.
     aiming = kep.stage is milestone.stage is Stage.STABLE and kep.status != "implemented"
@@ -171,7 +171,7 @@ def _milestone_step(record: Record, milestone: Milestone) -> Step:
     return Step(version, milestone.stage, state=state, sources=(Evidence.KEP,))
 
 
-def _bears_out(record: Record, stage: Stage) -> bool:
+def _bears_out(record: KepEvidence, stage: Stage) -> bool:
     kep = record.kep
     if kep.status == "implemented":
         return kep.stage is None or kep.stage.rank >= stage.rank
@@ -203,7 +203,7 @@ def _first(steps: Sequence[Step], stage: Stage) -> Version:
     return min(step.version for step in steps if step.stage is stage)
 
 
-def _gate_denies(claim: Step, gate: Gate, record: Record, claimed: Sequence[Step]) -> bool:
+def _gate_denies(claim: Step, gate: Gate, record: KepEvidence, claimed: Sequence[Step]) -> bool:
     """A gate denies any stage but its own while it lasts, and any shipping before it began."""
     if claim.state is State.PLANNED:
         return False
@@ -227,7 +227,7 @@ def _corroborate(steps: list[Step], claim: Step) -> bool:
     return False
 
 
-def _worth_telling(record: Record, claim: Step, rival: Step | None, steps: Sequence[Step]) -> bool:
+def _worth_telling(record: KepEvidence, claim: Step, rival: Step | None, steps: Sequence[Step]) -> bool:
     """Whether an overruled claim could mislead someone who reads that source."""
     if claim.state is State.PLANNED:  # The gate is there, yet the KEP has not begun: it may not do much.
         unbegun = all(not record.is_out(milestone.version) for milestone in record.kep.milestones)
@@ -252,7 +252,7 @@ def _with_default(step: Step, used: Sequence[Gate]) -> Step:
     return step
 
 
-def _as_retirement(record: Record, claimed: Sequence[Step]) -> tuple[Step, ...]:
+def _as_retirement(record: KepEvidence, claimed: Sequence[Step]) -> tuple[Step, ...]:
     """A removal that is "stable" is done, so its stages are told from the side of what goes."""
     removing = "remov" in record.kep.title.lower()
     # A gate that is born stable only guards the old behaviour.

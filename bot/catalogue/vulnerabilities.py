@@ -9,7 +9,7 @@ from typing import TypeVar
 from bot.model.facts import Facts, Release
 from bot.model.upgrade import Cve
 from bot.model.version import Version
-from bot.model.vulnerability import Advisory, Origin, Vulnerability
+from bot.model.vulnerability import Advisory, AdvisorySource, Vulnerability
 
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ def _reconciled(said: Sequence[Advisory], item: Cve | None, releases: Sequence[R
     own = () if add_on else said
     is_open = any(advisory.unfixed for advisory in said) or bool(item and item.status in _STILL_OPEN)
     # Records have named fixes for faults that were never fixed.
-    trusted = [advisory for advisory in own if not (is_open and advisory.origin is Origin.RECORD)]
+    trusted = [advisory for advisory in own if not (is_open and advisory.origin is AdvisorySource.RECORD)]
     # Where sources differ on a minor's fix, the later patch is the safe one.
     fixes = {fix.release: fix for fix in sorted(fix for advisory in trusted for fix in advisory.fixed)}
     days = [p.day for release in releases for p in release.patches if p.day and p.version in fixes.values()]
@@ -75,7 +75,7 @@ def _rough_day(cve: Vulnerability, releases: Sequence[Release]) -> date:
 
 def _add_on(said: Sequence[Advisory], opened: date | None, releases: Sequence[Release]) -> str:
     """The other program that the CVE is about, unless a source ties its ranges to a part of Kubernetes."""
-    if any(one.origin is Origin.CHANGELOG and one.affected and not one.add_on for one in said):
+    if any(one.origin is AdvisorySource.CHANGELOG and one.affected and not one.add_on for one in said):
         return ""
     if name := _first(advisory.add_on for advisory in said):
         return "" if any(one.components and one.affected for one in said) else name

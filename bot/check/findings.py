@@ -38,7 +38,7 @@ class Problem:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class LocatedProblem:
     problem: Problem
     file: str
     line: int
@@ -46,7 +46,7 @@ class Finding:
 
 @dataclass
 class Report:
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[LocatedProblem] = field(default_factory=list)
     checked: Counter[str] = field(default_factory=Counter)  # by kind
     foreign: dict[str, dict[str, None]] = field(default_factory=dict)  # names by kind, in the order found
     files: int = 0

@@ -6,7 +6,7 @@ from rapidfuzz import fuzz, process
 
 from bot.answers.lifetimes import FIELDS_PAGE, Lifetime, Lifetimes, Status, api_parts, flags_page, served_list
 from bot.check.findings import Problem, Severity
-from bot.check.uses import LiveApi, Use
+from bot.check.uses import LiveApi, UseInFile
 from bot.model import inventory
 from bot.model.version import Version
 
@@ -18,7 +18,7 @@ class LifetimeJudge:
     version: Version
     lifetimes: Lifetimes
 
-    def judge(self, use: Use) -> list[Problem]:
+    def judge(self, use: UseInFile) -> list[Problem]:
         """Only a flag that may be any of several components' can have more than one."""
         if use.kind == "flag":
             return self._flag(use)
@@ -75,7 +75,7 @@ class LifetimeJudge:
         successor = self.lifetimes.successor(api, self.version) if api else ""
         return Problem("api", name, Severity.WARNING, "deprecated", replacement=successor, live=True)
 
-    def _flag(self, use: Use) -> list[Problem]:
+    def _flag(self, use: UseInFile) -> list[Problem]:
         flags = self.lifetimes.flags
         owners = [one for one in use.components if use.name in flags[one]] or use.components[:1]
         found = [self._listed(use, one, flags[one], flags_page(one)) for one in owners]
@@ -86,7 +86,7 @@ class LifetimeJudge:
             return [max(problems, key=lambda problem: problem.firm)]
         return [_softened(problem) for problem in problems if problem.cause in ("removed", "not-yet")]
 
-    def _listed(self, use: Use, subject: str, known: dict[str, Lifetime], page: str) -> Problem | None:
+    def _listed(self, use: UseInFile, subject: str, known: dict[str, Lifetime], page: str) -> Problem | None:
         thing = known.get(use.name)
         problem = self.problem(thing) if thing else None
         if not self.lifetimes.covers(subject, self.version) and not (

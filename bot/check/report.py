@@ -6,7 +6,7 @@ from functools import cache
 from string import ascii_lowercase
 
 from bot.answers.lifetimes import flags_page
-from bot.check.findings import Finding, Problem, Report, Severity
+from bot.check.findings import LocatedProblem, Problem, Report, Severity
 from bot.check.gate_dependencies import ENFORCED_BY, Unmet
 from bot.check.gate_lists import GateJudge, Outcome, can_emulate
 from bot.check.gate_settings import Fault, Setting, Unread
@@ -15,18 +15,18 @@ from bot.check.known_gates import known_gates
 from bot.check.lifetime_problems import LifetimeJudge
 from bot.check.read import read_file
 from bot.check.read.arguments import EMULATED
-from bot.check.read.vocabulary import Vocabulary
+from bot.check.read.vocabulary import KnownNames
 from bot.check.uses import (
     Emulation,
-    File,
     Foreign,
     Found,
     Gap,
     GateUse,
+    InputFile,
     LiveApi,
     LiveGate,
     Owner,
-    Use,
+    UseInFile,
     Variable,
 )
 from bot.model.catalogue import Catalogue
@@ -36,7 +36,7 @@ _GATES_PAGE = "https://kubernetes.io/docs/reference/command-line-tools-reference
 _REMOVED_GATES_PAGE = f"{_GATES_PAGE.rstrip('/')}-removed/"
 
 
-def check_files(files: Iterable[File], version: Version, catalogue: Catalogue) -> Report:
+def check_files(files: Iterable[InputFile], version: Version, catalogue: Catalogue) -> Report:
     """The findings come worst first, and then in the order of the files and their lines."""
     checker = _Checker(version, catalogue)
     for file in files:
@@ -53,13 +53,13 @@ class _Checker:
     def __init__(self, version: Version, catalogue: Catalogue) -> None:
         self.report = Report()
         self._version, self._catalogue = version, catalogue
-        self._vocabulary = Vocabulary(catalogue)
+        self._vocabulary = KnownNames(catalogue)
         self._gates = GateJudge(version, catalogue)
         self._things = LifetimeJudge(version, self._vocabulary.lifetimes)
         self._judged = cache(self._things.judge)
         self._variables: set[str] = set()
 
-    def add(self, file: File) -> None:
+    def add(self, file: InputFile) -> None:
         if file.links_out:
             self.report.foreign.setdefault("link", {})[file.name] = None
             return
@@ -72,17 +72,17 @@ class _Checker:
             *self._live_gates([one for one in found if isinstance(one, LiveGate)]),
         ]
         once = sorted(dict.fromkeys(problems), key=lambda placed: placed[0])
-        self.report.findings += [Finding(problem, file.name, line) for line, problem in once]
+        self.report.findings += [LocatedProblem(problem, file.name, line) for line, problem in once]
         self.report.files += bool(file.name)
         self.report.silent_files += bool(file.name and not found)
 
     def is_filled_in(self, problem: Problem) -> bool:
         return problem.cause == "arguments" and problem.text.strip("${}()") in self._variables
 
-    def _judge(self, found: Found, file: File) -> list[Problem]:
+    def _judge(self, found: Found, file: InputFile) -> list[Problem]:
         match found:
-            case Use():
-                problems = self._judged(Use(found.kind, found.name, 0, found.components, found.sure))
+            case UseInFile():
+                problems = self._judged(UseInFile(found.kind, found.name, 0, found.components, found.sure))
                 if not (problems and problems[0].severity is Severity.UNCHECKED):
                     self.report.checked[found.kind] += 1
                 return problems

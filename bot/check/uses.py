@@ -7,7 +7,7 @@ from bot.model.version import Version
 
 
 @dataclass(frozen=True, slots=True)
-class File:
+class InputFile:
     name: str  # empty for pasted text
     text: str = ""
     problem: str = ""  # why it could not be read
@@ -25,7 +25,7 @@ class Owner:
 
 
 @dataclass(frozen=True, slots=True)
-class Use:
+class UseInFile:
     kind: str  # flag, config, api or metric
     name: str
     line: int
@@ -95,4 +95,4 @@ class LiveApi:
     line: int
 
 
-Found = Use | GateUse | Emulation | Gap | Foreign | Variable | LiveGate | LiveApi
+Found = UseInFile | GateUse | Emulation | Gap | Foreign | Variable | LiveGate | LiveApi

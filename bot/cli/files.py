@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from bot.chat.terminal import TerminalCaller
-from bot.check.uses import File
+from bot.check.uses import InputFile
 from bot.cli.session import LARGEST_FILE, read_file
 from bot.model.exchange import SetupError
 from bot.text.decoding import decode
@@ -27,30 +27,32 @@ _HEAD = 8000  # as git does, a file counts as binary by a NUL in so many bytes
 
 
 @dataclass(frozen=True)
-class Files:
+class NamedFiles:
     """Read one at a time, as they are checked."""
 
     piped: bytes | None
     named: Sequence[str]
     found: Mapping[str, str]  # in the folders, each with why it can't be read, if that is known
 
-    def __iter__(self) -> Iterator[File]:
+    def __iter__(self) -> Iterator[InputFile]:
         if self.piped is not None:
             yield _decoded("<stdin>", self.piped)
         yield from map(_read, self.named)
         for name, problem in self.found.items():
             if problem == _LINKS_OUT:
-                yield File(_shown(name), links_out=True)
+                yield InputFile(_shown(name), links_out=True)
             else:
-                yield replace(File(_shown(name), problem=problem) if problem else _read(name), in_folder=True)
+                yield replace(
+                    InputFile(_shown(name), problem=problem) if problem else _read(name), in_folder=True
+                )
 
 
 @dataclass(frozen=True)
 class CallerWithFiles(TerminalCaller):
-    files: Files | None = None
+    files: NamedFiles | None = None
 
 
-def take_files(typed: Sequence[str], *, names_gates: bool) -> tuple[list[str], Files | None]:
+def take_files(typed: Sequence[str], *, names_gates: bool) -> tuple[list[str], NamedFiles | None]:
     """The words that are no paths, and the files. With only a version, the text is standard input.
 
     Unless the command `names_gates`, a plain word after the version is a folder, even if it is not there.
@@ -78,7 +80,7 @@ def _is_path(word: str, before: str) -> bool:
     return os.path.lexists(word) or bool(looks_like_one)
 
 
-def _gather(paths: list[str]) -> Files:
+def _gather(paths: list[str]) -> NamedFiles:
     """The sizes are added up before any file is read, so that too much is refused at once."""
     if len(paths) == 1 and paths != ["-"] and not os.path.lexists(paths[0]):
         raise SetupError(f"cannot read {paths[0]}: No such file or directory")
@@ -90,7 +92,7 @@ def _gather(paths: list[str]) -> Files:
     if (size := len(piped or b"") + sum(map(_size, readable))) > LARGEST_TOTAL:
         limit = LARGEST_TOTAL // 1_000_000
         raise SetupError(f"that is {size / 1e6:,.1f} MB, and the limit is {limit} MB. Check it in parts")
-    return Files(piped, named, found)
+    return NamedFiles(piped, named, found)
 
 
 def _walk(folder: str) -> Iterator[tuple[str, str]]:
@@ -127,12 +129,16 @@ def _shown(name: str) -> str:
     return os.fsencode(name).decode(errors="replace")
 
 
-def _read(name: str) -> File:
+def _read(name: str) -> InputFile:
     try:
         return _decoded(_shown(name), read_file(name))
     except SetupError as error:
-        return File(_shown(name), problem=str(error).rpartition(": ")[2].lower())
+        return InputFile(_shown(name), problem=str(error).rpartition(": ")[2].lower())
 
 
-def _decoded(name: str, data: bytes) -> File:
-    return File(name, problem="it is not text") if _is_binary(data[:_HEAD]) else File(name, decode(data))
+def _decoded(name: str, data: bytes) -> InputFile:
+    return (
+        InputFile(name, problem="it is not text")
+        if _is_binary(data[:_HEAD])
+        else InputFile(name, decode(data))
+    )

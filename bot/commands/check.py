@@ -8,8 +8,8 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-from bot.check.findings import Finding, Problem, Severity
-from bot.check.uses import File
+from bot.check.findings import LocatedProblem, Problem, Severity
+from bot.check.uses import InputFile
 from bot.commands.pasted import files_of, find_target, names_a_version, require_data
 from bot.commands.request import Refusal, Request
 from bot.message.plain import plain
@@ -29,7 +29,7 @@ class Item:
     """One problem, with the places where it stands."""
 
     problem: Problem
-    places: list[Finding]
+    places: list[LocatedProblem]
     more_places: int
     names: list[str]  # several when one line speaks for them all
 
@@ -59,7 +59,7 @@ def answer(request: Request, version: Version, text: str, cluster: Cluster | Non
     if not (text.strip() or files):
         raise Refusal("Paste the flags, YAML or JSON after the version.", usage=True)
     require_data(version, catalogue, "anything")
-    report = check_files(chain([File("", text)], files or ()), version, catalogue)
+    report = check_files(chain([InputFile("", text)], files or ()), version, catalogue)
     if report.is_empty and not files:
         raise Refusal(
             "I can't tell whose flags those are. Put the component's name before them, such as `kubelet`."
@@ -110,7 +110,9 @@ def _brief_words(version: Version, cluster: Cluster | None) -> str:
     return f"{version.plus(-1)} {version}"
 
 
-def findings_data(request: Request, findings: Iterable[Finding], version: Version) -> list[dict[str, Any]]:
+def findings_data(
+    request: Request, findings: Iterable[LocatedProblem], version: Version
+) -> list[dict[str, Any]]:
     @cache
     def worded(problem: Problem) -> str:
         return plain(request.templates.render("check_finding", problem=problem, version=version), links=False)
@@ -130,7 +132,7 @@ def findings_data(request: Request, findings: Iterable[Finding], version: Versio
     ]
 
 
-def _items(findings: Iterable[Finding], severity: Severity, *, whole: bool) -> list[Item]:
+def _items(findings: Iterable[LocatedProblem], severity: Severity, *, whole: bool) -> list[Item]:
     alike = defaultdict(list)
     for finding in findings:
         if finding.problem.severity is severity:

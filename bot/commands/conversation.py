@@ -23,7 +23,7 @@ _YES = re.compile(r"(?:yes|yep|yeah|y|confirm|do it)(?:,? (?:please|thanks|do it
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class LastTurn:
     question: Question | None = None
     command: str = ""  # or else the command that was typed, which is read as a question only if one follows
     text: str = ""
@@ -37,14 +37,14 @@ class Conversation:
     request: Request
     is_kept: bool = True  # a one-off command in a shell has none
 
-    def last(self) -> Turn:
+    def last(self) -> LastTurn:
         stored = self.request.store.memory.recall(self._key, self.request.now) if self.is_kept else None
         try:
-            return decode(stored.encode(), Turn) if stored else Turn()
+            return decode(stored.encode(), LastTurn) if stored else LastTurn()
         except ValueError:  # Another release wrote it.
-            return Turn()
+            return LastTurn()
 
-    def keep(self, turn: Turn) -> None:
+    def keep(self, turn: LastTurn) -> None:
         if not self.is_kept:
             return
         try:
@@ -57,7 +57,7 @@ class Conversation:
         caller, choices = self.request.caller, choices_in(reply)
         if choices or not caller.place or caller.overheard or thread_of(caller):
             card = reply.data.get("feature") or {}
-            self.keep(Turn(None, name, self.request.text[:200], card.get("id", ""), choices))
+            self.keep(LastTurn(None, name, self.request.text[:200], card.get("id", ""), choices))
 
     def picked(self) -> str | None:
         """The command that the text picks from the last reply, as a press of its button would."""

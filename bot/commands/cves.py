@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from bot.answers.calendars import Period, cover_of
+from bot.answers.calendars import SupportPeriod, cover_of
 from bot.answers.cve_report import coverage, cve_report
 from bot.answers.exposure import Exposure, exposure, vulnerabilities
 from bot.commands.arguments import split_words
@@ -78,7 +78,7 @@ def _of_version(request: Request, version: Version, target: Target) -> Reply:
         name=target.name,
         runs=label(target.provider, version),
         provider=PROVIDERS.get(target.provider),
-        ended=upstream if upstream.period is Period.ENDED else None,
+        ended=upstream if upstream.period is SupportPeriod.ENDED else None,
         is_out=version.release in catalogue.release_by_version,
         coverage=coverage(catalogue, today),
     )

@@ -7,7 +7,7 @@ from bot.check.gate_dependencies import Unmet
 from bot.check.gate_lists import MOST_EMULATED, GateJudge, can_emulate
 from bot.check.gate_settings import Fault, Setting, Unread
 from bot.check.gates import Check, Verdict
-from bot.check.uses import Emulation, File, Found, GateUse, Use
+from bot.check.uses import Emulation, Found, GateUse, InputFile, UseInFile
 from bot.commands.pasted import LONGEST_PASTE, files_of, find_target, require_data
 from bot.commands.request import Refusal, Request
 from bot.model.catalogue import Catalogue
@@ -34,7 +34,7 @@ def answer(request: Request, version: Version | None, text: str) -> Reply:
     if not (text.strip() or files):
         raise Refusal("Paste the gates after the version.", usage=True)
     require_data(version, catalogue, "gates")
-    found = _read([File("", text), *(files or ())], catalogue)
+    found = _read([InputFile("", text), *(files or ())], catalogue)
     emulations = list(dict.fromkeys(one.version for one in found if isinstance(one, Emulation)))
     uses = [one for one in found if isinstance(one, GateUse)]
     _refuse_unusable(uses, emulations, version)
@@ -80,16 +80,16 @@ def answer(request: Request, version: Version | None, text: str) -> Reply:
         unread=unread,
         others=others,
         emulations=[emulated for emulated in emulations if emulated != version.release],
-        has_more=any(isinstance(one, Use) and one.name != "feature-gates" for one in found),
+        has_more=any(isinstance(one, UseInFile) and one.name != "feature-gates" for one in found),
     )
 
 
-def _read(files: Iterable[File], catalogue: Catalogue) -> list[Found]:
+def _read(files: Iterable[InputFile], catalogue: Catalogue) -> list[Found]:
     # The readers' patterns would slow the start of every command.
     from bot.check.read import is_live_metrics, read_file
-    from bot.check.read.vocabulary import Vocabulary
+    from bot.check.read.vocabulary import KnownNames
 
-    vocabulary, found = Vocabulary(catalogue), list[Found]()
+    vocabulary, found = KnownNames(catalogue), list[Found]()
     for file in files:
         if file.problem:
             raise Refusal(f"I can't read `{file.name}`: {file.problem}.")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.answers.lifetimes import Lifetime, Status, lifetimes_of
-from bot.check.findings import Finding
+from bot.check.findings import LocatedProblem
 from bot.check.lifetime_problems import LifetimeJudge
 from bot.commands.check import findings_data
 from bot.commands.pasted import require_data
@@ -49,7 +49,7 @@ def _reply(
     rows = [(one, _answer(one, version, request), judge.problem(one)) for one in found]
     data = {
         "version": str(version),
-        "findings": findings_data(request, (Finding(one, "", 0) for *_, one in rows if one), version),
+        "findings": findings_data(request, (LocatedProblem(one, "", 0) for *_, one in rows if one), version),
         "things": [
             {"kind": one.kind, "name": one.name, "component": one.component or None, "there": there}
             for one, there, _ in rows

@@ -28,7 +28,7 @@ _FEW = 12  # so many lines leave room to say what each feature does
 
 
 @dataclass(frozen=True)
-class Section:
+class StageList:
     name: str  # a stage, or "planned"
     moves: list[Move]
     more: int
@@ -110,7 +110,7 @@ def described_slip(slip: Slip) -> dict[str, Any]:
     return described(Move(slip.feature, slip.step)) | {"slipped_from": str(slip.missed)}
 
 
-def _sections(moves: list[Move], wanted: FeatureFilter, full: bool, *, overview: bool) -> list[Section]:
+def _sections(moves: list[Move], wanted: FeatureFilter, full: bool, *, overview: bool) -> list[StageList]:
     by_name: dict[str, list[Move]] = {name: [] for name in (*Stage, State.PLANNED)}
     for move in moves:
         by_name[move.step.stage if move.step.state is State.SHIPPED else State.PLANNED].append(move)
@@ -121,7 +121,7 @@ def _sections(moves: list[Move], wanted: FeatureFilter, full: bool, *, overview:
         room = _FINISHED_SHOWN if overview and not full and name in (Stage.STABLE, Stage.REMOVED) else share
         shown = members if len(members) <= room + 1 else members[:room]
         narrowed = replace(wanted, stage=_STAGES.get(name, wanted.stage))
-        sections.append(Section(name, shown, len(members) - len(shown), f"{narrowed.command} full"))
+        sections.append(StageList(name, shown, len(members) - len(shown), f"{narrowed.command} full"))
     return sections
 
 

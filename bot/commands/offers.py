@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.commands.choices import choose
 from bot.commands.request import Refusal, Request
 from bot.commands.schedule import read_schedule
-from bot.commands.understanding.question import Kind, Question
+from bot.commands.understanding.question import Question, QuestionKind
 from bot.commands.understanding.times import UNOFFERED
 from bot.model.exchange import Reply
 from bot.model.provider import label, own_number
@@ -16,14 +16,14 @@ _CLUSTER_NAME = "prod"
 
 def command_for(request: Request, question: Question) -> str:
     here = ["here"] * _is_for_the_place(request, question)
-    if question.kind is Kind.SAVE and question.version:
+    if question.kind is QuestionKind.SAVE and question.version:
         version = own_number(question.provider, question.version)
         words = ["cluster add", question.cluster or _CLUSTER_NAME, question.provider, str(version)]
     elif question.subject and (found := request.library.index.find(question.subject)).winner:
-        words = ["watch" if question.kind is Kind.FOLLOW else "unwatch", found.winner.id]
-    elif question.subject and (found.candidates or question.kind is Kind.FOLLOW):
-        words = ["watch" if question.kind is Kind.FOLLOW else "unwatch", question.subject]
-    elif question.kind is Kind.STOP:
+        words = ["watch" if question.kind is QuestionKind.FOLLOW else "unwatch", found.winner.id]
+    elif question.subject and (found.candidates or question.kind is QuestionKind.FOLLOW):
+        words = ["watch" if question.kind is QuestionKind.FOLLOW else "unwatch", question.subject]
+    elif question.kind is QuestionKind.STOP:
         current = _current(request, question)
         only_watches = current.watches and not current.sigs and not question.sigs
         words = ["unwatch" if only_watches else "unsubscribe", *(question.sigs or [ALL])]
@@ -69,7 +69,7 @@ def offer(request: Request, question: Question, command: str) -> Reply:
 def _is_for_the_place(request: Request, question: Question) -> bool:
     """In a channel that gets digests, "stop these" is about the channel's, unless it says "me"."""
     place = request.caller.place
-    if place and question.here is None and question.kind is Kind.STOP:
+    if place and question.here is None and question.kind is QuestionKind.STOP:
         return request.store.subscriptions.get(place) is not None
     return bool(place and question.here)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bot.check.uses import File
+from bot.check.uses import InputFile
 from bot.commands.arguments import read_version
 from bot.commands.request import Refusal, Request
 from bot.commands.saved_clusters import SavedCluster, find_cluster
@@ -23,13 +23,13 @@ _NAME_FIRST = re.compile(rf"{_LEAD}[`'\"]?(?P<name>\w[^\s`'\",:=]*)[`'\"]?(?:,|(
 
 
 @dataclass(frozen=True, slots=True)
-class Target:
+class CheckTarget:
     version: Version
     text: str  # all but the version or the cluster's name
     saved: SavedCluster | None = None
 
 
-def files_of(request: Request) -> Iterable[File] | None:
+def files_of(request: Request) -> Iterable[InputFile] | None:
     """Only a caller in a terminal has files, and they are read one at a time."""
     return getattr(request.caller, "files", None)
 
@@ -38,7 +38,7 @@ def names_a_version(text: str) -> bool:
     return bool(_VERSION_FIRST.match(text))
 
 
-def find_target(request: Request) -> Target | None:
+def find_target(request: Request) -> CheckTarget | None:
     """A version beside a cluster's name wins over the one that it runs, as in `check prod 1.35`."""
     text, saved = request.text, None
     if not names_a_version(text) and (match := _NAME_FIRST.match(text)):
@@ -46,10 +46,10 @@ def find_target(request: Request) -> Target | None:
         if saved or (provider_named(match["name"]) and names_a_version(_after(match))):
             text = _after(match)
     if match := _VERSION_FIRST.match(text):
-        return Target(_version(match), _after(match), saved)
+        return CheckTarget(_version(match), _after(match), saved)
     if "\n" not in request.text and (match := _VERSION_LAST.search(text)):
-        return Target(_version(match), text[: match.start()], saved)
-    return Target(saved.cluster.version, text, saved) if saved else None
+        return CheckTarget(_version(match), text[: match.start()], saved)
+    return CheckTarget(saved.cluster.version, text, saved) if saved else None
 
 
 def require_data(version: Version, catalogue: Catalogue, what: str) -> None:

@@ -33,7 +33,7 @@ from bot.commands.release_words import latest_version
 from bot.commands.request import Refusal, Request
 from bot.commands.saved_clusters import find_cluster
 from bot.commands.target import Target
-from bot.commands.understanding.question import Kind, Question
+from bot.commands.understanding.question import Question, QuestionKind
 from bot.model.exchange import Reply
 from bot.search import Found
 from bot.text.words import split_words
@@ -52,67 +52,67 @@ def route(request: Request, question: Question) -> Route:
     """`request` still has the question's text. A command that takes no words gets it without."""
     bare, target, version = replace(request, text="", words=()), _target(request, question), question.version
     match question.kind:
-        case Kind.FEATURE | Kind.PRESENT:
+        case QuestionKind.FEATURE | QuestionKind.PRESENT:
             return _of_a_subject(request, question, target)
-        case Kind.NAME | Kind.DESCRIBED:
+        case QuestionKind.NAME | QuestionKind.DESCRIBED:
             command = _command("feature", question.subject, target.words)
             return Route(command, partial(feature.answer, request, question.subject, target))
-        case Kind.UPGRADE:
+        case QuestionKind.UPGRADE:
             return _upgrade(request, question, target)
-        case Kind.VERSIONS if target.saved and not version:
+        case QuestionKind.VERSIONS if target.saved and not version:
             return Route(f"versions {target.name}", partial(versions.of_cluster, request, target.saved))
-        case Kind.VERSIONS:
+        case QuestionKind.VERSIONS:
             command = _command(
                 "versions", target.provider, *dict.fromkeys(each.release for each in question.versions)
             )
             return Route(
                 command, lambda: target.guard(versions.answer(request, question.versions, target.provider))
             )
-        case Kind.CVES:
+        case QuestionKind.CVES:
             target = target if target.version else Target()
             command = _command(
                 "cves", *question.cves, *([target.name] if target.name else [target.provider, target.version])
             )
             return Route(command, partial(cves.answer, request, question.cves, target))
-        case Kind.FEATURES | Kind.SLIPPED:
+        case QuestionKind.FEATURES | QuestionKind.SLIPPED:
             return _features(request, question)
-        case Kind.REPORT:
+        case QuestionKind.REPORT:
             command = _command("report", *question.sigs[:1], question.year)
             return Route(command, partial(report.answer, request, "".join(question.sigs[:1]), question.year))
-        case Kind.CALENDAR:
+        case QuestionKind.CALENDAR:
             command = _command("calendar", version and version.release)
             return Route(command, partial(calendar.answer, request, version, question.subject))
-        case Kind.NOTES:
+        case QuestionKind.NOTES:
             command = _command("notes", version or "next", *question.sigs, question.subject)
             return Route(
                 command, partial(notes.answer, request, version, question.sigs, question.subject.split())
             )
-        case Kind.POSTS:
+        case QuestionKind.POSTS:
             return _posts(request, question)
-        case Kind.DIGEST:
+        case QuestionKind.DIGEST:
             command = _command("digest", *question.sigs, question.since and f"since {question.since}")
             return Route(command, partial(digest.answer, request, question.sigs, question.since))
-        case Kind.SIG if question.sigs:
+        case QuestionKind.SIG if question.sigs:
             return Route(f"sig {question.sigs[0]}", partial(sigs.answer, request, question.sigs[0]))
-        case Kind.SIG:
+        case QuestionKind.SIG:
             return Route("sigs", partial(sigs.show_all, bare))
-        case Kind.FOLLOW | Kind.STOP | Kind.SAVE:
+        case QuestionKind.FOLLOW | QuestionKind.STOP | QuestionKind.SAVE:
             command = offers.command_for(request, question)
             return Route(command, partial(offers.offer, request, question, command))
-        case Kind.FOLLOWING:
+        case QuestionKind.FOLLOWING:
             return Route("subscriptions", partial(subscribe.show, bare))
-        case Kind.CLUSTERS:
+        case QuestionKind.CLUSTERS:
             return Route("clusters", partial(clusters.show, bare))
-        case Kind.FRESHNESS:
+        case QuestionKind.FRESHNESS:
             return Route("status", partial(status.show, bare))
-        case Kind.SKEW:
+        case QuestionKind.SKEW:
             command = _command("help skew", question.subject, *question.versions)
             return Route(command, partial(standing.skew, request, question.subject, question.versions))
-        case Kind.STAGES:
+        case QuestionKind.STAGES:
             return Route("help stages", partial(standing.stages, request))
-        case Kind.HELP:
+        case QuestionKind.HELP:
             return Route("help", partial(registry.show_help, bare))
-        case Kind.GREETING | Kind.THANKS | Kind.HOWTO | Kind.OFFTOPIC:
+        case QuestionKind.GREETING | QuestionKind.THANKS | QuestionKind.HOWTO | QuestionKind.OFFTOPIC:
             return Route("", partial(_small_talk, request, question.kind))
 
 
@@ -135,7 +135,7 @@ def _of_a_subject(request: Request, question: Question, target: Target) -> Route
     match = index.match(subject)
     found = openings.retirement_of(question, index.decide(match))
     is_named = bool(match.features) and match.likeness >= _NAME_LIKE
-    is_a_thing = subject.startswith("--") or "/v" in subject or question.kind is Kind.PRESENT
+    is_a_thing = subject.startswith("--") or "/v" in subject or question.kind is QuestionKind.PRESENT
     if (is_a_thing or not found.winner) and (things := _things(request, subject)):
         command = _command("check", target.version or latest_version(request), subject)
         return Route(command, lambda: target.guard(lifetime.answer(request, things, target.version)))
@@ -192,7 +192,7 @@ def _upgrade(request: Request, question: Question, target: Target) -> Route:
 
 
 def _features(request: Request, question: Question) -> Route:
-    version, slipped = question.version and question.version.release, question.kind is Kind.SLIPPED
+    version, slipped = question.version and question.version.release, question.kind is QuestionKind.SLIPPED
     if slipped or question.stage or (not version and (question.year or question.sigs)):
         wanted = FeatureFilter(
             question.sigs, question.stage, version, None if version else question.year, slipped
@@ -202,9 +202,9 @@ def _features(request: Request, question: Question) -> Route:
     return Route(command, partial(release.answer, request, question.version, question.sigs))
 
 
-def _small_talk(request: Request, kind: Kind) -> Reply:
+def _small_talk(request: Request, kind: QuestionKind) -> Reply:
     """Scripts that search by bare words can count on the fields of `feature`."""
-    is_answered = kind in (Kind.GREETING, Kind.THANKS)
+    is_answered = kind in (QuestionKind.GREETING, QuestionKind.THANKS)
     data = (
         {"commands": [each.name for each in registry.COMMANDS]}
         if is_answered

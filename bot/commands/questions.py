@@ -5,33 +5,33 @@ from dataclasses import replace
 
 from bot.commands import feature
 from bot.commands.arguments import read_sigs
-from bot.commands.conversation import Conversation, Turn, choices_in
+from bot.commands.conversation import Conversation, LastTurn, choices_in
 from bot.commands.question_routes import Route, route
 from bot.commands.refusals import refused
 from bot.commands.registry import BY_NAME, EMPTY_DATA
 from bot.commands.request import Refusal, Request
 from bot.commands.saved_clusters import nameable
-from bot.commands.understanding.question import Kind, Question
-from bot.commands.understanding.reader import QuestionReader, Reading
+from bot.commands.understanding.question import Question, QuestionKind
+from bot.commands.understanding.reader import Interpretation, QuestionReader
 from bot.model.exchange import Reply
 from bot.search import Found
 
 _NEAREST = 3
 # The commands that a follow-up can build on.
-_KIND_OF_COMMAND: dict[str, Kind] = {
-    **{kind.value: kind for kind in Kind if kind.value in BY_NAME and kind is not Kind.HELP},
-    **dict.fromkeys(("release", "list"), Kind.FEATURES),
-    "check": Kind.PRESENT,
+_KIND_OF_COMMAND: dict[str, QuestionKind] = {
+    **{kind.value: kind for kind in QuestionKind if kind.value in BY_NAME and kind is not QuestionKind.HELP},
+    **dict.fromkeys(("release", "list"), QuestionKind.FEATURES),
+    "check": QuestionKind.PRESENT,
 }
 
 
-def read(request: Request, conversation: Conversation) -> Reading:
+def read(request: Request, conversation: Conversation) -> Interpretation:
     names = {saved.cluster.name.casefold() for saved in nameable(request)}
     reader = QuestionReader(request.catalogue, request.library.index, request.now.date(), names)
     return reader.read(request.text, lambda: _earlier(conversation.last(), reader))
 
 
-def answer(request: Request, reading: Reading, conversation: Conversation) -> Reply:
+def answer(request: Request, reading: Interpretation, conversation: Conversation) -> Reply:
     question = reading.questions[0]
     first, *rest = [route(request, each) for each in reading.questions]
     # To search for the whole text is no reading worth showing.
@@ -39,13 +39,13 @@ def answer(request: Request, reading: Reading, conversation: Conversation) -> Re
     others = [command for command in dict.fromkeys(readings) if command not in ("", first.command)]
     if not reading.sure and others:
         reply = _readings(request, list(filter(None, [first.command, *others])))
-        conversation.keep(Turn(choices=choices_in(reply)))
+        conversation.keep(LastTurn(choices=choices_in(reply)))
     else:
         reply = _with_small_print(request, _run(request, question, first), first.command, others)
-        if not first.command and any(each.kind is Kind.DESCRIBED for each in reading.questions):
+        if not first.command and any(each.kind is QuestionKind.DESCRIBED for each in reading.questions):
             reply = _with_nearest_features(request, reply)
         # After small talk the conversation goes on, but "yes" no longer takes up an offer.
-        turn = Turn(question, choices=choices_in(reply), offer=reply.data.get("offer", ""))
+        turn = LastTurn(question, choices=choices_in(reply), offer=reply.data.get("offer", ""))
         conversation.keep(
             turn if first.command else replace(conversation.last(), offer="", choices=turn.choices)
         )
@@ -53,7 +53,7 @@ def answer(request: Request, reading: Reading, conversation: Conversation) -> Re
     return replace(reply, personal=reply.personal or names_a_cluster)
 
 
-def _earlier(turn: Turn, reader: QuestionReader) -> Question | None:
+def _earlier(turn: LastTurn, reader: QuestionReader) -> Question | None:
     if turn.question or turn.command not in _KIND_OF_COMMAND:
         return turn.question
     question = reader.read_as(_KIND_OF_COMMAND[turn.command], f"{turn.command} {turn.text}")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from bot.answers.calendars import Cover, Period, calendar, cover, cover_of
+from bot.answers.calendars import Cover, SupportPeriod, calendar, cover, cover_of
 from bot.answers.support import Phase, Support, support, supported
 from bot.commands.cluster_words import refuse_unoffered
 from bot.commands.request import Refusal, Request
@@ -87,13 +87,15 @@ def _of_provider(request: Request, asked: Sequence[Version], provider: str, name
         raise Refusal(f"I have not read the calendar of {about.title} yet.", suggestion="status")
     for version in (version for version in asked if version not in every):
         refuse_unoffered(catalogue, provider, version, today)
-    ended = None if asked else next((one for one in every.values() if one.period is Period.ENDED), None)
+    ended = (
+        None if asked else next((one for one in every.values() if one.period is SupportPeriod.ENDED), None)
+    )
     # A version without dates counts only if it is newer than one whose support has ended.
     current = [
         one
         for version, one in every.items()
-        if one.period is not Period.ENDED
-        and (one.period is not Period.UNKNOWN or not ended or version > ended.release.version)
+        if one.period is not SupportPeriod.ENDED
+        and (one.period is not SupportPeriod.UNKNOWN or not ended or version > ended.release.version)
     ]
     covers = [cover_of(catalogue, provider, version, today) for version in asked] or current
     upstream = catalogue.latest.version if catalogue.latest and not asked else None

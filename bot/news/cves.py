@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from itertools import groupby
 
-from bot.answers.exposure import Verdict, exposure, vulnerabilities
+from bot.answers.exposure import CveVerdict, exposure, vulnerabilities
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change, ChangeKind
 from bot.model.version import Version
@@ -55,7 +55,7 @@ def _gained(
         return
 
     def is_gained(patch: Version) -> bool:
-        return exposure(new, patch).verdict is Verdict.AFFECTED is not exposure(old, patch).verdict
+        return exposure(new, patch).verdict is CveVerdict.AFFECTED is not exposure(old, patch).verdict
 
     patches = (replace(one.version, patch=patch) for one in catalogue.releases for patch in range(_PATCHES))
     for gained, group in groupby(patches, is_gained):

@@ -39,35 +39,35 @@ class Pace(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Kind:
+class KindRules:
     place: Place = Place.SIG
     essential: bool = False  # it also reaches those who chose `essentials`
     pace: Pace = Pace.DIGEST
     finder: Finder | None = None  # without one, `news.diff` finds it by comparing two catalogues
 
 
-KINDS: dict[ChangeKind, Kind] = {
-    ChangeKind.CVE: Kind(Place.ATTENTION, True, Pace.AT_ONCE, Finder(differences=cves.differences)),
-    ChangeKind.END_OF_LIFE: Kind(Place.ATTENTION, essential=True),
-    ChangeKind.GATE_REMOVED: Kind(Place.ATTENTION, essential=True),
-    ChangeKind.GATE_LOCKED: Kind(Place.ATTENTION, essential=True),
-    ChangeKind.GATE_DEFAULT: Kind(Place.ATTENTION, essential=True),
-    ChangeKind.RELEASE: Kind(Place.RELEASES, essential=True),
-    ChangeKind.PATCH: Kind(Place.RELEASES, essential=True),
-    ChangeKind.SHIPPED: Kind(essential=True),
-    ChangeKind.POST: Kind(essential=True),
-    ChangeKind.NEW_KEP: Kind(),
-    ChangeKind.TARGET_MOVED: Kind(),
-    ChangeKind.WITHDRAWN: Kind(),
-    ChangeKind.MERGED: Kind(pace=Pace.DAILY, finder=Finder(cycle.merges, (LwkdIssue, DraftNote))),
-    ChangeKind.SUBPROJECT: Kind(finder=Finder(cycle.subprojects, (LwkdIssue,))),
-    ChangeKind.PRERELEASE: Kind(Place.RELEASES, finder=Finder(cycle.prereleases, (LwkdIssue,))),
-    ChangeKind.DEADLINE: Kind(
+KINDS: dict[ChangeKind, KindRules] = {
+    ChangeKind.CVE: KindRules(Place.ATTENTION, True, Pace.AT_ONCE, Finder(differences=cves.differences)),
+    ChangeKind.END_OF_LIFE: KindRules(Place.ATTENTION, essential=True),
+    ChangeKind.GATE_REMOVED: KindRules(Place.ATTENTION, essential=True),
+    ChangeKind.GATE_LOCKED: KindRules(Place.ATTENTION, essential=True),
+    ChangeKind.GATE_DEFAULT: KindRules(Place.ATTENTION, essential=True),
+    ChangeKind.RELEASE: KindRules(Place.RELEASES, essential=True),
+    ChangeKind.PATCH: KindRules(Place.RELEASES, essential=True),
+    ChangeKind.SHIPPED: KindRules(essential=True),
+    ChangeKind.POST: KindRules(essential=True),
+    ChangeKind.NEW_KEP: KindRules(),
+    ChangeKind.TARGET_MOVED: KindRules(),
+    ChangeKind.WITHDRAWN: KindRules(),
+    ChangeKind.MERGED: KindRules(pace=Pace.DAILY, finder=Finder(cycle.merges, (LwkdIssue, DraftNote))),
+    ChangeKind.SUBPROJECT: KindRules(finder=Finder(cycle.subprojects, (LwkdIssue,))),
+    ChangeKind.PRERELEASE: KindRules(Place.RELEASES, finder=Finder(cycle.prereleases, (LwkdIssue,))),
+    ChangeKind.DEADLINE: KindRules(
         Place.ATTENTION,
         pace=Pace.LAST_BEFORE,
         finder=Finder(cycle.deadlines, (CycleEvent,), cycle.moved_deadlines),
     ),
-    ChangeKind.PROVIDER: Kind(
+    ChangeKind.PROVIDER: KindRules(
         Place.ATTENTION,
         essential=True,
         finder=Finder(providers.events, (ProviderRelease,), providers.moved),
@@ -77,6 +77,6 @@ KINDS: dict[ChangeKind, Kind] = {
 FINDERS: tuple[Finder, ...] = tuple(kind.finder for kind in KINDS.values() if kind.finder)
 
 
-def kind_of(change: Change) -> Kind:
+def kind_of(change: Change) -> KindRules:
     """One that the table lacks is still delivered, in the most ordinary way."""
-    return KINDS.get(change.kind) or Kind()
+    return KINDS.get(change.kind) or KindRules()

@@ -10,7 +10,7 @@ from bot.model.post import with_fate
 from bot.model.version import VERSION_PATTERN
 from bot.news.digest import Digest
 from bot.news.lead_topics import Lead, LeadTopic
-from bot.news.lines import DigestLine, Form
+from bot.news.lines import DigestLine, LineForm
 from bot.news.sections import LineGroup, Section, Theme
 from bot.summary import shortened
 from bot.text.sentences import first_sentence
@@ -78,7 +78,7 @@ def _one_of(likes: Sized, topic: LeadTopic, name: str, change: Change) -> Lead:
 def _in_section(section: Section) -> Iterator[Lead]:
     for group in section.groups:
         for line in group.lines:
-            if line.form is Form.MERGE:
+            if line.form is LineForm.MERGE:
                 yield _merged(line)
             else:
                 yield Lead(_topic(group, line), _named(line), line.change)

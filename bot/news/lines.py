@@ -22,7 +22,7 @@ _STAGE_WORD = re.compile(r"\b(?:alpha|beta|stable|GA|deprecat\w+|remov(?:al|ed))
 RETIREMENTS = (Stage.DEPRECATED, Stage.REMOVED)
 
 
-class Form(StrEnum):
+class LineForm(StrEnum):
     """Names the macro that words a line."""
 
     LINK = "link"  # a title and a link, which is all that a kind needs
@@ -44,7 +44,7 @@ class DigestLine:
     more: tuple[Change, ...] = ()  # a graduation's posts, or a KEP's other moved targets
     watched: bool = False
     gate_news: ChangeKind | None = None  # what a graduation did to its gate
-    form: Form = Form.LINK
+    form: LineForm = LineForm.LINK
     name: str = ""  # of its feature, as a reader should see it
     label: str = ""  # the stage that it reaches, or else "action" or "changed"
     sentence: str = ""
@@ -57,7 +57,7 @@ class DigestLine:
 
     @property
     def has_slipped(self) -> bool:
-        moves = (self.change, *self.more) if self.form is Form.MOVE else ()
+        moves = (self.change, *self.more) if self.form is LineForm.MOVE else ()
         return any(move.movement() in ("dropped", "later") for move in moves)
 
 
@@ -69,12 +69,12 @@ def link_line(change: Change) -> DigestLine:
 
 
 def post_line(post: Change) -> DigestLine:
-    return DigestLine(post, form=Form.POST, sentence=post.summary)
+    return DigestLine(post, form=LineForm.POST, sentence=post.summary)
 
 
 def stage_line(change: Change, gate_news: ChangeKind | None, catalogue: Catalogue) -> DigestLine:
     feature = _feature(change, catalogue)
-    line = replace(_about_feature(change, Form.STAGE, catalogue), label=change.stage or "")
+    line = replace(_about_feature(change, LineForm.STAGE, catalogue), label=change.stage or "")
     line = replace(line, caution=_caution(feature, change))
     if not feature or not feature.retires:
         return replace(line, gate_news=gate_news, setting=_setting(change, gate_news))
@@ -88,7 +88,7 @@ def mention_line(post: Change, mention: Mention, catalogue: Catalogue) -> Digest
     features = (str(mention.kep),) if mention.kep else ()
     change = replace(post, title=mention.title, kep=mention.kep, features=features, stage=mention.stage)
     change = replace(change, sigs=mention.sigs, breaking=mention.breaking)
-    line, feature = _about_feature(change, Form.MENTION, catalogue), _feature(change, catalogue)
+    line, feature = _about_feature(change, LineForm.MENTION, catalogue), _feature(change, catalogue)
     name = mention.title or line.name
     # An announcement can be wrong about a stage, and the gate lists are not.
     step = step_at(feature.timeline, post.version) if feature and post.version and post.headline else None
@@ -111,8 +111,8 @@ def merge_line(change: Change, catalogue: Catalogue) -> DigestLine:
         gate = catalogue.gate_by_name.get(change.gate)
         owner = catalogue.feature_by_id.get(gate.features[0]) if gate else _feature(change, catalogue)
         sentence = _warning(change.title, _caution(owner, change) if change.stage else "")
-        return DigestLine(change, form=Form.MERGE, label="action", sentence=sentence)
-    as_noted = DigestLine(change, form=Form.MERGE, sentence=note_opening(change.title))
+        return DigestLine(change, form=LineForm.MERGE, label="action", sentence=sentence)
+    as_noted = DigestLine(change, form=LineForm.MERGE, sentence=note_opening(change.title))
     if change.stage not in (Stage.BETA, Stage.STABLE):
         return as_noted
     if not (line := _promoted(change, catalogue)):  # It goes after those that can say more.
@@ -128,7 +128,7 @@ def _promoted(change: Change, catalogue: Catalogue) -> DigestLine | None:
     def is_behind(step: Step | None) -> bool:
         return not step or not change.stage or step.stage.rank < change.stage.rank
 
-    line, feature = _about_feature(change, Form.PROMOTION, catalogue), _feature(change, catalogue)
+    line, feature = _about_feature(change, LineForm.PROMOTION, catalogue), _feature(change, catalogue)
     if feature and len(change.features) == 1 and line.sentence and is_behind(feature.current):
         return replace(line, caution=_caution(feature, change))
     gate = catalogue.gate_by_name.get(change.gate)
@@ -148,11 +148,11 @@ def note_opening(note: str) -> str:
 
 
 def plan_line(change: Change, others: tuple[Change, ...], catalogue: Catalogue) -> DigestLine:
-    forms = {ChangeKind.WITHDRAWN: Form.WITHDRAWAL, ChangeKind.NEW_KEP: Form.PROPOSAL}
-    line = _about_feature(change, forms.get(change.kind, Form.MOVE), catalogue)
+    forms = {ChangeKind.WITHDRAWN: LineForm.WITHDRAWAL, ChangeKind.NEW_KEP: LineForm.PROPOSAL}
+    line = _about_feature(change, forms.get(change.kind, LineForm.MOVE), catalogue)
     sentence = line.sentence or _short(first_sentence(change.summary))
     line = replace(line, more=others)
-    return replace(line, sentence="" if line.has_slipped or line.form is Form.WITHDRAWAL else sentence)
+    return replace(line, sentence="" if line.has_slipped or line.form is LineForm.WITHDRAWAL else sentence)
 
 
 def _short(sentence: str) -> str:
@@ -177,7 +177,7 @@ def _caution(feature: Feature | None, change: Change) -> str:
     return next((caution.text for caution in cautions if caution.version == change.version), "")
 
 
-def _about_feature(change: Change, form: Form, catalogue: Catalogue) -> DigestLine:
+def _about_feature(change: Change, form: LineForm, catalogue: Catalogue) -> DigestLine:
     if not (feature := _feature(change, catalogue)):
         return DigestLine(change, form=form, name=change.title)
     is_gate = feature.best_title == feature.id

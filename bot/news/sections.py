@@ -9,7 +9,7 @@ from bot.answers.moves import tally
 from bot.model.change import Change, ChangeKind
 from bot.model.version import Version
 from bot.news.lead_topics import Lead
-from bot.news.lines import DigestLine, Form
+from bot.news.lines import DigestLine, LineForm
 
 
 class Theme(StrEnum):
@@ -31,12 +31,12 @@ class Theme(StrEnum):
 # How many lines fewer than the digest's room each may have. The other themes are never cut.
 _CUT_BY = {Theme.MERGED: 0, Theme.SLIPPED: 0, Theme.PLANNED: 1, Theme.PROPOSED: 1}
 _BY_FORM = {
-    Form.STAGE: Theme.SHIPPED,
-    Form.PROMOTION: Theme.MERGED,
-    Form.MERGE: Theme.MERGED,
-    Form.WITHDRAWAL: Theme.WITHDRAWN,
-    Form.PROPOSAL: Theme.PROPOSED,
-    Form.POST: Theme.POSTS,
+    LineForm.STAGE: Theme.SHIPPED,
+    LineForm.PROMOTION: Theme.MERGED,
+    LineForm.MERGE: Theme.MERGED,
+    LineForm.WITHDRAWAL: Theme.WITHDRAWN,
+    LineForm.PROPOSAL: Theme.PROPOSED,
+    LineForm.POST: Theme.POSTS,
 }
 _OF_ONE_VERSION = (Theme.SHIPPED, Theme.ANNOUNCED, Theme.EXPECTED, Theme.MERGED)
 # Fewer lines than this do not get a message of their own in a thread, and more do not share one.
@@ -52,7 +52,9 @@ class LineGroup:
 
     @property
     def layout(self) -> str:
-        is_short = len(self.lines) == 1 and not self.lines[0].label and self.lines[0].form is not Form.MENTION
+        is_short = (
+            len(self.lines) == 1 and not self.lines[0].label and self.lines[0].form is not LineForm.MENTION
+        )
         return "inline" if is_short or self.theme is Theme.SUBPROJECTS else "list"
 
     @property
@@ -116,20 +118,20 @@ class Section:
 
 
 def section(sig: str | None, lines: Sequence[DigestLine]) -> Section:
-    def of(*forms: Form) -> list[DigestLine]:
+    def of(*forms: LineForm) -> list[DigestLine]:
         return [line for line in lines if line.form in forms]
 
     # A post whose items are listed here is linked above them.
-    listed = {line.change.key for line in of(Form.MENTION)}
+    listed = {line.change.key for line in of(LineForm.MENTION)}
     groups: dict[tuple[Theme, Version | None], list[DigestLine]] = defaultdict(list)
     for line in lines:
-        if line.form is not Form.POST or line.change.key not in listed:
+        if line.form is not LineForm.POST or line.change.key not in listed:
             theme = _theme(line)
             groups[theme, line.change.version if theme in _OF_ONE_VERSION else None].append(line)
     ordered = sorted(groups, key=lambda key: list(Theme).index(key[0]))
-    plans = of(Form.WITHDRAWAL, Form.MOVE, Form.PROPOSAL)
+    plans = of(LineForm.WITHDRAWAL, LineForm.MOVE, LineForm.PROPOSAL)
     return Section(
-        sig, of(Form.STAGE), plans, of(Form.POST), [LineGroup(*key, groups[key]) for key in ordered]
+        sig, of(LineForm.STAGE), plans, of(LineForm.POST), [LineGroup(*key, groups[key]) for key in ordered]
     )
 
 
@@ -147,9 +149,9 @@ def thread_messages(sections: Sequence[Section]) -> list[list[Section]]:
 
 
 def _theme(line: DigestLine) -> Theme:
-    if line.form is Form.MENTION:
+    if line.form is LineForm.MENTION:
         return Theme.ANNOUNCED if line.change.headline else Theme.EXPECTED
-    if line.form is Form.MOVE:
+    if line.form is LineForm.MOVE:
         return Theme.SLIPPED if line.has_slipped else Theme.PLANNED
     if line.change.kind is ChangeKind.SUBPROJECT:
         return Theme.SUBPROJECTS

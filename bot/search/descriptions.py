@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.search.bm25 import frequency_at, word_scores
 from bot.search.corpus import Corpus
-from bot.search.query import Query, Reading
+from bot.search.query import Query, WordMeaning
 from bot.search.weights import WEIGHTS, FieldWeights
 from bot.text.words import STOP_WORDS
 
@@ -70,7 +70,7 @@ class Descriptions:
                     best[entry] = max(score, best.get(entry, 0))
         return [*by_readings.values(), *unknown]
 
-    def _scores(self, reading: Reading) -> dict[int, float]:
+    def _scores(self, reading: WordMeaning) -> dict[int, float]:
         found, *others = [self._of_stem(stem) for stem in reading.stems if stem not in STOP_WORDS] or [{}]
         for other in others:
             found = {entry: max(found[entry], other[entry]) for entry in found.keys() & other.keys()}

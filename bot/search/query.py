@@ -42,7 +42,7 @@ _Meaning = tuple[Sequence[str], float]  # words, and the trust in them
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class WordMeaning:
     """Some of a query's words may stand for these stems."""
 
     places: range
@@ -54,7 +54,7 @@ class Reading:
 @dataclass(frozen=True, slots=True)
 class Query:
     telling: tuple[int, ...]  # the places of the words that say something
-    readings: tuple[Reading, ...]
+    readings: tuple[WordMeaning, ...]
 
     @property
     def is_corrected(self) -> bool:
@@ -74,7 +74,7 @@ class QueryParser:
     def read(self, text: str) -> Query:
         text = _FILLER.sub(" ", _PAGE.sub(r"\1", text))
         words = split_words(text)[:_MOST_WORDS]
-        readings: list[Reading] = []
+        readings: list[WordMeaning] = []
         for start in range(len(words)):
             for end in range(start + 1, min(start + _LONGEST_RUN, len(words)) + 1):
                 run = words[start:end]
@@ -88,7 +88,7 @@ class QueryParser:
         telling = (place for place, word in enumerate(words) if _is_telling(word) or place in parts)
         return Query(tuple(telling), tuple(readings))
 
-    def _readings(self, run: Sequence[str], places: range, typed: str) -> Iterator[Reading]:
+    def _readings(self, run: Sequence[str], places: range, typed: str) -> Iterator[WordMeaning]:
         trusts: dict[tuple[str, ...], float] = {}
         for words, trust in self._meanings(run, typed):
             cut = tuple(stems(words))
@@ -96,7 +96,7 @@ class QueryParser:
         as_one = 1 if "".join(run) in typed.lower().replace("-", "") else _SPACED
         for cut, trust in trusts.items():
             if all(map(self._corpus.knows, cut)):
-                yield Reading(places, cut, trust, as_one if len(run) > 1 and len(cut) == 1 else 0)
+                yield WordMeaning(places, cut, trust, as_one if len(run) > 1 and len(cut) == 1 else 0)
 
     def _meanings(self, run: Sequence[str], typed: str) -> Iterator[_Meaning]:
         word = "".join(run)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.model.feature import State
 from bot.search.corpus import Corpus
-from bot.search.query import Query, Reading
+from bot.search.query import Query, WordMeaning
 from bot.text.words import STOP_WORDS
 
 _WEIGHED = 40  # the features that get a closer look
@@ -87,7 +87,7 @@ def gather(corpus: Corpus, query: Query) -> dict[int, Scores]:
     return {entry: _signs(corpus, entry, found, said, crowd) for entry in _promising(corpus, found)}
 
 
-def _texts(corpus: Corpus, reading: Reading) -> dict[int, float]:
+def _texts(corpus: Corpus, reading: WordMeaning) -> dict[int, float]:
     found = _in_all([corpus.written(stem) for stem in reading.stems if stem not in STOP_WORDS])
     return _scaled(found, reading.trust * (_SCATTERED if len(reading.stems) > 1 else 1))
 

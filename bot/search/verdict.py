@@ -20,21 +20,21 @@ _LISTED_WITHIN = 3
 _MOST_LISTED = 5
 
 
-class Verdict(NamedTuple):
+class SearchVerdict(NamedTuple):
     best: list[int]  # places of entries, best first
     sure: bool  # of the first
     odds: float = -math.inf  # the first's, as a logarithm, against none
     likeness: float = 0.0  # how closely the query resembles one of the first's names
 
 
-def judge(signs: Mapping[int, Scores], words: int) -> Verdict:
+def judge(signs: Mapping[int, Scores], words: int) -> SearchVerdict:
     """`words` counts the query's telling words."""
     none = WEIGHTS.none[min(words, len(WEIGHTS.none)) - 1]
     scores = {place: _score(each) - none for place, each in signs.items()}
     ranked = [place for place in signs if _is_plausible(signs[place], scores[place])]
     ranked.sort(key=lambda place: -scores[place])
     if not ranked:
-        return Verdict([], sure=False)
+        return SearchVerdict([], sure=False)
     first, best = signs[ranked[0]], scores[ranked[0]]
     share = math.exp(best) / (1 + sum(map(math.exp, scores.values())))
     lead = best - max([score for place, score in scores.items() if place != ranked[0]], default=-math.inf)
@@ -45,7 +45,7 @@ def judge(signs: Mapping[int, Scores], words: int) -> Verdict:
         and not _is_topic(first)
     )
     listed = ranked[:3] + [place for place in ranked[3:] if best - scores[place] < _LISTED_WITHIN]
-    return Verdict(listed[:_MOST_LISTED], sure, best, first.likeness)
+    return SearchVerdict(listed[:_MOST_LISTED], sure, best, first.likeness)
 
 
 def _score(signs: Scores) -> float:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from bot.model.version import VERSION_PATTERN, Version
-from bot.model.vulnerability import Span
+from bot.model.vulnerability import VersionRange
 
 _TO = r"(?:[-–—]|to|through|thru|until)"
 _UP_TO = r"(?:<=|=<|≤|up to(?: and including)?)"
@@ -22,7 +22,7 @@ _RANGE = re.compile(
 )
 
 
-def read_spans(text: str) -> Iterator[Span]:
+def read_spans(text: str) -> Iterator[VersionRange]:
     """In a list such as "prior to 1.15.0, 1.14.4 and 1.13.8", the first bound's word holds for them all."""
     listing, end = False, 0
     for match in _RANGE.finditer(text):
@@ -30,21 +30,23 @@ def read_spans(text: str) -> Iterator[Span]:
         end = match.end()
         if match["first"]:
             first, last = _version(match["first"]), _version(match["last"])
-            span = Span.before(last, first) if match["short"] else Span(first, last)
+            span = VersionRange.before(last, first) if match["short"] else VersionRange(first, last)
             # "v1.25.0, <= v1.24.14" is two items, and no range.
-            yield from [span] if first <= last else [Span(first, first), Span(None, span.last)]
+            yield from (
+                [span] if first <= last else [VersionRange(first, first), VersionRange(None, span.last)]
+            )
             continue
         version = _version(match["only"])
         listing = listing or bool(match["below"])
         if match["up_to"] or match["earlier"]:
-            yield Span(None, version)
+            yield VersionRange(None, version)
         elif listing:
-            yield Span.before(version)
+            yield VersionRange.before(version)
         else:
-            yield Span(version, None if match["since"] or match["later"] else version)
+            yield VersionRange(version, None if match["since"] or match["later"] else version)
 
 
-def narrowest(spans: Iterable[Span]) -> tuple[Span, ...]:
+def narrowest(spans: Iterable[VersionRange]) -> tuple[VersionRange, ...]:
     """So that "prior to 1.15.0 and 1.14.4" does not mean all of 1.14."""
     listed = list(dict.fromkeys(spans))
     bounded = {span.last.release for span in listed if span.last and span.last.patch is not None}

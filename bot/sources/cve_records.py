@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.model.upgrade import Cve
 from bot.model.version import Version
-from bot.model.vulnerability import CVE_ID, Advisory, Origin, Span, record_page
+from bot.model.vulnerability import CVE_ID, Advisory, AdvisorySource, VersionRange, record_page
 from bot.sources.cve_ranges import first_patch, narrowest, read_spans
 from bot.sources.cve_rating import rate
 from bot.sources.cve_text import components_in, is_kubernetes
@@ -40,7 +40,9 @@ def parse_record(data: bytes) -> list[Advisory]:
     if scalar(about.get("state")) != "PUBLISHED":
         return []
     said = mapping(mapping(record.get("containers")).get("cna"))
-    advisory = Advisory(name, Origin.RECORD, scalar(said.get("title")), record_page(name), "", *_rating(said))
+    advisory = Advisory(
+        name, AdvisorySource.RECORD, scalar(said.get("title")), record_page(name), "", *_rating(said)
+    )
     products = [mapping(product) for product in sequence(said.get("affected"))]
     own = [product for product in products if _name(product) and is_kubernetes(_name(product))]
     if not own:
@@ -72,19 +74,19 @@ def _rating(said: dict[str, Any]) -> tuple[float | None, str]:
     return rate(vector) if vector else (None, "")
 
 
-def _spans(rows: list[dict[str, Any]], status: str) -> Iterator[Span]:
+def _spans(rows: list[dict[str, Any]], status: str) -> Iterator[VersionRange]:
     for row in rows:
         if row.get("status") != status:
             continue
         first = next(iter(Version.find_all(scalar(row.get("version")))), None)
         # A limit such as "v1.8*" means all of that minor.
         if last := Version.parse(scalar(row.get("lessThanOrEqual")) or _wildcard(row)):
-            yield Span(first, last)
+            yield VersionRange(first, last)
         elif limit := Version.parse(scalar(row.get("lessThan"))):
             # Some name the limit twice, and mean all that is before it.
-            yield Span.before(limit, first if first and first < limit else None)
+            yield VersionRange.before(limit, first if first and first < limit else None)
         elif "lessThan" in row or "lessThanOrEqual" in row:
-            yield Span(first)
+            yield VersionRange(first)
         else:
             yield from read_spans(scalar(row.get("version")))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from bot.model.version import Version
-from bot.model.vulnerability import CVE_ID, Advisory, Origin, Span, record_page
+from bot.model.vulnerability import CVE_ID, Advisory, AdvisorySource, VersionRange, record_page
 from bot.sources.cve_ranges import first_patch, narrowest, read_spans
 from bot.sources.cve_rating import rating_in
 
@@ -65,7 +65,7 @@ class _Line:
         return not _other_words(_COMPONENT.sub(" ", _NUMBER.split(self.text)[0]))
 
 
-def read_advisory(name: str, title: str, markdown: str, origin: Origin, url: str = "") -> Advisory:
+def read_advisory(name: str, title: str, markdown: str, origin: AdvisorySource, url: str = "") -> Advisory:
     text = _HIDDEN.sub("", markdown[:LONGEST_TEXT].replace("\r\n", "\n"))
     lines = list(_lines(text))
     listed = [line for line in lines if line.section and _NUMBER.search(line.text)]
@@ -104,7 +104,7 @@ def _from_sentences(advisory: Advisory, lines: list[_Line]) -> Advisory:
     others = {version for line in lines if line.text not in claims for version in Version.find_all(line.text)}
     # A patch that the text names, and that directly follows an affected one, can only be its fix.
     following = (replace(span.last, patch=(span.last.patch or 0) + 1) for span in affected if span.last)
-    older = tuple(Span(None, span.last) for span in affected)
+    older = tuple(VersionRange(None, span.last) for span in affected)
     return replace(
         advisory,
         affected=affected,
@@ -118,9 +118,9 @@ def read_advisories(names: str, title: str, markdown: str, url: str) -> tuple[Ad
     parts = {match["id"]: match for match in _UNDER_HEADING.finditer(markdown[:LONGEST_TEXT])}
     found = [name.upper() for name in CVE_ID.findall(names)]
     return tuple(
-        read_advisory(name, part["title"].strip(), part["body"], Origin.FEED, url)
+        read_advisory(name, part["title"].strip(), part["body"], AdvisorySource.FEED, url)
         if len(found) > 1 and (part := parts.get(name))
-        else read_advisory(name, title, markdown, Origin.FEED, url)
+        else read_advisory(name, title, markdown, AdvisorySource.FEED, url)
         for name in found
     )
 
@@ -133,7 +133,9 @@ def changelog_advisories(markdown: str) -> dict[Version, tuple[Advisory, ...]]:
         security = section.partition("\n## Important Security")[2].partition("\n## ")[0]
         if version and security:
             found[version] = tuple(
-                read_advisory(m["id"], m["title"].strip(), m["body"], Origin.CHANGELOG, record_page(m["id"]))
+                read_advisory(
+                    m["id"], m["title"].strip(), m["body"], AdvisorySource.CHANGELOG, record_page(m["id"])
+                )
                 for m in _UNDER_HEADING.finditer(security)
             )
     return found
@@ -176,11 +178,11 @@ def _plain(markdown: str) -> str:
     return " ".join(_MARKUP.sub("", markdown).split())
 
 
-def _affected(line: _Line) -> Iterator[Span]:
+def _affected(line: _Line) -> Iterator[VersionRange]:
     if line.section != "affected":
         yield from (span for said in _ARE_AFFECTED.findall(line.text) for span in read_spans(said))
     elif _ALL.search(line.text) and not _NUMBER.search(line.text):
-        yield Span()
+        yield VersionRange()
     elif not line.program:
         # In a sentence, a minor alone ("in 1.5", "the 1.21 branch") is no claim about all its patches.
         terse = not _other_words(_COMPONENT.sub(" ", re.sub(r"v?[\d.]+x?", " ", _claim(line))))
@@ -191,7 +193,7 @@ def _claim(line: _Line) -> str:
     return _FIXED_IN.split(_ASIDE.sub(" ", line.text))[0]
 
 
-def _is_one_minor(span: Span) -> bool:
+def _is_one_minor(span: VersionRange) -> bool:
     return span.first is not None and span.first == span.last and span.first.patch is None
 
 

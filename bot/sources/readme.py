@@ -6,7 +6,7 @@ from collections import Counter
 from functools import lru_cache
 
 from bot.model.readme import Readme
-from bot.sources.readme_sections import Part, Sections
+from bot.sources.readme_sections import ReadmePart, Sections
 from bot.text.words import FILLER_WORDS, split_words, stems
 
 _MOST_TERMS = 150
@@ -14,7 +14,7 @@ _MOST_NAMES = 50
 _MOST_GIST = 45
 
 
-_WEIGHTS = {Part.SUMMARY: 6, Part.PURPOSE: 2, Part.DESIGN: 1}
+_WEIGHTS = {ReadmePart.SUMMARY: 6, ReadmePart.PURPOSE: 2, ReadmePart.DESIGN: 1}
 
 _URL = re.compile(r"https?://\S+")
 _SEPARATORS = str.maketrans(dict.fromkeys(string.punctuation.replace("-", ""), " "))
@@ -28,7 +28,7 @@ _GATE_TALK = re.compile(r"[Ff]eature[- ]?(?:[Gg]ate|[Ff]lag)")
 def index_readme(document: Sections, number: int | None) -> Readme:
     """`number` is the KEP's own, which does not count as a reference."""
     texts = {part: "\n".join(blocks) for part, blocks in document.texts.items()}
-    tokens = {part: _tokens(texts[part]) for part in (*_WEIGHTS, Part.CODE, Part.ROLLOUT)}
+    tokens = {part: _tokens(texts[part]) for part in (*_WEIGHTS, ReadmePart.CODE, ReadmePart.ROLLOUT)}
     return Readme(
         terms=_terms(tokens),
         names=_names(tokens, document),
@@ -36,7 +36,7 @@ def index_readme(document: Sections, number: int | None) -> Readme:
         successors=_others(document.successors, number),
         heading=document.heading,
         removal_in=document.removal_in,
-        gist=_gist(texts[Part.SUMMARY]),
+        gist=_gist(texts[ReadmePart.SUMMARY]),
     )
 
 
@@ -45,7 +45,7 @@ def _tokens(text: str) -> Counter[str]:
     return Counter(plain.translate(_SEPARATORS).split())
 
 
-def _terms(tokens: dict[Part, Counter[str]]) -> tuple[str, ...]:
+def _terms(tokens: dict[ReadmePart, Counter[str]]) -> tuple[str, ...]:
     weights: dict[str, int] = {}
     for part, weight in _WEIGHTS.items():
         for token, count in tokens[part].items():
@@ -74,7 +74,7 @@ def _gist(summary: str) -> tuple[str, ...]:
     return tuple(sorted(list(words)[:_MOST_GIST]))
 
 
-def _names(tokens: dict[Part, Counter[str]], document: Sections) -> tuple[str, ...]:
+def _names(tokens: dict[ReadmePart, Counter[str]], document: Sections) -> tuple[str, ...]:
     counts: Counter[str] = Counter()
     gates: set[str] = set()
     for part, found in tokens.items():
@@ -89,7 +89,7 @@ def _names(tokens: dict[Part, Counter[str]], document: Sections) -> tuple[str, .
     ranked = [
         name
         for name, count in counts.most_common()
-        if count > 1 or name in gates or name in tokens[Part.CODE]
+        if count > 1 or name in gates or name in tokens[ReadmePart.CODE]
     ]
     return (*ranked[:_MOST_NAMES], *[name for name in ranked[_MOST_NAMES:] if name in gates][:10])
 

@@ -14,7 +14,7 @@ from bot.sources.prose.nesting import parse_html
 from bot.summary import Origin, Paragraph, with_items
 
 
-class Part(Enum):
+class ReadmePart(Enum):
     SUMMARY = auto()
     PURPOSE = auto()
     DESIGN = auto()
@@ -25,15 +25,15 @@ class Part(Enum):
 
 # A section whose heading is not listed belongs to the same part as the section around it.
 _PARTS = {
-    Part.SUMMARY: r"summary$|abstract$|overview$|introduction$",
-    Part.PURPOSE: r"motivation$|goals$|user stories|use cases",
-    Part.DESIGN: r"proposal$|design details$",
-    Part.ROLLOUT: r"graduation criteria|feature enablement|upgrade ?/ ?downgrade|version skew",
-    Part.ASIDE: r"release sign-? ?off|table of contents|non[- ]?goals|test(ing)? plan|production readiness"
-    r"|rollout, upgrade|monitoring requirements|dependencies$|scalability$|troubleshooting$"
-    r"|implementation history|drawbacks|alternative|infrastructure needed|references$",
+    ReadmePart.SUMMARY: r"summary$|abstract$|overview$|introduction$",
+    ReadmePart.PURPOSE: r"motivation$|goals$|user stories|use cases",
+    ReadmePart.DESIGN: r"proposal$|design details$",
+    ReadmePart.ROLLOUT: r"graduation criteria|feature enablement|upgrade ?/ ?downgrade|version skew",
+    ReadmePart.ASIDE: r"release sign-? ?off|table of contents|non[- ]?goals|test(ing)? plan"
+    r"|production readiness|rollout, upgrade|monitoring requirements|dependencies$|scalability$"
+    r"|troubleshooting$|implementation history|drawbacks|alternative|infrastructure needed|references$",
 }
-_ABOUT_IT = (Part.SUMMARY, Part.PURPOSE, Part.DESIGN)
+_ABOUT_IT = (ReadmePart.SUMMARY, ReadmePart.PURPOSE, ReadmePart.DESIGN)
 _OPENINGS = {
     **dict.fromkeys(("summary", "abstract", "summary and motivation"), Origin.SUMMARY),
     **dict.fromkeys(("goals", "goal"), Origin.GOALS),
@@ -68,7 +68,7 @@ _REPLACED = re.compile(
 @dataclass
 class Sections:
     heading: str = ""
-    texts: dict[Part, list[str]] = field(default_factory=lambda: {part: [] for part in Part})
+    texts: dict[ReadmePart, list[str]] = field(default_factory=lambda: {part: [] for part in ReadmePart})
     openings: list[Paragraph] = field(default_factory=list)  # where it says what it is about
     references: list[int] = field(default_factory=list)  # to KEPs
     successors: list[int] = field(default_factory=list)
@@ -80,18 +80,18 @@ def read_sections(readme: str) -> Sections:
     tree = parse_html(markdown_to_html(readme))
     document = Sections()
     opening: Origin | None = Origin.MOTIVATION  # what stands above every heading is weak at best
-    sections: list[tuple[int, Part]] = []
+    sections: list[tuple[int, ReadmePart]] = []
     for block in _blocks(tree.body):
         text = block.text()
         if level := _HEADINGS.get(block.tag or "", 0):
             text = " ".join(text.split())
             if level == 1 and not sections and (title := _title(text)):
                 document.heading = title
-                sections.append((level, Part.DESIGN))  # even if it is titled "Alternative Services"
+                sections.append((level, ReadmePart.DESIGN))  # even if it is titled "Alternative Services"
                 continue
             while sections and sections[-1][0] >= level:
                 sections.pop()
-            sections.append((level, _part(text, sections[-1][1] if sections else Part.DESIGN)))
+            sections.append((level, _part(text, sections[-1][1] if sections else ReadmePart.DESIGN)))
             opening = _OPENINGS.get(text.lower().strip(":.")) if sections[-1][1] in _ABOUT_IT else None
         elif _is_contents(block):
             continue
@@ -100,8 +100,8 @@ def read_sections(readme: str) -> Sections:
                 document.successors += _successor(block, text)
             if opening:
                 _add_opening(document.openings, opening, block)
-        part = sections[-1][1] if sections else Part.DESIGN
-        document.texts[Part.CODE if block.tag == "pre" and part in _ABOUT_IT else part].append(text)
+        part = sections[-1][1] if sections else ReadmePart.DESIGN
+        document.texts[ReadmePart.CODE if block.tag == "pre" and part in _ABOUT_IT else part].append(text)
     whole = "\n".join(text for texts in document.texts.values() for text in texts)
     document.references = _references(tree.root, whole)
     document.removal_in = max(Version.find_all(" ".join(_REMOVAL.findall(whole))), default=None)
@@ -147,11 +147,11 @@ def _is_contents(block: LexborNode) -> bool:
 
 
 @lru_cache(maxsize=1024)  # most headings are the template's
-def _part(heading: str, around: Part) -> Part:
+def _part(heading: str, around: ReadmePart) -> ReadmePart:
     for part, pattern in _PARTS.items():
         if re.match(pattern, heading.lower()):
             # An alternative or a design may have a summary and goals of its own.
-            return around if around is Part.ASIDE and part in _ABOUT_IT else part
+            return around if around is ReadmePart.ASIDE and part in _ABOUT_IT else part
     return around
 
 

@@ -19,7 +19,7 @@ from bot.store.preferences import StoredPreferences
 from bot.store.schema import catalogue
 from bot.store.sources import Sources
 from bot.store.subscriptions import Subscriptions
-from bot.store.workspaces import Workspaces
+from bot.store.workspaces import StoredWorkspaces
 
 
 class Store:
@@ -38,7 +38,7 @@ class Store:
         self.outbox = Outbox(database)
         self.claims = Claims(database)
         self.memory = Memory(database)
-        self.workspaces = Workspaces(database)
+        self.workspaces = StoredWorkspaces(database)
         self.installations = StoredInstallations(database)
 
     def lock(self, name: str) -> Lock:

@@ -15,7 +15,7 @@ KEEP_UNINSTALLED = timedelta(days=30)
 _d, _w = destinations.c, workspaces.c
 
 
-class Workspaces:
+class StoredWorkspaces:
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from bot.answers.cve_report import cve_report
 from bot.answers.exposure import exposure
 from bot.model.version import Version
-from bot.model.vulnerability import Advisory, Origin, Span
+from bot.model.vulnerability import Advisory, AdvisorySource, VersionRange
 from bot.sources.cve_records import parse_record
 from bot.sources.cves import parse_cves
 from tests.fleet import advisory_text, item, reconciled, world
@@ -55,14 +55,19 @@ def test_a_minor_that_gets_a_fix_has_the_fault_even_if_no_range_names_it():
 @pytest.mark.parametrize(("status", "opening"), [("open", "A fault."), ("fixed", "There will be no fix.")])
 def test_without_a_fix_a_range_may_just_end_at_the_newest_patch_of_its_day(status, opening):
     unfixed = item("CVE-2025-2000", advisory_text("<= v1.33.2", opening=opening), status=status)
-    record = Advisory(unfixed.id, Origin.RECORD, affected=(Span(None, v("1.33.2")),), fixed=(v("1.33.3"),))
+    record = Advisory(
+        unfixed.id, AdvisorySource.RECORD, affected=(VersionRange(None, v("1.33.2")),), fixed=(v("1.33.3"),)
+    )
     assert verdict("1.33.3", unfixed) == verdict("1.34.0", unfixed, records=[record]) == "unknown"
 
 
 def test_where_sources_differ_the_later_fix_counts():
     said = item("CVE-2025-2000", advisory_text("v1.33.0 - v1.33.1", "v1.33.2"))
     record = Advisory(
-        said.id, Origin.RECORD, affected=(Span(v("1.33.0"), v("1.33.2")),), fixed=(v("1.33.3"),)
+        said.id,
+        AdvisorySource.RECORD,
+        affected=(VersionRange(v("1.33.0"), v("1.33.2")),),
+        fixed=(v("1.33.3"),),
     )
     assert [verdict(patch, said, records=[record]) for patch in ("1.33.2", "1.33.3")] == [
         "affected",
@@ -82,7 +87,7 @@ versions = st.builds(Version, st.just(1), st.integers(30, 35), st.integers(0, 4)
     st.lists(st.tuples(st.none() | versions, versions), max_size=3), st.lists(versions, max_size=3), versions
 )
 def test_a_patch_that_a_range_of_its_own_minor_holds_is_never_cleared(ends, fixes, patch):
-    spans = tuple(Span(first, last) for first, last in ends if not first or first <= last)
+    spans = tuple(VersionRange(first, last) for first, last in ends if not first or first <= last)
     cve = replace(
         CVES["1"], affected=spans, fixed=tuple({fix.release: fix for fix in sorted(fixes)}.values())
     )

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 from bot import snapshot
 from bot.check.report import check_files
-from bot.check.uses import File
+from bot.check.uses import InputFile
 from bot.model.version import Version
 
 bundled = cache(snapshot.catalogue)
@@ -13,7 +13,7 @@ bundled = cache(snapshot.catalogue)
 
 def report(text, version="1.35", name="a-file"):
     """Without a name, the text is typed in chat."""
-    file = File(name, dedent(text).removeprefix("\n"))
+    file = InputFile(name, dedent(text).removeprefix("\n"))
     return check_files([file], Version.parse(version), bundled())
 
 

@@ -6,18 +6,18 @@ from hypothesis import strategies as st
 
 from bot.check.gate_settings import Setting
 from bot.check.read import read_file
-from bot.check.read.vocabulary import Vocabulary
-from bot.check.uses import File, GateUse
+from bot.check.read.vocabulary import KnownNames
+from bot.check.uses import GateUse, InputFile
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Gate
 from tests.check.checking import blockers, findings, report
 from tests.check.test_gate_paste import BOTH, WAYS_OF_WRITING
 
-VOCABULARY = Vocabulary(Catalogue(gates=(Gate("Apple"),)))
+VOCABULARY = KnownNames(Catalogue(gates=(Gate("Apple"),)))
 
 
 def entries(text):
-    found = read_file(File("", text), VOCABULARY, typed=True)
+    found = read_file(InputFile("", text), VOCABULARY, typed=True)
     return {one.entry for one in found if isinstance(one, GateUse) and one.entry}
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.commands.understanding.kinds import Guess
-from bot.commands.understanding.question import Ask, Kind
+from bot.commands.understanding.question import Ask, QuestionKind
 from bot.commands.understanding.reader import QuestionReader
 from bot.commands.understanding.weights import trained
 from bot.model.subscription import Destination
@@ -179,7 +179,7 @@ def test_a_persons_cluster_is_not_named_where_others_listen(bot):
 
 
 def test_the_weights_know_every_kind():
-    assert {label.split()[0] for label in trained().kinds.labels} == set(Kind)
+    assert {label.split()[0] for label in trained().kinds.labels} == set(QuestionKind)
 
 
 _KNOWN = catalogue(KEPS, PAGES)
@@ -203,7 +203,7 @@ _PIECES = [
 
 
 @settings(max_examples=60)
-@given(st.lists(st.sampled_from(_PIECES) | st.text(max_size=4), max_size=8), st.sampled_from(Kind))
+@given(st.lists(st.sampled_from(_PIECES) | st.text(max_size=4), max_size=8), st.sampled_from(QuestionKind))
 def test_any_text_can_be_read_as_any_kind(pieces, kind):
     text = " ".join(pieces)
     earlier = _READER.read_as(kind, text)
@@ -223,7 +223,7 @@ def test_a_brief_opens_with_the_answer_on_skipping(bot):
 
 
 def test_an_unclear_question_gets_its_readings_and_a_number_picks_one(bot, monkeypatch):
-    torn = [Guess(Kind.VERSIONS, 0.3, Ask.ABOUT), Guess(Kind.FEATURES, 0.25, Ask.ABOUT)]
+    torn = [Guess(QuestionKind.VERSIONS, 0.3, Ask.ABOUT), Guess(QuestionKind.FEATURES, 0.25, Ask.ABOUT)]
     monkeypatch.setattr("bot.commands.understanding.reader._possible", lambda *_: torn)
     assert bot.ask("so, 1.34 then").data["readings"] == ["versions 1.34", "release 1.34"]
     assert bot.ask("the second one").data["release"] == "1.34"

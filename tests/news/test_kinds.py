@@ -13,7 +13,7 @@ from bot.message.templates import Templates
 from bot.model.change import Change, ChangeKind
 from bot.model.subscription import Cadence
 from bot.model.version import Stage
-from bot.news.kinds import KINDS, Kind, Place
+from bot.news.kinds import KINDS, KindRules, Place
 from bot.sources.registry import SOURCES
 from tests.world import catalogue, v
 
@@ -53,7 +53,7 @@ def test_every_kind_is_told_once(templates, caplog):
 @pytest.mark.parametrize("place", [None, *Place])
 def test_a_kind_that_nothing_arranges_is_told_as_a_title_and_link(templates, place, monkeypatch):
     if place:
-        monkeypatch.setitem(KINDS, "novel", Kind(place))
+        monkeypatch.setitem(KINDS, "novel", KindRules(place))
     assert told(templates, replace(SAMPLE, kind="novel")).count(f"Sample ({URL})") == 1
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.model.vulnerability import Origin
+from bot.model.vulnerability import AdvisorySource
 from bot.sources.cve_ranges import read_spans
 from bot.sources.cve_text import changelog_advisories, read_advisories, read_advisory
 from tests.fleet import HIGH, advisory_text
@@ -8,7 +8,7 @@ from tests.world import v
 
 
 def read(text, title="A hole"):
-    return read_advisory("CVE-2030-1", title, text, Origin.FEED)
+    return read_advisory("CVE-2030-1", title, text, AdvisorySource.FEED)
 
 
 def told(values):

@@ -31,25 +31,25 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class BriefSection:
     key: str
     lines: Sequence[Line]
     scope: Hop | Plans | NewerPatch
     heading: str = ""  # the macro that heads it, where that is not named by the key
 
 
-def full_layout(brief: Brief, catalogue: Catalogue) -> list[Section]:
+def full_layout(brief: Brief, catalogue: Catalogue) -> list[BriefSection]:
     """By harm to an operator. What only concerns the authors of plugins and libraries comes last."""
     is_one_hop = len(brief.hops) + len(brief.plans) == 1
     sections = [
         *(newer_patch_sections(brief.newer_patch) if brief.newer_patch else ()),
         *(
-            Section(key, lines, hop, "only_topic" if is_one_hop else "hop_topic")
+            BriefSection(key, lines, hop, "only_topic" if is_one_hop else "hop_topic")
             for hop in brief.hops
             for key, lines in _hop_topics(hop, catalogue, managed=brief.managed).items()
         ),
         *(
-            Section(key, lines, plans, "plan_topic")
+            BriefSection(key, lines, plans, "plan_topic")
             for plans in brief.plans
             for key, lines in _plan_topics(plans).items()
         ),
@@ -57,10 +57,12 @@ def full_layout(brief: Brief, catalogue: Catalogue) -> list[Section]:
     return sorted((one for one in sections if one.lines), key=lambda one: one.key == Harm.AUTHORS)
 
 
-def newer_patch_sections(newer: NewerPatch, most: int | None = None, room: int = 0) -> list[Section]:
+def newer_patch_sections(newer: NewerPatch, most: int | None = None, room: int = 0) -> list[BriefSection]:
     fixes = [Line("fix", fix) for fix in newer.fixes]
     return [
-        Section("newer_patch", [*fixes, *at_most(regression_lines(newer.regressions, room), most)], newer)
+        BriefSection(
+            "newer_patch", [*fixes, *at_most(regression_lines(newer.regressions, room), most)], newer
+        )
     ]
 
 

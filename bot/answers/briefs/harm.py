@@ -29,7 +29,7 @@ class Harm(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class HarmEstimate:
     harm: Harm
     weight: float  # how plainly the note says so. From FIRM up it can be named as a risk
 
@@ -211,7 +211,7 @@ def is_about_tools(text: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def judge(note: Note) -> Verdict | None:
+def judge(note: Note) -> HarmEstimate | None:
     """None if nothing in the note hints at harm. One that upstream calls urgent is always firm."""
     whole = _plain(note.text)
     text = _pattern(_COMPONENT_PREFIX).sub("", whole, 1)
@@ -231,7 +231,7 @@ def judge(note: Note) -> Verdict | None:
         harm, weight = Harm.REMOVAL, weight - FIRM  # the flag is some other program's
     if note.kind in ("urgent", "api-removal"):
         weight = max(weight, FIRM) + 1
-    return Verdict(harm, weight)
+    return HarmEstimate(harm, weight)
 
 
 def _is_for_authors(text: str) -> bool:

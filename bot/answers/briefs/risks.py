@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from bot.answers.briefs.harm import FIRM, Harm, Verdict, judge
+from bot.answers.briefs.harm import FIRM, Harm, HarmEstimate, judge
 from bot.model.upgrade import Note
 
 MOST_NOTES = 60  # for one hop; what upstream itself marks as urgent or deprecated is never cut
@@ -63,14 +63,14 @@ def names_in(note: Note) -> set[str]:
     return set(re.findall(r"\w[\w-]*", note.text))
 
 
-def _verdict(note: Note, clues: Clues) -> Verdict | None:
+def _verdict(note: Note, clues: Clues) -> HarmEstimate | None:
     verdict, names = judge(note), names_in(note)
     harm, weight = (verdict.harm, verdict.weight) if verdict else (Harm.BEHAVIOUR, 0.0)
     if note.kind == "deprecation" and weight < FIRM and harm is not Harm.AUTHORS:
-        return Verdict(Harm.DEPRECATION, weight)
+        return HarmEstimate(Harm.DEPRECATION, weight)
     if not names.isdisjoint(clues.ways_back):
-        return Verdict(harm, max(weight, FIRM))
+        return HarmEstimate(harm, max(weight, FIRM))
     if not names.isdisjoint(clues.flipped):
         # Even a bare "enabled by default" is worth its link on the gate's line, if there is room.
-        return Verdict(harm, max(weight + _NAMES_A_FLIP, _LEAST_WEIGHT * ("default" in names)))
-    return verdict or (Verdict(harm, weight) if note.url in clues.removals else None)
+        return HarmEstimate(harm, max(weight + _NAMES_A_FLIP, _LEAST_WEIGHT * ("default" in names)))
+    return verdict or (HarmEstimate(harm, weight) if note.url in clues.removals else None)

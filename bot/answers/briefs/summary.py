@@ -7,8 +7,8 @@ from itertools import chain
 
 from bot.answers.briefs.excerpts import excerpt
 from bot.answers.briefs.full import (
+    BriefSection,
     Line,
-    Section,
     at_most,
     dropped_line,
     newer_patch_sections,
@@ -41,18 +41,18 @@ _ROOMS = {1: _Room(7, 3, 4, 220), 2: _Room(4, 2, 3, 180)}
 _LEAST_ROOM = _Room(3, 1, 0, 160)
 
 
-def summary_layout(brief: Brief) -> list[Section]:
+def summary_layout(brief: Brief) -> list[BriefSection]:
     count = len(brief.hops) + len(brief.plans)
     room = _ROOMS.get(count, _LEAST_ROOM)
     sections = []
     if len(brief.hops) > MOST_HOPS:
-        sections.append(Section("hops", [Line("hop", hop) for hop in brief.hops], brief.hops[0]))
+        sections.append(BriefSection("hops", [Line("hop", hop) for hop in brief.hops], brief.hops[0]))
     else:
         key = "first" if count == 1 else "hop"
-        sections += (Section(key, list(_hop_lines(hop, brief, room)), hop) for hop in brief.hops)
+        sections += (BriefSection(key, list(_hop_lines(hop, brief, room)), hop) for hop in brief.hops)
     if brief.newer_patch:
         sections += newer_patch_sections(brief.newer_patch, _REGRESSIONS, room.length)
-    sections += (Section("plans", list(_plan_lines(plans, room)), plans) for plans in brief.plans)
+    sections += (BriefSection("plans", list(_plan_lines(plans, room)), plans) for plans in brief.plans)
     return [section for section in sections if section.lines]
 
 

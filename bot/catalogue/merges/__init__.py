@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.catalogue.merges.gate_names import GateNames
 from bot.catalogue.merges.pulls import reconcile_merges
 from bot.catalogue.merges.releases import prereleases, subproject_releases
-from bot.catalogue.merges.routing import Router
+from bot.catalogue.merges.routing import SigRouter
 from bot.model.facts import Facts, Release
 from bot.model.feature import Feature, Gate
 from bot.model.merge import Merge, Prerelease, SubprojectRelease
@@ -24,7 +24,7 @@ def with_merges(
     issues = sorted(facts.records.of(LwkdIssue), key=lambda issue: issue.week_ending)
     if not releases or not (issues or facts.records.of(DraftNote)):
         return records
-    names, router = GateNames(facts.keps, features, gates), Router(facts, features)
+    names, router = GateNames(facts.keps, features, gates), SigRouter(facts, features)
     return (
         records.replacing(LwkdIssue, ())
         .replacing(DraftNote, ())

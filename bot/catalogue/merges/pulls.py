@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from bot.catalogue.merges.gate_names import GateNames
 from bot.catalogue.merges.importance import importance
 from bot.catalogue.merges.kinds import METRIC, classify
-from bot.catalogue.merges.routing import Router
+from bot.catalogue.merges.routing import SigRouter
 from bot.model.cycle import CycleEvent, EventKind
 from bot.model.facts import Facts, Release
 from bot.model.merge import Merge
@@ -26,7 +26,7 @@ _CHERRY_PICK = re.compile(r"\brelease-1\.\d+\b|\bcherry.?pick|\bbackport", re.I)
 
 
 def reconcile_merges(
-    issues: Sequence[LwkdIssue], facts: Facts, latest: Release, names: GateNames, router: Router
+    issues: Sequence[LwkdIssue], facts: Facts, latest: Release, names: GateNames, router: SigRouter
 ) -> list[Merge]:
     """The most important first. `issues` run from the oldest."""
     # A pull request in two drafts was merged for the older version.
@@ -62,7 +62,7 @@ def reconcile_merges(
 
 
 def describe(
-    merge: Merge, note: DraftNote | None, reports: Sequence[LwkdMerge], names: GateNames, router: Router
+    merge: Merge, note: DraftNote | None, reports: Sequence[LwkdMerge], names: GateNames, router: SigRouter
 ) -> Merge:
     """The merge with its kind, features, SIGs and importance."""
     text = " ".join(dict.fromkeys([merge.text, *(report.text for report in reports)]))

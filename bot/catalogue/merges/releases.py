@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from bot.catalogue.merges.routing import Router
+from bot.catalogue.merges.routing import SigRouter
 from bot.model.merge import Prerelease, SubprojectRelease
 from bot.model.merge_reports import LwkdIssue
 from bot.model.version import Version
@@ -11,7 +11,7 @@ from bot.model.version import Version
 _KEPT = timedelta(days=365)
 
 
-def subproject_releases(issues: Sequence[LwkdIssue], router: Router) -> list[SubprojectRelease]:
+def subproject_releases(issues: Sequence[LwkdIssue], router: SigRouter) -> list[SubprojectRelease]:
     """Newest first, from issues that run from the oldest."""
     found: list[SubprojectRelease] = []
     seen: set[object] = set()

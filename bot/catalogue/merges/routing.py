@@ -34,7 +34,7 @@ _FEATURE_WEIGHT = 4
 _TOOL_WEIGHT = 5
 
 
-class Router:
+class SigRouter:
     def __init__(self, facts: Facts, features: Sequence[Feature]) -> None:
         self._groups = GroupIndex(facts.groups, facts.keps)
         code_words = {word: sig for sig, words in _CODE_WORDS.items() for word in words.split(", ")}

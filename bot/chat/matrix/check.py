@@ -3,7 +3,7 @@
 import sqlite3
 
 from bot.chat.matrix.authentication_service import approval_page, how_to_approve
-from bot.chat.matrix.cross_signing import Identity, is_signed, remedy
+from bot.chat.matrix.cross_signing import SigningKeys, is_signed, remedy
 from bot.chat.matrix.folder import REPLACE_IDENTITY, KeyFolder
 from bot.chat.matrix.homeserver import Homeserver, MatrixError
 from bot.chat.matrix.login import (
@@ -69,7 +69,7 @@ async def _cross_signing(server: Homeserver, account: Account, device: Device, f
     subject, keys = "Matrix cross-signing", await published(server, device)
     if is_signed(device, keys):
         return Finding(subject, True, "the bot's device is signed")
-    identity = Identity.load(device.user_id, folder)
+    identity = SigningKeys.load(device.user_id, folder)
     if not keys.master or (identity and identity.matches(keys)):
         return Finding(subject, True, "the bot will sign its device when it starts")
     page = await approval_page(server)

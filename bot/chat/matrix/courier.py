@@ -47,7 +47,7 @@ def outcome_of(error: MatrixError, *, posting: bool) -> Outcome:
     return Outcome(result, retry_after=error.retry_after, reason=str(error))
 
 
-class Courier:
+class MatrixCourier:
     def __init__(
         self,
         server: Homeserver,

@@ -20,7 +20,7 @@ _APPROVAL_PAUSE_SECONDS = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Identity:
+class SigningKeys:
     """The account's three signing keys. An Olm account is vodozemac's only Ed25519 key pair."""
 
     user_id: str
@@ -115,14 +115,14 @@ class Signer:
     async def _sign(self) -> bool:
         server, device, folder = self._server, self._device, self._folder
         keys = await published(server, device)
-        identity = Identity.load(device.user_id, folder)
+        identity = SigningKeys.load(device.user_id, folder)
         request = folder.path / REPLACE_IDENTITY
         if identity is None or not identity.matches(keys):
             if keys.master and not request.exists():
                 if not is_signed(device, keys):
                     _report_foreign_identity(device, remedy(folder, await approval_page(server)))
                 return is_signed(device, keys)
-            identity = identity or Identity.create(device.user_id, folder)
+            identity = identity or SigningKeys.create(device.user_id, folder)
             await _publish(server, self._account, identity)
             log.info("Published the bot's Matrix identity")
             keys = await published(server, device)
@@ -144,7 +144,7 @@ def _report_foreign_identity(device: Device, advice: str) -> None:
     )
 
 
-async def _publish(server: Homeserver, account: Account, identity: Identity) -> None:
+async def _publish(server: Homeserver, account: Account, identity: SigningKeys) -> None:
     body = {
         "master_key": identity.public("master"),
         "self_signing_key": identity.signed("master", identity.public("self_signing")),

@@ -10,7 +10,7 @@ from functools import partial
 from bot.chat.matrix import verification
 from bot.chat.matrix.addressing import command_in, thread_of
 from bot.chat.matrix.attention import attending
-from bot.chat.matrix.courier import Courier
+from bot.chat.matrix.courier import MatrixCourier
 from bot.chat.matrix.directs import Directs
 from bot.chat.matrix.encryption import Encryption
 from bot.chat.matrix.homeserver import Homeserver, Json, MatrixError
@@ -64,7 +64,7 @@ class Listener:
         server: Homeserver,
         encryption: Encryption,
         directs: Directs,
-        courier: Courier,
+        courier: MatrixCourier,
         lanes: Lanes,
         clock: Callable[[], datetime],
     ) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from bot.chat.matrix.courier import Courier
+from bot.chat.matrix.courier import MatrixCourier
 from bot.chat.matrix.directs import Directs
 from bot.chat.matrix.homeserver import Homeserver, Json, MatrixError
 from bot.chat.matrix.lanes import Lanes
@@ -34,7 +34,7 @@ class Membership:
         server: Homeserver,
         rooms: dict[str, Room],
         directs: Directs,
-        courier: Courier,
+        courier: MatrixCourier,
         lanes: Lanes,
         allowed: Sequence[str],
     ) -> None:

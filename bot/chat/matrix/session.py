@@ -10,7 +10,7 @@ from datetime import datetime
 from functools import partial
 from secrets import token_hex
 
-from bot.chat.matrix.courier import Courier
+from bot.chat.matrix.courier import MatrixCourier
 from bot.chat.matrix.cross_signing import Signer
 from bot.chat.matrix.directs import Directs
 from bot.chat.matrix.encryption import Encryption
@@ -84,7 +84,7 @@ class Session:
         self._since: str | None = None
         self._lanes = Lanes()
         directs = Directs(desk, server, encryption, self._rooms)
-        self.courier = Courier(server, encryption, self._rooms, directs, Handover(desk, directs, clock))
+        self.courier = MatrixCourier(server, encryption, self._rooms, directs, Handover(desk, directs, clock))
         self._membership = Membership(desk, server, self._rooms, directs, self.courier, self._lanes, allowed)
         self._listener = Listener(desk, server, encryption, directs, self.courier, self._lanes, clock)
 

@@ -14,7 +14,7 @@ from bot.chat.slack.caller import Bot
 from bot.chat.slack.cluster_form import CLUSTER_FORM
 from bot.chat.slack.home import PICKER
 from bot.chat.slack.lifecycle import Lifecycle
-from bot.chat.slack.router import Origin, Router
+from bot.chat.slack.router import RequestOrigin, Router
 from bot.chat.slack.spans import Json
 from bot.chat.slack.workers import Workers
 from bot.chat.slack.workspaces import Workspaces
@@ -35,9 +35,9 @@ def bolt_app(bot: Bot, workers: Workers, signing_secret: str | None, router: Rou
         # looked up later, by a worker.
         return AuthorizeResult(enterprise_id=enterprise_id, team_id=team_id)
 
-    def origin(context: BoltContext) -> Origin:
+    def origin(context: BoltContext) -> RequestOrigin:
         organisation = context.enterprise_id or ""
-        return Origin(context.team_id or organisation or bot.identity.workspace, organisation)
+        return RequestOrigin(context.team_id or organisation or bot.identity.workspace, organisation)
 
     app = App(
         name="k8sbot",

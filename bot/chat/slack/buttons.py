@@ -61,7 +61,7 @@ def label(text: str) -> Json:
     return {"type": "plain_text", "text": short, "emoji": False}
 
 
-class Shelf:
+class LongCommands:
     """Holds the latest commands that are too long for a button's value, such as pasted gate lists."""
 
     def __init__(self) -> None:

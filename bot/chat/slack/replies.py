@@ -8,7 +8,7 @@ from functools import partial
 from threading import Event
 
 from bot.chat.slack.api import Failure
-from bot.chat.slack.buttons import Shelf, for_outbox, more_button, share_button
+from bot.chat.slack.buttons import LongCommands, for_outbox, more_button, share_button
 from bot.chat.slack.caller import Bot, SlackCaller
 from bot.chat.slack.render import fits, render
 from bot.chat.slack.send import NO_UNFURLS, post_message, simpler_form
@@ -42,8 +42,8 @@ def understood(reply: Reply, typed: str) -> str:
 
 
 class Replies:
-    def __init__(self, bot: Bot, stopping: Event, shelf: Shelf | None = None) -> None:
-        self.shelf = shelf or Shelf()
+    def __init__(self, bot: Bot, stopping: Event, shelf: LongCommands | None = None) -> None:
+        self.shelf = shelf or LongCommands()
         self._bot = bot
         self._stopping = stopping
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.chat.slack.api import Failure
-from bot.chat.slack.buttons import Shelf
+from bot.chat.slack.buttons import LongCommands
 from bot.chat.slack.caller import Bot, SlackCaller
 from bot.chat.slack.cluster_form import form_error
 from bot.chat.slack.events import Events
@@ -28,7 +28,7 @@ _CUT_SHORT = "I had to restart before I could answer you. Please send your last 
 
 
 @dataclass(frozen=True, slots=True)
-class Origin:
+class RequestOrigin:
     team: str
     organisation: str  # empty outside Enterprise Grid
 
@@ -38,9 +38,9 @@ class Router:
         self._workspaces = workspaces
         self._lifecycle = lifecycle
         self._workers = workers
-        self._shelf = Shelf()
+        self._shelf = LongCommands()
 
-    def command(self, body: Json, origin: Origin) -> Json | None:
+    def command(self, body: Json, origin: RequestOrigin) -> Json | None:
         """Returns the body of the acknowledgement."""
 
         def answer(offer: Offer) -> None:
@@ -49,14 +49,14 @@ class Router:
 
         return self._workers.acknowledge(answer, partial(self._apologise, origin, body["user_id"]))
 
-    def click(self, body: Json, origin: Origin) -> None:
+    def click(self, body: Json, origin: RequestOrigin) -> None:
         def act() -> None:
             if bot := self._bot(origin, partial(self._turn_down, body, lambda _: False)):
                 self._interactions(bot).click(body, origin.team)
 
         self._workers.submit(act, partial(self._apologise, origin, body["user"]["id"]))
 
-    def submission(self, body: Json, origin: Origin) -> Json | None:
+    def submission(self, body: Json, origin: RequestOrigin) -> Json | None:
         """Returns the body of the acknowledgement. With none, the form closes."""
 
         def submit(offer: Offer) -> None:
@@ -65,7 +65,7 @@ class Router:
 
         return self._workers.acknowledge(submit, partial(self._apologise, origin, body["user"]["id"]))
 
-    def event(self, body: Json, origin: Origin) -> None:
+    def event(self, body: Json, origin: RequestOrigin) -> None:
         def handle() -> None:
             if bot := self._bot(origin, lambda reason: None):
                 events = Events(bot, self._replies(bot), self._interactions(bot), self._lifecycle)
@@ -75,7 +75,7 @@ class Router:
         asked = event["type"] in ("message", "app_mention") and "user" in event and not event.get("bot_id")
         self._workers.submit(handle, partial(self._apologise, origin, event["user"]) if asked else None)
 
-    def _bot(self, origin: Origin, turn_down: Callable[[str], object]) -> Bot | None:
+    def _bot(self, origin: RequestOrigin, turn_down: Callable[[str], object]) -> Bot | None:
         try:
             bot = self._workspaces.asking(origin.team, origin.organisation)
             if bot:
@@ -102,7 +102,7 @@ class Router:
             with suppress(Failure):
                 self._workspaces.own.api.respond(body["response_url"], answer)
 
-    def _apologise(self, origin: Origin, user: str) -> None:
+    def _apologise(self, origin: RequestOrigin, user: str) -> None:
         """Through the outbox, since there is no time left to wait for Slack."""
         if bot := self._workspaces.asking(origin.team, origin.organisation):
             bot.desk.queue(SlackCaller(bot, origin.team, user).user, [remark(_CUT_SHORT)])

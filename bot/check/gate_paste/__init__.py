@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.check.gate_paste.context import Context
-from bot.check.gate_paste.lists import ANCHOR, Entry, GateList, IsGate, bare_list, list_after, stray_lists
+from bot.check.gate_paste.lists import ANCHOR, Entry, IsGate, PastedList, bare_list, list_after, stray_lists
 from bot.check.gate_paste.text import plain
 from bot.check.gate_settings import Fault, Paste, Setting, Unread
 from bot.model.version import Version
@@ -44,7 +44,7 @@ def _entries(
 ) -> Iterator[Entry]:
     taken: set[int] = set()
 
-    def take(found: GateList, *, needs_value: bool = True) -> Iterator[Entry]:
+    def take(found: PastedList, *, needs_value: bool = True) -> Iterator[Entry]:
         for match in found.matches:
             taken.update(range(*match.span()))
         return found.entries(needs_value=needs_value)

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 
-from bot.check.gate_paste.outline import Block, Outline
+from bot.check.gate_paste.outline import OpenKey, Outline
 from bot.check.gate_paste.text import column, line_before
 from bot.model.version import Version
 
@@ -41,7 +41,7 @@ class Context:
     def __init__(self, text: str, anchors: Sequence[re.Match[str]]) -> None:
         self._text, self._outline = text, Outline(text)
         self._components = [name.start() for name in _COMPONENT.finditer(text)]
-        self._kinds: dict[Block | None, set[str]] = defaultdict(set)
+        self._kinds: dict[OpenKey | None, set[str]] = defaultdict(set)
         for kind in _KIND.finditer(text):
             self._kinds[self._outline.block_at(kind.start())].add(kind[1])
         self._other_things = {

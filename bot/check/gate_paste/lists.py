@@ -39,7 +39,7 @@ QUOTED = 60  # characters of the paste that a reply repeats
 
 
 @dataclass(slots=True)
-class GateList:
+class PastedList:
     matches: list[re.Match[str]] = field(default_factory=list)
     rest: Unread | None = None  # where reading stopped short of the list's end
 
@@ -59,12 +59,12 @@ class GateList:
             yield self.rest
 
 
-def bare_list(text: str, is_gate: IsGate) -> GateList:
+def bare_list(text: str, is_gate: IsGate) -> PastedList:
     """Empty unless the text is a list of gates, and not some other file or command line."""
     matches = list(_SETTING.finditer(text))
     if re.search(r"(?<!\S)--\w", text) or any(m["sign"] == ":" and _is_key(m, is_gate) for m in matches):
-        return GateList()
-    found = GateList()
+        return PastedList()
+    found = PastedList()
     for match in matches:
         if _is_key(match, is_gate) and _value(match) is None:
             found.rest = found.rest or _unread_from(text, match.start())
@@ -73,10 +73,10 @@ def bare_list(text: str, is_gate: IsGate) -> GateList:
     return found
 
 
-def list_after(anchor: re.Match[str], end: int, is_gate: IsGate) -> GateList:
-    text, found = anchor.string, GateList()
+def list_after(anchor: re.Match[str], end: int, is_gate: IsGate) -> PastedList:
+    text, found = anchor.string, PastedList()
     if anchor["path"]:  # as in Helm's --set featureGates.Name=true
-        return GateList([only] if (only := _LISTED.match(text, anchor.end())) else [])
+        return PastedList([only] if (only := _LISTED.match(text, anchor.end())) else [])
     for match in _matches_after(anchor, end, is_gate):
         if isinstance(match, int) or (_is_key(match, is_gate) and _value(match) is None):
             found.rest = _unread_from(text, match if isinstance(match, int) else match.start())
@@ -87,7 +87,7 @@ def list_after(anchor: re.Match[str], end: int, is_gate: IsGate) -> GateList:
     return found
 
 
-def stray_lists(text: str, taken: set[int], is_gate: IsGate) -> Iterator[GateList]:
+def stray_lists(text: str, taken: set[int], is_gate: IsGate) -> Iterator[PastedList]:
     """A real gate marks a list that nothing else does, such as a shell variable's."""
     pairs = (
         match
@@ -98,7 +98,7 @@ def stray_lists(text: str, taken: set[int], is_gate: IsGate) -> Iterator[GateLis
         and _is_camel(match["name"])
         and (is_gate(match["name"]) or _value(match) is not None)
     )
-    return (GateList(run) for run in _runs(pairs) if any(is_gate(match["name"]) for match in run))
+    return (PastedList(run) for run in _runs(pairs) if any(is_gate(match["name"]) for match in run))
 
 
 def _runs(matches: Iterable[re.Match[str]]) -> list[list[re.Match[str]]]:

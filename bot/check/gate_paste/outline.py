@@ -14,22 +14,22 @@ _DEEPEST = 30
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Block:
+class OpenKey:
     key: str
     start: int
     column: int | None  # None: a bracket ends it, whatever the indentation
-    parent: "Block | None"
+    parent: "OpenKey | None"
 
 
 class Outline:
     def __init__(self, text: str) -> None:
         self._starts = [0]
-        self._blocks: list[Block | None] = [None]
-        block: Block | None = None
-        brackets: list[Block] = []
+        self._blocks: list[OpenKey | None] = [None]
+        block: OpenKey | None = None
+        brackets: list[OpenKey] = []
         for token in _TOKEN.finditer(text):
             if token["opening"]:
-                brackets.append(block := Block(token["key"] or "", token.start(), None, block))
+                brackets.append(block := OpenKey(token["key"] or "", token.start(), None, block))
             elif token["margin"] is None:
                 block = brackets.pop().parent if brackets else block
             else:
@@ -38,14 +38,14 @@ class Outline:
                     block = block.parent
                 self._mark(token.start(), block)
                 if token["heading"]:
-                    block = Block(token["heading"], token.start(), column, block)
+                    block = OpenKey(token["heading"], token.start(), column, block)
             self._mark(token.end(), block)
 
-    def _mark(self, position: int, block: Block | None) -> None:
+    def _mark(self, position: int, block: OpenKey | None) -> None:
         self._starts.append(position)
         self._blocks.append(block)
 
-    def block_at(self, position: int) -> Block | None:
+    def block_at(self, position: int) -> OpenKey | None:
         return self._blocks[bisect_right(self._starts, position) - 1]
 
     def keys_at(self, position: int) -> list[tuple[str, int]]:

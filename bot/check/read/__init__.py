@@ -16,9 +16,9 @@ from bot.check.read.manifests import Manifest, is_telling
 from bot.check.read.objects import read_type
 from bot.check.read.owners import file_owner
 from bot.check.read.placeholders import mask_template
-from bot.check.read.vocabulary import Vocabulary
+from bot.check.read.vocabulary import KnownNames
 from bot.check.read.yaml_tree import Node, Parsed, joined_objects, parse_yaml, plain_type
-from bot.check.uses import File, Found, Gap, GateUse, Owner, Use
+from bot.check.uses import Found, Gap, GateUse, InputFile, Owner, UseInFile
 
 __all__ = ["is_live_metrics", "read_file"]
 
@@ -47,7 +47,7 @@ _DETAILS = (
 )
 
 
-def read_file(file: File, vocabulary: Vocabulary, *, typed: bool = False) -> Iterator[Found]:
+def read_file(file: InputFile, vocabulary: KnownNames, *, typed: bool = False) -> Iterator[Found]:
     """In `typed` text, a name alone is enough to stand for a gate or an API."""
     if is_live_metrics(file.text):
         return read_live_metrics(file.text)
@@ -61,7 +61,7 @@ def read_file(file: File, vocabulary: Vocabulary, *, typed: bool = False) -> Ite
 
 @dataclass(frozen=True)
 class _Reader:
-    vocabulary: Vocabulary
+    vocabulary: KnownNames
     is_telling: Callable[[str], bool]
     typed: bool = False
     is_data: bool = False  # its name promises YAML or JSON
@@ -123,9 +123,9 @@ class _Reader:
         if parsed.problem and (self.is_data or _STRUCTURE.search(text)):
             yield Gap("invalid", parsed.problem, parsed.problem_line, doubtful=not self.depth)
             # What came before the fault still shows its structure. The gates have all been read by now.
-            seen = {(one.kind, one.name, one.line) for one in found if isinstance(one, Use)}
+            seen = {(one.kind, one.name, one.line) for one in found if isinstance(one, UseInFile)}
             for one in self._tree(parsed.root, text, line, owner, {}) if parsed.root.children else ():
-                if isinstance(one, Use) and (one.kind, one.name, one.line) not in seen:
+                if isinstance(one, UseInFile) and (one.kind, one.name, one.line) not in seen:
                     yield one
 
     def _parse(self, text: str, line: int) -> Parsed:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from bot.check.read.gate_flag import read_gate_flag
 from bot.check.read.owners import owner_under
 from bot.check.read.placeholders import MASKED, mask_variables, unmask
-from bot.check.read.vocabulary import Vocabulary
-from bot.check.uses import Emulation, Foreign, Found, Gap, Owner, Use
+from bot.check.read.vocabulary import KnownNames
+from bot.check.uses import Emulation, Foreign, Found, Gap, Owner, UseInFile
 from bot.model.inventory import COMPONENTS
 from bot.model.version import Version
 
@@ -51,7 +51,7 @@ def flags_in(words: Iterable[tuple[str, int]], *, dashless: bool = False) -> lis
 
 
 def read_arguments(
-    flags: Sequence[Flag], owner: Owner, vocabulary: Vocabulary, *, guess: bool = True
+    flags: Sequence[Flag], owner: Owner, vocabulary: KnownNames, *, guess: bool = True
 ) -> Iterator[Found]:
     """With `guess`, flags that nobody owns go to the component that knows most of them."""
     for component, handed in _handed_on(flags).items():
@@ -60,7 +60,7 @@ def read_arguments(
     candidates = (owner.component,) if owner.component else COMPONENTS if guess and not owner.other else ()
     components = candidates if owner.firm else _likeliest(named, candidates, vocabulary)
     if components:
-        yield from (Use("flag", flag.name, flag.line, components) for flag in named)
+        yield from (UseInFile("flag", flag.name, flag.line, components) for flag in named)
         yield from (Gap("arguments", flag.value, flag.line, "flag") for flag in flags if not flag.name)
     elif candidates and (lost := [flag for flag in named if not is_opened(flag.name)]):
         yield Foreign("flag", lost[0].name, lost[0].line)
@@ -74,7 +74,7 @@ def read_arguments(
     yield from read_gate_flag([(one.value, one.line) for one in named if one.name == GATES], owner, emulated)
 
 
-def _likeliest(flags: Sequence[Flag], candidates: Sequence[str], vocabulary: Vocabulary) -> tuple[str, ...]:
+def _likeliest(flags: Sequence[Flag], candidates: Sequence[str], vocabulary: KnownNames) -> tuple[str, ...]:
     if not flags or not candidates:
         return ()
     known = {one: sum(flag.name in vocabulary.lifetimes.flags[one] for flag in flags) for one in candidates}

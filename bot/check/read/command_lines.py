@@ -12,7 +12,7 @@ from bot.check.gate_paste.outline import Outline
 from bot.check.read.arguments import GATES, Flag, is_opened, read_arguments
 from bot.check.read.owners import base_name, component_run_by, owner_under
 from bot.check.read.placeholders import MASKED, has_placeholder, unmask
-from bot.check.read.vocabulary import Vocabulary
+from bot.check.read.vocabulary import KnownNames
 from bot.check.uses import Found, Owner, Variable
 
 _TOKEN = re.compile(
@@ -49,7 +49,7 @@ class _Command:
 class CommandLines:
     """Of a text without comments, whose placeholders are masked."""
 
-    def __init__(self, text: str, first_line: int, owner: Owner, vocabulary: Vocabulary, typed: bool) -> None:
+    def __init__(self, text: str, first_line: int, owner: Owner, vocabulary: KnownNames, typed: bool) -> None:
         self._text, self._owner, self._vocabulary, self._typed = text, owner, vocabulary, typed
         self._line, self._counted = first_line, 0
         self._opened: list[tuple[int, int]] = []

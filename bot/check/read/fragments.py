@@ -12,8 +12,8 @@ from bot.check.read.command_lines import CommandLines
 from bot.check.read.objects import api_name
 from bot.check.read.placeholders import mask_template, mask_variables, unmask
 from bot.check.read.queries import metrics_in
-from bot.check.read.vocabulary import Vocabulary
-from bot.check.uses import Emulation, Found, GateUse, Owner, Use
+from bot.check.read.vocabulary import KnownNames
+from bot.check.uses import Emulation, Found, GateUse, Owner, UseInFile
 
 _LOOKALIKES = str.maketrans("“”‘’\xa0\u200b", "\"\"''  ")
 # A flag's dashes keep `read_paste` from taking the words of a sentence or a command for a list of gates.
@@ -28,7 +28,7 @@ _BARE_LIST = re.compile(r"(?:[\s,;]*+[A-Z][A-Z\d]*+[a-z][A-Za-z\d]*+ *+[=:] *+\w
 _HAS_ARGUMENTS = re.compile(r"[-–—][a-z]|(?:ARGS|OPTS|OPTIONS|FLAGS)=|kubelet")
 
 
-def read_fragment(text: str, line: int, owner: Owner, vocabulary: Vocabulary, typed: bool) -> Iterator[Found]:
+def read_fragment(text: str, line: int, owner: Owner, vocabulary: KnownNames, typed: bool) -> Iterator[Found]:
     """In `typed` text, a name alone is enough to stand for a gate or an API."""
     text = without_comments(text.translate(_LOOKALIKES))
     if typed and (named := _named(text.strip(), line, vocabulary)):
@@ -56,7 +56,7 @@ def read_fragment(text: str, line: int, owner: Owner, vocabulary: Vocabulary, ty
 
 
 def read_loose_gates(
-    text: str, line: int, owner: Owner, vocabulary: Vocabulary, typed: bool
+    text: str, line: int, owner: Owner, vocabulary: KnownNames, typed: bool
 ) -> Iterator[Found]:
     """Gates in any layout but a flag's."""
     is_list = typed or bool(_BARE_LIST.fullmatch(text))
@@ -86,12 +86,12 @@ def read_loose_gates(
             )
 
 
-def _named(word: str, line: int, vocabulary: Vocabulary) -> list[Use]:
+def _named(word: str, line: int, vocabulary: KnownNames) -> list[UseInFile]:
     """A kubelet field, or an API's version, typed on its own."""
     if word in vocabulary.lifetimes.fields and not vocabulary.mentions_gates(word):
-        return [Use("config", word, line)]
+        return [UseInFile("config", word, line)]
     apis = vocabulary.lifetimes.apis if re.fullmatch(_API_VERSION, word) else ()
-    return [Use("api", name, line) for name in apis if name.startswith(f"{word} ")]
+    return [UseInFile("api", name, line) for name in apis if name.startswith(f"{word} ")]
 
 
 def _lines_of_words(text: str, first_line: int) -> dict[str, list[int]]:
@@ -102,7 +102,7 @@ def _lines_of_words(text: str, first_line: int) -> dict[str, list[int]]:
     return lines
 
 
-def _apis(text: str, line: int, vocabulary: Vocabulary, typed: bool) -> Iterator[Use]:
+def _apis(text: str, line: int, vocabulary: KnownNames, typed: bool) -> Iterator[UseInFile]:
     """An apiVersion goes with the kind beside it. It may be a mere reference, unless it opens its line."""
     counted, previous = 0, None
     for field in _TYPE_FIELD.finditer(text):
@@ -111,11 +111,11 @@ def _apis(text: str, line: int, vocabulary: Vocabulary, typed: bool) -> Iterator
             line, counted = line + text.count("\n", counted, version.start()), version.start()
             if vocabulary.is_built_in(version["version"]) and kind["kind"] != "List":
                 is_nested = text[max(0, previous.start() - 60) : previous.start()].rstrip().endswith("Ref:")
-                yield Use("api", api_name(version["version"], kind["kind"]), line, sure=not is_nested)
+                yield UseInFile("api", api_name(version["version"], kind["kind"]), line, sure=not is_nested)
             previous = None
         else:
             previous = field
     if typed and not counted:
         for match in _TYPED_API.finditer(text):
             if vocabulary.is_built_in(match[1]):
-                yield Use("api", f"{match[1]} {match[2]}", line + text.count("\n", 0, match.start()))
+                yield UseInFile("api", f"{match[1]} {match[2]}", line + text.count("\n", 0, match.start()))

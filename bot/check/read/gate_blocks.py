@@ -7,7 +7,7 @@ from bot.check.gate_paste.lists import QUOTED, YAML_VALUES
 from bot.check.gate_settings import Fault, Setting, Unread
 from bot.check.read.gate_flag import read_gate_flag
 from bot.check.read.placeholders import has_placeholder, mask_variables, unmask
-from bot.check.read.vocabulary import CAMEL_CASE, Vocabulary
+from bot.check.read.vocabulary import CAMEL_CASE, KnownNames
 from bot.check.read.yaml_tree import Node
 from bot.check.uses import GateUse, Owner
 
@@ -50,7 +50,7 @@ def holes_within(first: int, last: int, holes: Mapping[int, str]) -> Iterator[tu
     return ((line, holes[line]) for line in range(first, last + 3) if line in holes) if holes else iter(())
 
 
-def stray_gates(pairs: list[Pair], vocabulary: Vocabulary, *, expected: bool) -> list[Pair]:
+def stray_gates(pairs: list[Pair], vocabulary: KnownNames, *, expected: bool) -> list[Pair]:
     """Gates under a key that does not announce them. A real one marks its neighbours too."""
     if not (expected or any(key.is_telling and key.text[:1].isupper() for key, _ in pairs)):
         return []

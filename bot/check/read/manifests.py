@@ -21,9 +21,9 @@ from bot.check.read.objects import looks_like_kubelet_fields, read_kops_flags, r
 from bot.check.read.owners import component_run_by, container_owner, object_owner, owner_under
 from bot.check.read.placeholders import unmask
 from bot.check.read.queries import read_query
-from bot.check.read.vocabulary import Vocabulary
+from bot.check.read.vocabulary import KnownNames
 from bot.check.read.yaml_tree import Node
-from bot.check.uses import Found, Owner, Use
+from bot.check.uses import Found, Owner, UseInFile
 
 _ARGUMENTS_KEY = re.compile(r"(?:arg|argument|flag|opt|option)s?\+?$", re.I)
 _KUBELET_CONFIG_KEY = re.compile(r"(?:kubelet_?)?(?:extra_?)?config(?:uration)?(?:_extra_args)?", re.I)
@@ -42,7 +42,7 @@ _TELLING = re.compile(
 )
 
 
-def is_telling(text: str, vocabulary: Vocabulary) -> bool:
+def is_telling(text: str, vocabulary: KnownNames) -> bool:
     """Most of a manifest holds no such scalar, and the walk passes over those parts."""
     return bool(_TELLING.search(text)) or vocabulary.mentions_gates(text)
 
@@ -62,7 +62,7 @@ class _Place:
 
 @dataclass(frozen=True)
 class Manifest:
-    vocabulary: Vocabulary
+    vocabulary: KnownNames
     read_text: Callable[[str, int, Owner], Iterator[Found]]  # for a string that holds a script or a document
     relocate: Callable[[Iterator[Found], Node], Iterator[Found]]  # to the lines where a string's parts stand
     holes: Mapping[int, str]  # by line, what a template would write there
@@ -148,7 +148,7 @@ class Manifest:
             yield from self.relocate(read_query(value.text, value.first_line, self.vocabulary), value)
         elif name.endswith("last-applied-configuration"):  # It only tells how the object was once written.
             for one in self._string(value, place):
-                if isinstance(one, Use) and one.kind == "api":
+                if isinstance(one, UseInFile) and one.kind == "api":
                     yield replace(one, sure=False)
         else:
             if not name.isalnum() and any(self.vocabulary.gates_in(name)):  # as in FEATURE_ImageVolume

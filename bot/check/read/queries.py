@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from bot.check.read.vocabulary import Vocabulary
-from bot.check.uses import Foreign, Found, Use
+from bot.check.read.vocabulary import KnownNames
+from bot.check.uses import Foreign, Found, UseInFile
 
 # Comments, strings and label names come first, so that they are passed over. A colon marks a recording rule.
 _TOKEN = re.compile(
@@ -15,21 +15,21 @@ _TOKEN = re.compile(
 _WORD = re.compile(r"(?<![\w:.-])[a-z][a-z\d]*+(?:_[a-zA-Z\d]++)++(?![:.-]\w)")
 
 
-def read_query(query: str, first_line: int, vocabulary: Vocabulary) -> Iterator[Found]:
+def read_query(query: str, first_line: int, vocabulary: KnownNames) -> Iterator[Found]:
     line, counted = first_line, 0
     for token in _TOKEN.finditer(query):
         for series in re.findall(r"[\w:]+", token["selected"] or token["series"] or ""):
             line, counted = line + query.count("\n", counted, token.start()), token.start()
             if name := vocabulary.metric(series):
-                yield Use("metric", name, line)
+                yield UseInFile("metric", name, line)
             elif "_" in series or series == "up":
                 yield Foreign("metric", series, line)
 
 
-def metrics_in(text: str, first_line: int, vocabulary: Vocabulary) -> Iterator[Use]:
+def metrics_in(text: str, first_line: int, vocabulary: KnownNames) -> Iterator[UseInFile]:
     """In text of no known form, a metric of Kubernetes is known by its name alone."""
     line, counted = first_line, 0
     for word in _WORD.finditer(text):
         if name := vocabulary.metric(word[0]):
             line, counted = line + text.count("\n", counted, word.start()), word.start()
-            yield Use("metric", name, line)
+            yield UseInFile("metric", name, line)

@@ -12,7 +12,7 @@ CAMEL_CASE = re.compile(r"[A-Z](?<![A-Za-z\d].)[A-Z\d]*+[a-z][A-Za-z\d]*+")
 _GATE_LIST = re.compile(r"eature[-_]?[gG]ates|EATURE_?GATES|emulated-version")
 
 
-class Vocabulary:
+class KnownNames:
     def __init__(self, catalogue: Catalogue) -> None:
         self._gates = spellings(catalogue)
         self.lifetimes = lifetimes_of(catalogue)

@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from bot.answers.stage_answer import Relation
 from bot.commands.understanding import times
-from bot.commands.understanding.question import Ask, Kind, Question
-from bot.commands.understanding.roles import Sentence
-from bot.commands.understanding.tokens import Form, Token
+from bot.commands.understanding.question import Ask, Question, QuestionKind
+from bot.commands.understanding.roles import TaggedSentence
+from bot.commands.understanding.tokens import Token, TokenForm
 from bot.commands.understanding.version_roles import hop, relative_version, skewed
 from bot.model.catalogue import Catalogue
 from bot.model.provider import OPENSHIFT, provider_named, provider_of_build
@@ -24,10 +24,17 @@ STAGE_KEYS = {
     "deprec": Stage.DEPRECATED,
     "remov": Stage.REMOVED,
 }
-THINGS = (Form.API, Form.FLAG, Form.METRIC)
+THINGS = (TokenForm.API, TokenForm.FLAG, TokenForm.METRIC)
 
-_WITH_RELATIVE_VERSION = (Kind.FEATURE, Kind.FEATURES, Kind.SLIPPED, Kind.CALENDAR, Kind.NOTES, Kind.PRESENT)
-_NEED_SIGS = (Kind.FEATURES, Kind.SIG, Kind.REPORT, Kind.DIGEST)
+_WITH_RELATIVE_VERSION = (
+    QuestionKind.FEATURE,
+    QuestionKind.FEATURES,
+    QuestionKind.SLIPPED,
+    QuestionKind.CALENDAR,
+    QuestionKind.NOTES,
+    QuestionKind.PRESENT,
+)
+_NEED_SIGS = (QuestionKind.FEATURES, QuestionKind.SIG, QuestionKind.REPORT, QuestionKind.DIGEST)
 _RELATIONS = {
     Relation.LEFT: r"\b(?:out of|leave|left|exit\w*|past|beyond|from) (?:alpha|beta)\b",
     Relation.REACHED: r"\b(?:has|have|did|reached|went|least)\b",
@@ -37,7 +44,7 @@ _HERE = frozenset({"here", "channel", "room"})
 _EVENT_WORDS = {"kep": "enhancements", "keps": "enhancements", "prr": "production readiness", "pr": "code"}
 
 
-def named_in(sentence: Sentence, kind: Kind, today: date) -> Question:
+def named_in(sentence: TaggedSentence, kind: QuestionKind, today: date) -> Question:
     """All that the sentence names, whatever it asks."""
     outside = sentence.outside
     sigs = [(place, sentence.tokens[place].sig) for place in sorted(sentence.sigs)]
@@ -45,7 +52,7 @@ def named_in(sentence: Sentence, kind: Kind, today: date) -> Question:
         sigs = [
             (place, token.sig)
             for place, token in enumerate(sentence.tokens)
-            if token.sig and (place in sentence.subject or kind is Kind.SIG)
+            if token.sig and (place in sentence.subject or kind is QuestionKind.SIG)
         ]
     if not sigs and kind in _NEED_SIGS:  # An unknown SIG is refused, and not passed over.
         pairs = enumerate(pairwise(sentence.tokens), 1)
@@ -58,7 +65,7 @@ def named_in(sentence: Sentence, kind: Kind, today: date) -> Question:
     sigs = [(place, sig) for place, sig in sigs if sig != "node" or (place - 1, "windows") not in sigs]
     spelt_out = [sig for place, sig in sigs if place and sentence.tokens[place - 1].key == "sig"]
     # Beside "SIG Storage", "our nodes" names no SIG, but "and node" does.
-    if spelt_out and kind not in (Kind.FOLLOW, Kind.STOP, Kind.DIGEST):
+    if spelt_out and kind not in (QuestionKind.FOLLOW, QuestionKind.STOP, QuestionKind.DIGEST):
         sigs = [
             (place, sig) for place, sig in sigs if sig in spelt_out or sentence.tokens[place - 1].key == "and"
         ]
@@ -67,46 +74,48 @@ def named_in(sentence: Sentence, kind: Kind, today: date) -> Question:
         subject=sentence.subject_text,
         versions=tuple(dict.fromkeys(token.version for token in outside if token.version)),
         provider=next(filter(None, map(_provider, outside)), ""),
-        cluster=next((token.text for token in outside if token.form is Form.CLUSTER), ""),
+        cluster=next((token.text for token in outside if token.form is TokenForm.CLUSTER), ""),
         sigs=tuple(dict.fromkeys(sig for _, sig in sigs)),
         stage=_stage(outside),
         year=times.year(outside, today),
-        cves=tuple(_cve(token) for token in outside if token.form is Form.CVE),
+        cves=tuple(_cve(token) for token in outside if token.form is TokenForm.CVE),
     )
 
 
-def question_of(sentence: Sentence, kind: Kind, ask: Ask, catalogue: Catalogue, today: date) -> Question:
+def question_of(
+    sentence: TaggedSentence, kind: QuestionKind, ask: Ask, catalogue: Catalogue, today: date
+) -> Question:
     named, tokens = named_in(sentence, kind, today), sentence.tokens
     latest = catalogue.latest.version if catalogue.latest else Version(1, 0)
     if not named.versions and kind in _WITH_RELATIVE_VERSION and (meant := relative_version(tokens, latest)):
         named = replace(named, versions=(meant,))
     # A list has only the features that were removed, and would pass over the APIs and flags in silence.
-    if kind is Kind.FEATURES and named.stage is Stage.REMOVED and named.versions:
-        kind, named = Kind.UPGRADE, replace(named, kind=Kind.UPGRADE)
+    if kind is QuestionKind.FEATURES and named.stage is Stage.REMOVED and named.versions:
+        kind, named = QuestionKind.UPGRADE, replace(named, kind=QuestionKind.UPGRADE)
     words = " ".join(token.word for token in tokens)
-    if kind is Kind.FEATURES and _NOT_AT_A_STAGE.search(words):
+    if kind is QuestionKind.FEATURES and _NOT_AT_A_STAGE.search(words):
         named = replace(named, stage=None)  # The whole list shows each stage apart.
     match kind:
-        case Kind.FEATURE:
+        case QuestionKind.FEATURE:
             return _about_a_feature(named, sentence, ask)
-        case Kind.NAME | Kind.DESCRIBED:
+        case QuestionKind.NAME | QuestionKind.DESCRIBED:
             return replace(named, subject=_without_places(sentence))
-        case Kind.PRESENT:
+        case QuestionKind.PRESENT:
             return replace(named, subject=_thing(tokens) or named.subject)
-        case Kind.UPGRADE:
+        case QuestionKind.UPGRADE:
             return _about_an_upgrade(replace(named, versions=hop(tokens, latest)), sentence)
-        case Kind.SKEW:
+        case QuestionKind.SKEW:
             component, versions = skewed(tokens)
             return replace(named, subject=component, versions=versions)
-        case Kind.CALENDAR:
+        case QuestionKind.CALENDAR:
             return replace(named, subject=_event(tokens))
-        case Kind.NOTES:
+        case QuestionKind.NOTES:
             return _about_notes(named, tokens, catalogue)
-        case Kind.POSTS:
+        case QuestionKind.POSTS:
             return replace(named, subject=_topic(sentence, catalogue))
-        case Kind.DIGEST:
+        case QuestionKind.DIGEST:
             return replace(named, since=times.since(tokens, today))
-        case Kind.FOLLOW | Kind.STOP:
+        case QuestionKind.FOLLOW | QuestionKind.STOP:
             return _about_following(named, sentence)
     return named
 
@@ -114,7 +123,7 @@ def question_of(sentence: Sentence, kind: Kind, ask: Ask, catalogue: Catalogue, 
 def _provider(token: Token) -> str | None:
     if token.version:
         return OPENSHIFT if token.text.lstrip("vV").startswith("4") else provider_of_build(token.text)
-    return provider_named(token.word) if token.form is Form.PROVIDER else None
+    return provider_named(token.word) if token.form is TokenForm.PROVIDER else None
 
 
 def _cve(token: Token) -> str:
@@ -129,10 +138,12 @@ def _stage(tokens: Sequence[Token]) -> Stage | None:
     return stages.pop() if len(stages) == 1 else None
 
 
-def _about_a_feature(named: Question, sentence: Sentence, ask: Ask) -> Question:
+def _about_a_feature(named: Question, sentence: TaggedSentence, ask: Ask) -> Question:
     tokens, subject = sentence.tokens, named.subject
     if not sentence.match.features:
-        numbers = (t.text for t in tokens if t.form in (Form.NUMBER, Form.YEAR) and t.text.isdecimal())
+        numbers = (
+            t.text for t in tokens if t.form in (TokenForm.NUMBER, TokenForm.YEAR) and t.text.isdecimal()
+        )
         subject = next((number for number in numbers if len(number) > 2), subject or _strange_words(sentence))
     if not sentence.match.sure or len(sentence.subject) <= 2:  # A longer name may only hold a flag.
         subject = _thing(tokens) or subject
@@ -144,7 +155,7 @@ def _about_a_feature(named: Question, sentence: Sentence, ask: Ask) -> Question:
     return replace(named, subject=subject, versions=(near or named.versions)[-1:], ask=ask, relation=relation)
 
 
-def _without_places(sentence: Sentence) -> str:
+def _without_places(sentence: TaggedSentence) -> str:
     text = sentence.text
     for token in reversed(sentence.tokens):
         if token.version:
@@ -152,13 +163,13 @@ def _without_places(sentence: Sentence) -> str:
     return " ".join(text.split()).strip("?!. ")
 
 
-def _strange_words(sentence: Sentence) -> str:
+def _strange_words(sentence: TaggedSentence) -> str:
     return " ".join(
         token.text for token in sentence.tokens if token.is_strange and token.word not in FILLER_WORDS
     )
 
 
-def _topic(sentence: Sentence, catalogue: Catalogue) -> str:
+def _topic(sentence: TaggedSentence, catalogue: Catalogue) -> str:
     """The subject, with the words beside it for as long as some post's title has them all."""
     if not sentence.subject:
         return "" if sentence.sigs else _strange_words(sentence)
@@ -169,7 +180,7 @@ def _topic(sentence: Sentence, catalogue: Catalogue) -> str:
         place = (max(places) if step > 0 else min(places)) + step
         while (
             0 <= place < len(tokens)
-            and tokens[place].form is Form.WORD
+            and tokens[place].form is TokenForm.WORD
             and tokens[place].word not in FILLER_WORDS
         ):
             words = [tokens[each].text.lower() for each in (*places, place)]
@@ -185,7 +196,7 @@ def _thing(tokens: Sequence[Token]) -> str:
     return next((token.text for token in tokens if token.form in THINGS), "")
 
 
-def _about_an_upgrade(named: Question, sentence: Sentence) -> Question:
+def _about_an_upgrade(named: Question, sentence: TaggedSentence) -> Question:
     keys = {token.key for token in sentence.tokens}
     named = replace(named, sigs=_sigs_to_filter_by(sentence))
     if named.cluster and len({token.version for token in sentence.tokens if token.version}) < 2:
@@ -198,7 +209,7 @@ def _about_an_upgrade(named: Question, sentence: Sentence) -> Question:
     return named
 
 
-def _sigs_to_filter_by(sentence: Sentence) -> tuple[str, ...]:
+def _sigs_to_filter_by(sentence: TaggedSentence) -> tuple[str, ...]:
     """A brief for the wrong SIG hides what breaks, so it takes the word "SIG", or "for" at the very end."""
     tokens = sentence.tokens
     return tuple(
@@ -218,7 +229,7 @@ def _event(tokens: Sequence[Token]) -> str:
     words = [
         _EVENT_WORDS.get(token.word, token.word)
         for token in tokens
-        if token.form is Form.WORD and (token.word in _EVENT_WORDS or token.word not in STOP_WORDS)
+        if token.form is TokenForm.WORD and (token.word in _EVENT_WORDS or token.word not in STOP_WORDS)
     ]
     is_deadline = re.search(
         r"freeze|thaw|dead|docs|enhancem|readiness|code|\brc|candid|alpha|beta|burn|blog|cycle|sched|timel|calend|dates",
@@ -238,21 +249,26 @@ def _about_notes(named: Question, tokens: Sequence[Token], catalogue: Catalogue)
     return replace(named, subject=subject, versions=(version,) if version else ())
 
 
-def _about_following(named: Question, sentence: Sentence) -> Question:
+def _about_following(named: Question, sentence: TaggedSentence) -> Question:
     keys, sigs = {token.key for token in sentence.outside}, named.sigs
     if not sigs and not sentence.match.features:
         if keys & {"cve", "cves", "vulner", "advisori", "secur"}:
             sigs = ("security",)
-        elif keys & {"releas", "patch", Form.UNRELEASED}:
+        elif keys & {"releas", "patch", TokenForm.UNRELEASED}:
             sigs = ("release",)
     schedule = (
         times.schedule(sentence.outside if sentence.match.sure else sentence.tokens)
-        if named.kind is Kind.FOLLOW
+        if named.kind is QuestionKind.FOLLOW
         else ()
     )
-    if sigs == ("security",) and named.kind is Kind.FOLLOW and "cve" in keys and schedule == ("instant",):
+    if (
+        sigs == ("security",)
+        and named.kind is QuestionKind.FOLLOW
+        and "cve" in keys
+        and schedule == ("instant",)
+    ):
         schedule = ()  # CVEs come at once on any schedule
     here = True if keys & _HERE else False if keys & {"me", "my"} else None
     subject = named.subject if sentence.match.sure or not (sigs or schedule) else ""
-    essentials = ("essentials",) if named.kind is Kind.FOLLOW and "essenti" in keys else ()
+    essentials = ("essentials",) if named.kind is QuestionKind.FOLLOW and "essenti" in keys else ()
     return replace(named, subject=subject, sigs=sigs, schedule=(*schedule, *essentials), here=here)

@@ -5,36 +5,44 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from bot.commands.understanding.question import Ask, Kind
-from bot.commands.understanding.roles import Sentence
-from bot.commands.understanding.tokens import Form
+from bot.commands.understanding.question import Ask, QuestionKind
+from bot.commands.understanding.roles import TaggedSentence
+from bot.commands.understanding.tokens import TokenForm
 from bot.commands.understanding.weights import Classifier
 from bot.text.words import STOP_WORDS, stems
 
 _NAME_LIKE = 0.5
 _NAMED = "winner named"
-_TELLING_FORMS = (Form.CVE, Form.API, Form.FLAG, Form.METRIC, Form.PATCH, Form.UNRELEASED, Form.MINOR)
+_TELLING_FORMS = (
+    TokenForm.CVE,
+    TokenForm.API,
+    TokenForm.FLAG,
+    TokenForm.METRIC,
+    TokenForm.PATCH,
+    TokenForm.UNRELEASED,
+    TokenForm.MINOR,
+)
 
 
 class Guess(NamedTuple):
-    kind: Kind
+    kind: QuestionKind
     chance: float
     ask: Ask
 
 
-def guesses(sentence: Sentence, classifier: Classifier) -> list[Guess]:
+def guesses(sentence: TaggedSentence, classifier: Classifier) -> list[Guess]:
     """Every kind, likeliest first. A label is a kind, and for a feature also what is asked about it."""
     chances = classifier.chances(kind_clues(sentence))
-    by_kind: dict[Kind, float] = defaultdict(float)
+    by_kind: dict[QuestionKind, float] = defaultdict(float)
     for label, chance in chances.items():
-        by_kind[Kind(label.split()[0])] += chance
-    ask = max(Ask, key=lambda ask: chances.get(f"{Kind.FEATURE} {ask}", 0))
+        by_kind[QuestionKind(label.split()[0])] += chance
+    ask = max(Ask, key=lambda ask: chances.get(f"{QuestionKind.FEATURE} {ask}", 0))
     return sorted(
         (Guess(kind, chance, ask) for kind, chance in by_kind.items()), key=lambda each: -each.chance
     )
 
 
-def kind_clues(sentence: Sentence) -> set[str]:
+def kind_clues(sentence: TaggedSentence) -> set[str]:
     tokens, found = sentence.tokens, _found(sentence)
     keys = [
         "SUBJECT" if place in sentence.subject else "SIG" if place in sentence.sigs else token.key
@@ -53,7 +61,7 @@ def kind_clues(sentence: Sentence) -> set[str]:
     }
     for place, token in enumerate(tokens):
         # A subject that names no feature may have been mistaken, so its words still count.
-        if token.form is Form.WORD and (place not in sentence.subject or found != _NAMED):
+        if token.form is TokenForm.WORD and (place not in sentence.subject or found != _NAMED):
             parts = token.word.split("-")
             clues.update(stems(parts), (f"begins {part[:4]}" for part in parts if len(part) > 3))
     for _, clause in groupby(zip(keys, tokens, strict=True), lambda each: each[1].clause):
@@ -68,7 +76,7 @@ def _in_order(clause: list[tuple[str, bool]]) -> Iterator[str]:
         yield from (f"{first} {second}" for first, second in pairwise(["|", *distinct, "|"]))
 
 
-def _found(sentence: Sentence) -> str:
+def _found(sentence: TaggedSentence) -> str:
     match = sentence.match
     if not sentence.subject:
         return "no subject"

@@ -8,7 +8,7 @@ from bot.answers.stage_answer import Relation
 from bot.model.version import Stage, Version
 
 
-class Kind(StrEnum):
+class QuestionKind(StrEnum):
     """The values head the sections of the training examples."""
 
     NAME = "name"  # a few words to search for, with no question around them
@@ -54,7 +54,7 @@ class Ask(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    kind: Kind
+    kind: QuestionKind
     subject: str = ""  # a feature, a topic, an API or a flag; for skew a component, for the calendar an event
     versions: tuple[
         Version, ...

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
 
-from bot.commands.understanding.tokens import Form, Token
+from bot.commands.understanding.tokens import Token, TokenForm
 from bot.commands.understanding.weights import Classifier
 from bot.search import Index, Match
 from bot.text.words import FILLER_WORDS, STOP_WORDS
@@ -24,20 +24,22 @@ _MOST_FROM_A_WORD = 3.0
 _FOR_A_WINNER = 1.5
 _FOR_LIKENESS = 3.5
 _FOR_BEING_WHOLE = 1.0
-_NEVER_SUBJECT = frozenset({Form.MINOR, Form.PATCH, Form.UNRELEASED, Form.CVE, Form.DATE, Form.TIME})
+_NEVER_SUBJECT = frozenset(
+    {TokenForm.MINOR, TokenForm.PATCH, TokenForm.UNRELEASED, TokenForm.CVE, TokenForm.DATE, TokenForm.TIME}
+)
 
 
 Places = tuple[int, ...]
 
 
-class Role(StrEnum):
+class WordRole(StrEnum):
     SUBJECT = "subject"
     SIG = "sig"
     OTHER = "other"
 
 
 @dataclass(frozen=True, slots=True)
-class Sentence:
+class TaggedSentence:
     text: str
     tokens: Sequence[Token]
     subject: Places = ()  # places in `tokens`
@@ -54,17 +56,17 @@ class Sentence:
         return [token for place, token in enumerate(self.tokens) if place not in self.subject]
 
 
-def with_roles(text: str, tokens: Sequence[Token], index: Index, tagger: Classifier) -> Sentence:
+def with_roles(text: str, tokens: Sequence[Token], index: Index, tagger: Classifier) -> TaggedSentence:
     chances = [tagger.chances(clues) for clues in role_clues(text, tokens, index)]
-    subject, match = _subject(tokens, [each[Role.SUBJECT] for each in chances], index)
+    subject, match = _subject(tokens, [each[WordRole.SUBJECT] for each in chances], index)
     sigs = frozenset(
         place
         for place, (token, chance) in enumerate(zip(tokens, chances, strict=True))
         if token.sig
         and place not in subject
-        and (chance[Role.SIG] > chance[Role.OTHER] / 3 or _follows_the_word_sig(tokens, place))
+        and (chance[WordRole.SIG] > chance[WordRole.OTHER] / 3 or _follows_the_word_sig(tokens, place))
     )
-    return Sentence(text, tokens, subject, match, sigs)
+    return TaggedSentence(text, tokens, subject, match, sigs)
 
 
 def role_clues(text: str, tokens: Sequence[Token], index: Index) -> Iterator[list[str]]:
@@ -124,11 +126,11 @@ def _follows_the_word_sig(tokens: Sequence[Token], place: int) -> bool:
 
 
 def _may_name(token: Token) -> bool:
-    return token.form in (Form.WORD, Form.PROVIDER) and token.word not in STOP_WORDS
+    return token.form in (TokenForm.WORD, TokenForm.PROVIDER) and token.word not in STOP_WORDS
 
 
 def _sort(token: Token, key: str, names: set[int], index: Index) -> str:
-    if token.form is not Form.WORD:
+    if token.form is not TokenForm.WORD:
         return token.form
     if token.sig:
         return "sig"
@@ -156,7 +158,7 @@ def _shape(token: Token, text: str) -> str:
 def _subject(tokens: Sequence[Token], chances: Sequence[float], index: Index) -> tuple[Places, Match]:
     """Of the runs that look most like a subject, the one that search also knows best."""
     for place, token in enumerate(tokens):
-        if token.form is Form.KEP:
+        if token.form is TokenForm.KEP:
             return (place,), index.match(token.text)
     best: tuple[Places, Match] = ((), Match())
     best_worth, runs = 0.0, _likeliest_runs(tokens, chances)
@@ -210,7 +212,7 @@ def _whole_name(tokens: Sequence[Token], run: Places, index: Index) -> Places:
     for step in ends:
         for place in range(ends[step] + step, len(tokens) if step > 0 else -1, step):
             token = tokens[place]
-            if token.clause != tokens[run[0]].clause or token.form is not Form.WORD:
+            if token.clause != tokens[run[0]].clause or token.form is not TokenForm.WORD:
                 break
             if token.word not in FILLER_WORDS:
                 if not (shared := names & index.names_with(token.text)):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from itertools import pairwise
 
-from bot.commands.understanding.tokens import Form, Token
+from bot.commands.understanding.tokens import Token, TokenForm
 from bot.commands.zones import known_zone
 
 UNOFFERED = "unoffered"  # stands for a cadence that `subscribe` lacks
@@ -30,7 +30,7 @@ def since(tokens: Sequence[Token], today: date) -> date | None:
     """None for the last week, which is what a digest covers anyway."""
     for token in tokens:
         with suppress(ValueError):
-            if token.form is Form.DATE:
+            if token.form is TokenForm.DATE:
                 return min(today, date.fromisoformat(token.text))
     for before, token in pairwise(tokens):
         if before.word == "since" and token.word in _DAYS:
@@ -49,7 +49,7 @@ def since(tokens: Sequence[Token], today: date) -> date | None:
 
 
 def year(tokens: Sequence[Token], today: date) -> int | None:
-    named = [int(token.text) for token in tokens if token.form is Form.YEAR]
+    named = [int(token.text) for token in tokens if token.form is TokenForm.YEAR]
     named += [
         today.year - (before.word == "last")
         for before, token in pairwise(tokens)
@@ -71,7 +71,7 @@ def schedule(tokens: Sequence[Token]) -> tuple[str, ...]:
     if cadence in (UNOFFERED, "instant"):
         return (cadence,)
     days = [day[:3] for token in tokens for day in _DAYS if token.word in (day, f"{day}s", day[:3])]
-    times = [token.text.replace(" ", "").lower() for token in tokens if token.form is Form.TIME]
+    times = [token.text.replace(" ", "").lower() for token in tokens if token.form is TokenForm.TIME]
     times += [
         f"{token.text}:00"
         for before, token in pairwise(tokens)

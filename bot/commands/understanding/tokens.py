@@ -20,7 +20,7 @@ _COMMON = 4  # READMEs have typos of their own, so a word in fewer may still be 
 _FIRST_OF_TWO_DIGITS = 10  # "containerd 1.7" and "Gateway API 1.5" name no Kubernetes version
 
 
-class Form(StrEnum):
+class TokenForm(StrEnum):
     WORD = "WORD"
     MINOR = "MINOR"
     PATCH = "PATCH"
@@ -66,7 +66,7 @@ class Token:
     text: str  # as typed
     start: int
     clause: int
-    form: Form = Form.WORD
+    form: TokenForm = TokenForm.WORD
     word: str = ""  # in lower case, without apostrophes, and with a slip mended
     key: str = ""  # what the classifiers see: a word's stem, or else the form
     is_strange: bool = False  # a word that the questions of the examples do not use
@@ -85,15 +85,17 @@ def tokenise(
     tokens: list[Token] = []
     for token in _cut(text):
         before = tokens[-1].word if tokens and tokens[-1].clause == token.clause else "the"
-        if token.form is Form.MINOR:
+        if token.form is TokenForm.MINOR:
             token = _as_version(token, before, text, catalogue)
-        elif token.form is Form.WORD and token.text.casefold() in clusters:
-            token = replace(token, form=Form.CLUSTER)
-        elif token.form is Form.WORD:
+        elif token.form is TokenForm.WORD and token.text.casefold() in clusters:
+            token = replace(token, form=TokenForm.CLUSTER)
+        elif token.form is TokenForm.WORD:
             word = _mended(token, index, vocabulary)
-            token = replace(token, word=word, form=Form.PROVIDER if provider_named(word) else Form.WORD)
-        key = stems([token.word])[0] if token.form is Form.WORD else token.form
-        is_strange = token.form is Form.WORD and key not in vocabulary.stems
+            token = replace(
+                token, word=word, form=TokenForm.PROVIDER if provider_named(word) else TokenForm.WORD
+            )
+        key = stems([token.word])[0] if token.form is TokenForm.WORD else token.form
+        is_strange = token.form is TokenForm.WORD and key not in vocabulary.stems
         tokens.append(replace(token, key=key, is_strange=is_strange))
         if len(tokens) == _MOST_TOKENS:
             break
@@ -119,7 +121,7 @@ def _cut(text: str) -> Iterator[Token]:
             yield Token(match[0], match.start(), clause, word="to")
         else:
             word = match[name].lower().removesuffix("'s").replace("'", "")
-            yield Token(match[name], match.start(), clause, Form(name), word)
+            yield Token(match[name], match.start(), clause, TokenForm(name), word)
 
 
 def _as_version(token: Token, before: str, text: str, catalogue: Catalogue) -> Token:
@@ -128,10 +130,10 @@ def _as_version(token: Token, before: str, text: str, catalogue: Catalogue) -> T
         is_openshift = any(provider_named(word) == OPENSHIFT for word in re.findall(r"\w+", text))
         version = from_openshift(version) if is_openshift else None
     if not version or (version.minor < _FIRST_OF_TWO_DIGITS and before not in STOP_WORDS):
-        return replace(token, form=Form.NUMBER)
+        return replace(token, form=TokenForm.NUMBER)
     if catalogue.latest and version.release > catalogue.latest.version:
-        return replace(token, form=Form.UNRELEASED, version=version)
-    return replace(token, form=Form.MINOR if version.patch is None else Form.PATCH, version=version)
+        return replace(token, form=TokenForm.UNRELEASED, version=version)
+    return replace(token, form=TokenForm.MINOR if version.patch is None else TokenForm.PATCH, version=version)
 
 
 def _mended(token: Token, index: Index, vocabulary: Vocabulary) -> str:
@@ -150,7 +152,10 @@ def _with_sigs(tokens: list[Token], catalogue: Catalogue) -> Iterator[Token]:
     while tokens:
         for count in range(min(_LONGEST_SIG, len(tokens)), 0, -1):
             run = tokens[:count]
-            are_words = all(token.form is Form.WORD for token in run) and run[-1].word not in ("s", "ing")
+            are_words = all(token.form is TokenForm.WORD for token in run) and run[-1].word not in (
+                "s",
+                "ing",
+            )
             if sig := sig_named("".join(token.word for token in run), catalogue) if are_words else None:
                 break
         if (

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.commands.understanding.tokens import Form, Token
+from bot.commands.understanding.tokens import Token, TokenForm
 from bot.model.version import Version
 from bot.text.words import STOP_WORDS
 
@@ -45,7 +45,7 @@ def hop(tokens: Sequence[Token], latest: Version) -> tuple[Version, ...]:
         return (relative.plus(-1), relative) if relative else ()
     place, version = named[0]
     before = [token for token in tokens[:place] if token.clause == tokens[place].clause]
-    words = [token.word for token in before if token.form is Form.WORD]
+    words = [token.word for token in before if token.form is TokenForm.WORD]
     while words and words[-1] in ("version", "the", "kubernetes", "k8s"):
         words.pop()
     if not _is_left(words) or version.release > latest:

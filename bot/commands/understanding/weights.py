@@ -54,12 +54,12 @@ class Vocabulary:
 
 
 @dataclass(frozen=True)
-class Weights:
+class QuestionWeights:
     vocabulary: Vocabulary
     roles: Classifier
     kinds: Classifier
 
 
 @cache
-def trained() -> Weights:
-    return decode(FILE.read_bytes(), Weights)
+def trained() -> QuestionWeights:
+    return decode(FILE.read_bytes(), QuestionWeights)

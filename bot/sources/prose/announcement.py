@@ -10,7 +10,7 @@ from dataclasses import replace
 from bot.model.post import RawMention
 from bot.model.version import Stage, Version
 from bot.sources.prose.document import Passage
-from bot.sources.prose.outline import Section, names_no_feature
+from bot.sources.prose.outline import PostSection, names_no_feature
 from bot.sources.prose.paragraphs import section_paragraphs
 from bot.sources.prose.references import (
     KepReference,
@@ -46,7 +46,7 @@ _LONGEST_TITLE = 120
 _LONGEST_LABEL = 20
 
 
-def read_claims(sections: Sequence[Section], release: Version) -> tuple[RawMention, ...]:
+def read_claims(sections: Sequence[PostSection], release: Version) -> tuple[RawMention, ...]:
     claims: list[RawMention] = []
     for section in sections:
         if section.is_group or _is_list_of_keps(section):
@@ -56,12 +56,12 @@ def read_claims(sections: Sequence[Section], release: Version) -> tuple[RawMenti
     return tuple(dict.fromkeys(claims))
 
 
-def _is_list_of_keps(section: Section) -> bool:
+def _is_list_of_keps(section: PostSection) -> bool:
     items = [passage for passage in section.body if passage.tag == "li"]
     return len(items) > 1 and all(map(kep_references, items)) and not credit_sentences(section.body)
 
 
-def _listed(section: Section, release: Version) -> Iterator[RawMention]:
+def _listed(section: PostSection, release: Version) -> Iterator[RawMention]:
     """The features right below a heading, such as the list of all the graduations to stable."""
     retiring = section.retirements
     for passage in section.body:
@@ -101,7 +101,7 @@ def _item_title(item: Passage) -> str:
     return opening if len(_title(opening)) > 10 else next(sentences(item.text))
 
 
-def _described(section: Section, release: Version) -> Iterator[RawMention]:
+def _described(section: PostSection, release: Version) -> Iterator[RawMention]:
     """A section about one feature, or about a few that it credits together."""
     heading = section.heading
     prose = [passage for passage in section.body if passage.tag != "pre"]
@@ -142,7 +142,7 @@ def _credited(passages: Sequence[Passage]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for passage in passages for name in group_names(passage.text)))
 
 
-def _is_staged(section: Section, prose: Sequence[Passage]) -> bool:
+def _is_staged(section: PostSection, prose: Sequence[Passage]) -> bool:
     """Whether a section without a KEP is a feature's, and not just prose that happens to name a stage."""
     text = section.heading.text
     return bool(section.maturity or maturities(text) or retirements(text) or any(map(gate_names, prose)))
@@ -156,7 +156,7 @@ def _is_medley(heading: Passage, prose: Sequence[Passage], references: Sequence[
     return bool(stated) and any(set(maturities(passage.text)) - set(stated) for passage in prose)
 
 
-def _section_stage(section: Section, prose: Sequence[Passage], release: Version) -> Stage | None:
+def _section_stage(section: PostSection, prose: Sequence[Passage], release: Version) -> Stage | None:
     heading = section.heading.text
     if is_about_another_time(heading, release):
         return None

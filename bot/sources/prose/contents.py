@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from bot.sources.prose.outline import Section
+from bot.sources.prose.outline import PostSection
 from bot.sources.prose.stage_words import stated_stage
 from bot.summary import Contents
 from bot.summary.sentence import STAGES, topic_of, words_of
@@ -32,7 +32,7 @@ _STOCK = re.compile(
 )
 
 
-def read_contents(title: str, sections: Sequence[Section]) -> Contents | None:
+def read_contents(title: str, sections: Sequence[PostSection]) -> Contents | None:
     """`sections` are a whole outline."""
     root, *rest = sections
     own = [section for section in rest if not _is_apart(section)]
@@ -53,11 +53,11 @@ def read_contents(title: str, sections: Sequence[Section]) -> Contents | None:
     return Contents(names) if len(names) >= _FEWEST else None
 
 
-def _is_apart(section: Section | None) -> bool:
+def _is_apart(section: PostSection | None) -> bool:
     return bool(section and (_APART.search(section.heading.text) or _is_apart(section.parent)))
 
 
-def _features(sections: Iterable[Section]) -> Iterator[str]:
+def _features(sections: Iterable[PostSection]) -> Iterator[str]:
     """Under a heading such as "New features": the headings, or else the links that open paragraphs."""
     for section in sections:
         group = section if not section.has_children and _is_new(section) else section.parent
@@ -77,11 +77,11 @@ def _features(sections: Iterable[Section]) -> Iterator[str]:
             yield f"{name} ({stage})" if stage and not stated else name
 
 
-def _is_new(section: Section) -> bool:
+def _is_new(section: PostSection) -> bool:
     return bool(_NEW.match(section.heading.text)) and not section.retirements
 
 
-def _telling(title: str, sections: Iterable[Section]) -> tuple[str, ...]:
+def _telling(title: str, sections: Iterable[PostSection]) -> tuple[str, ...]:
     topic = topic_of(title)
     names = (_NUMBER.sub("", section.heading.text) for section in sections)
     return tuple(

@@ -28,9 +28,9 @@ def names_no_feature(heading: str) -> bool:
 
 
 @dataclass(eq=False)
-class Section:
+class PostSection:
     heading: Passage
-    parent: "Section | None"
+    parent: "PostSection | None"
     body: list[Passage] = field(default_factory=list)
     has_children: bool = False
 
@@ -68,9 +68,9 @@ class Section:
         return self.parent.retirements if self.parent else []
 
 
-def outline(passages: Sequence[Passage]) -> list[Section]:
+def outline(passages: Sequence[Passage]) -> list[PostSection]:
     """The sections in order. The first holds whatever comes before any heading."""
-    sections = [Section(Passage("p", ""), None)]
+    sections = [PostSection(Passage("p", ""), None)]
     for passage in passages:
         if not passage.level:
             sections[-1].body.append(passage)
@@ -79,5 +79,5 @@ def outline(passages: Sequence[Passage]) -> list[Section]:
         while parent.parent and parent.heading.level >= passage.level:
             parent = parent.parent
         parent.has_children = True
-        sections.append(Section(passage, parent))
+        sections.append(PostSection(passage, parent))
     return sections

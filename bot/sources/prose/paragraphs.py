@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from operator import attrgetter
 
 from bot.sources.prose.document import Passage
-from bot.sources.prose.outline import Section, outline
+from bot.sources.prose.outline import PostSection, outline
 from bot.summary import Origin, Paragraph, with_items
 from bot.summary.sentence import is_prose
 
@@ -28,7 +28,7 @@ def opening_paragraphs(passages: Sequence[Passage], description: str = "") -> li
     return paragraphs_of(outline(passages), description)
 
 
-def paragraphs_of(sections: Sequence[Section], description: str = "") -> list[Paragraph]:
+def paragraphs_of(sections: Sequence[PostSection], description: str = "") -> list[Paragraph]:
     found = [(Origin.TEASER, " ".join(description.split()))]
     for section in sections[:_SECTIONS]:
         # What comes first is the lead, whatever its heading.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bot.model.post import PostKind
 from bot.model.version import VERSION_PATTERN, Version
 from bot.sources.prose.glossary import glossed
-from bot.sources.prose.outline import Section
+from bot.sources.prose.outline import PostSection
 from bot.sources.prose.stage_words import maturities, retirements
 
 _FLAGS = re.I | re.ASCII
@@ -53,7 +53,7 @@ def release_in(title: str) -> Version | None:
     return version and version.release
 
 
-def kind_of(title: str, sections: Sequence[Section]) -> PostKind:
+def kind_of(title: str, sections: Sequence[PostSection]) -> PostKind:
     """The kind of a post whose title names a release."""
     match = _RELEASE.search(title)
     # A patch or a pre-release brings no features.
@@ -74,12 +74,12 @@ def kind_of(title: str, sections: Sequence[Section]) -> PostKind:
     return PostKind.ANNOUNCEMENT if named and by_stage else PostKind.POST
 
 
-def _has_features(section: Section) -> bool:
+def _has_features(section: PostSection) -> bool:
     heading = glossed(section.heading.text)
     return (section.has_children or any(passage.tag == "li" for passage in section.body)) and " " in heading
 
 
-def release_name(title: str, release: Version, sections: Sequence[Section]) -> str:
+def release_name(title: str, release: Version, sections: Sequence[PostSection]) -> str:
     match = _RELEASE.search(title)
     rest = title[match.end() :].strip() if match else ""
     if release < _FIRST_NAMED:
