@@ -7,8 +7,9 @@ from bot.commands.request import Refusal, Request
 from bot.commands.zones import known_zone
 from bot.model.exchange import Reply
 from bot.model.version import Version
+from bot.text.words import COMMAND_FILLER
 
-_FILLER = frozenset({"for", "of", "in", "the", "release", "cycle", "kubernetes", "please"})
+_FILLER = COMMAND_FILLER | {"release", "cycle"}
 
 
 def fits(request: Request) -> bool:

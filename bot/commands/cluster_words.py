@@ -13,10 +13,11 @@ from bot.model.catalogue import Catalogue
 from bot.model.preferences import Cluster
 from bot.model.provider import PROVIDERS, label, own_number, provider_named
 from bot.model.version import Version
+from bot.text.words import COMMAND_FILLER
 
 # Of what `kubectl version` and `oc version` print, only the server's lines count.
 _NOT_THE_SERVER = re.compile(r"\b(?:client|kustomize) version:\s*\S+|\bwarning:.*", re.I)
-_FILLER = frozenset({"server", "version", "kubernetes", "k8s", "on", "at", "is", "runs", "with", "please"})
+_FILLER = COMMAND_FILLER | {"server", "version", "is", "runs", "with"}
 # Upstream's calendar is the nearest there is for these.
 _UNMANAGED = frozenset({"upstream", "self-managed", "kubeadm", "kind", "kops", "k3s", "k0s", "rke2", "talos"})
 _PATCHES_A_YEAR = 12  # my data may be that far behind; a number beyond it is a slip, which would clear CVEs

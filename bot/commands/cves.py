@@ -15,13 +15,13 @@ from bot.model.exchange import Reply
 from bot.model.provider import PROVIDERS, label
 from bot.model.version import Version
 from bot.model.vulnerability import Vulnerability, record_page
-from bot.text.words import STOP_WORDS
+from bot.text.words import COMMAND_FILLER, STOP_WORDS
 
 _NEWEST = 8
 _MOST_IDS = 5
 # Also as people type it: "cve 2025-5187", "CVE_2025_5187", or in the address of a record.
 _TYPED_ID = re.compile(r"(?:\S*\bCVE[-_ ]?|(?<!\S))((?:19|20)[0-9]{2})[-_]([0-9]{4,7})\b\S*", re.I)
-_FILLER = STOP_WORDS | {"affecting", "affect", "affects", "version", "cluster", "kubernetes", "k8s", "please"}
+_FILLER = STOP_WORDS | COMMAND_FILLER | {"affecting", "affect", "affects", "version", "cluster"}
 
 
 def fits(request: Request) -> bool:

@@ -14,6 +14,7 @@ from bot.model.change import Change
 from bot.model.exchange import Reply
 from bot.model.feature import State
 from bot.model.version import Stage
+from bot.text.words import COMMAND_FILLER
 
 _STAGES = {stage.value: stage for stage in Stage} | {
     "ga": Stage.STABLE,
@@ -21,7 +22,7 @@ _STAGES = {stage.value: stage for stage in Stage} | {
     "removals": Stage.REMOVED,
 }
 _SLIPPED = frozenset({"slipped", "slips"})
-_FILLER = frozenset({"in", "at", "features", "feature", "keps", "still", "that", "kubernetes", "all", "full"})
+_FILLER = COMMAND_FILLER | {"features", "feature", "keps", "still", "that", "all", "full"}
 _SHOWN = 60  # in all; each stage gets its share
 _FINISHED_SHOWN = 5  # of all that was ever finished, in a list of every stage
 _FEW = 12  # so many lines leave room to say what each feature does

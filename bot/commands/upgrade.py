@@ -22,11 +22,12 @@ from bot.model.preferences import Cluster, name_problem
 from bot.model.provider import OPENSHIFT, PROVIDERS, from_openshift, provider_named, provider_of_build
 from bot.model.subscription import ALL
 from bot.model.version import Version
+from bot.text.words import COMMAND_FILLER
 
 # Arrows and ranges. A lone dash is one only before another 1.x, so that v1.31.4-eks-1 stays whole.
 _RANGE = re.compile(r"[-=]*>|[→⇒⟶➡]\ufe0f?|\.{2,}|(?<=\d)-+(?=v?1\.\d\d\b)|(?<!\S)-+(?!\S)", re.I)
 _FULL = frozenset({"full", "--full", "details", "detail"})
-_FILLER = frozenset({"kubernetes", "k8s", "version", "cluster", "my", "in", "on"})
+_FILLER = COMMAND_FILLER | {"version", "cluster"}
 _TWO_VERSIONS = "Give two versions: the one that you run, and the one that you want."
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from bot.model.catalogue import Catalogue
 from bot.model.feature import Feature
 from bot.model.post import Post, PostKind
+from bot.model.version import VERSION_PATTERN
 from bot.search.reference import folder_of
 from bot.text.words import PROCESS_WORDS, STOP_WORDS, split_words
 
@@ -27,7 +28,7 @@ _FAMOUS = 30  # references from other KEPs and from posts
 _FOREIGN_WORDS = 2  # in a post's title, that the README lacks
 
 _WITHOUT = re.compile(r"\b[Ww]ithout[- ](\w+)")
-_POST_LABEL = re.compile(r"\bv?1\.\d+\b|Kubernetes|[Gg]eneral(?:ly)? [Aa]vailab\w+")
+_POST_LABEL = re.compile(rf"{VERSION_PATTERN}|Kubernetes|[Gg]eneral(?:ly)? [Aa]vailab\w+")
 
 
 class Name(NamedTuple):

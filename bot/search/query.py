@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from bot.model.version import VERSION_PATTERN
 from bot.search.aliases import ALIASES
 from bot.search.corpus import Corpus
 from bot.search.spelling import nearest
@@ -20,7 +21,7 @@ _DOUBTFUL_USES = 4  # READMEs have typos of their own, so a few uses do not make
 _ORDINARY_USES = 40  # a word that so many entries use is no acronym
 _WELL_KNOWN = 0.3  # the fame that it takes for a plain word to be read as a feature's initials
 _FILLER = re.compile(
-    r"""\b(?:
+    rf"""\b(?:
         (?:what|which)(?:'s|\ is|\ are)?(?:\ the)?(?:\ current)?\ (?:stage|status|state|version|release)
         | (?:status|stage|state|history|timeline)\ of | (?<=\w\ )(?:history|timeline|roadmap)(?=\W*$)
         | (?:tell|show)\ me | can\ i\ use | info(?=\ on|\ about)
@@ -29,7 +30,7 @@ _FILLER = re.compile(
         | (?:go|goes|going|went|become|became|reach|reached|hit)(?=\ (?:stable|alpha|beta|ga)\b)
         | (?<=\w\ )(?:land(?:ed|ing)?|ship(?:ped)?|arrived?|come\ out)(?=\ yet|\ in\ |\W*$)
         | (?<=\w\ )(?:prod(?:uction)?[-\ ]ready|(?:ready|safe)\ (?:to\ use|(?:for|in)\ prod(?:uction)?))
-        | v?1\.\d+(?:\.\d+)? | please | thanks | hello | hey
+        | {VERSION_PATTERN} | please | thanks | hello | hey
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -46,6 +46,8 @@ _COMMONPLACE = frozenset(
 
 FILLER_WORDS = STOP_WORDS | PROCESS_WORDS | _COMMONPLACE
 VAGUE_WORDS = FILLER_WORDS
+# Those that can stand among any command's arguments without meaning anything.
+COMMAND_FILLER = frozenset({"at", "for", "in", "k8s", "kubernetes", "my", "of", "on", "please", "pls", "the"})
 
 # "IPv6DualStack" gives IPv6, Dual and Stack; "externalIPs" gives external and IPs.
 _WORD = re.compile(r"[A-Z]+v\d+|[A-Z]{2,}s(?![a-z])|[A-Z][A-Z\d]*(?![a-z])|[A-Z]?[a-z][a-z\d]*|\d[a-z\d]*")

@@ -5,21 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.sources.prose.document import Passage
-from bot.text.words import STOP_WORDS
+from bot.text.words import FILLER_WORDS
 
 # Splitting translated bytes is much faster than a pattern, which tells over the whole archive.
 _SPELLING = (string.ascii_lowercase + string.digits).encode()
 _SPACES = bytes(byte if byte in _SPELLING else 32 for byte in range(256))
-_FILLER = """
-    able across add added adding adds allow allowed allowing allows along alpha around available back based
-    become best beta better blog called case cases com come currently different done example examples existing
-    feature features find first following ga get getting give go goes going good got graduated graduates great
-    help http https important including introduce introduced introduces io know learn let look lot made make
-    makes making many means need needed needs new next part please possible post provide provided provides
-    really right see set several something specific stable support supported supports sure take thank thanks
-    thing things think two up use used uses using v1 want way ways work working works www
-"""
-_IGNORED = STOP_WORDS | frozenset(_FILLER.split())
+_IGNORED = FILLER_WORDS | {"com", "http", "https", "io", "post", "v1", "www"}  # and the parts of links
 _KEPT = 40
 _SHORTEST = 500  # a few uses in a shorter post say little
 
