@@ -9,7 +9,7 @@ from email.utils import format_datetime
 from pathlib import Path
 
 import pytest
-from sqlalchemy import create_engine
+from sqlalchemy import create_engine, select
 
 from bot.poller import Poller
 from bot.store.database import open_store
@@ -49,6 +49,9 @@ def replace_feed(mirror, text):
 def make_digests_due(serve):
     engine = create_engine(serve.database_url)
     with engine.begin() as connection:
+        # As the queue notes that it has seen the news, it writes back the due time that it read.
+        unseen = select(destinations.c.id).where(destinations.c.seen == 0)
+        serve.wait_for(lambda: not connection.execute(unseen).all(), "the queue's look at the news")
         connection.execute(destinations.update().values(next_due=datetime.now(UTC) - timedelta(minutes=1)))
     engine.dispose()
 
