@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
+from typing import cast
 
 from bot.commands import (
     calendar,
     check,
     clusters,
     cves,
-    digest,
     feature,
     gates,
     listing,
@@ -20,7 +21,6 @@ from bot.commands import (
     standing,
     status,
     subscribe,
-    upgrade,
     versions,
     watch,
 )
@@ -28,6 +28,11 @@ from bot.commands.request import Request
 from bot.model.exchange import Reply
 
 LONGEST = 500
+
+
+def _loaded_on_use(module: str) -> Callable[[Request], Reply]:
+    """Its `show`. These modules are large, and would slow the start of every other command in a shell."""
+    return lambda request: cast("Reply", import_module(f"bot.commands.{module}").show(request))
 
 
 @dataclass(frozen=True)
@@ -102,7 +107,7 @@ COMMANDS = (
     Command("posts", posts.show, "<words>", "search the Kubernetes blog", "posts gateway api"),
     Command(
         "digest",
-        digest.show,
+        _loaded_on_use("digest"),
         "[sig…] [since 2025-12-15] [essentials] [full]",
         "the latest news",
         "digest node storage",
@@ -110,7 +115,7 @@ COMMANDS = (
     ),
     Command(
         "upgrade",
-        upgrade.show,
+        _loaded_on_use("upgrade"),
         "<from | cluster> <to> [provider] [sig…] [full]",
         "what breaks between two versions, or for a saved cluster",
         "upgrade 1.33 1.35 node",

@@ -48,6 +48,11 @@ _NEXT_ROW = (
 _ANY_ROW = select(exists().where(*_WAITING))
 _LOCK = select(destinations).where(_d.id == bindparam("destination")).with_for_update()
 _MARK = outbox.update().where(outbox.c.id == bindparam("row_id"), outbox.c.finished.is_(None))
+_AUTHORISED = (
+    workspaces.update()
+    .where(_w.platform == bindparam("of_platform"), _w.workspace == bindparam("name"), _w.unauthorised)
+    .values(unauthorised=False)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,8 +142,8 @@ class Claims:
                 paused="",
             )
             if outcome.result is Result.SENT:
-                held = _workspace_of(claim.delivery.destination) & _w.unauthorised
-                connection.execute(workspaces.update().where(held).values(unauthorised=False))
+                where = claim.delivery.destination
+                connection.execute(_AUTHORISED, {"of_platform": where.platform, "name": where.workspace})
             elif claim.alerts and (progress := destination.progress):
                 progress = replace(progress, alerted=progress.alerted - claim.alerts)
                 rows.change(connection, claim.destination, progress=progress, version=destination.version + 1)

@@ -3,7 +3,7 @@
 from dataclasses import asdict, fields
 from datetime import datetime
 
-from sqlalchemy import or_, select
+from sqlalchemy import bindparam, or_, select
 
 from bot.model.installation import Installation
 from bot.store.connection import Database, upsert
@@ -11,6 +11,9 @@ from bot.store.schema import installations, oauth_states
 
 _i = installations.c
 _ALL = select(*(_i[field.name] for field in fields(Installation))).order_by(_i.installed, _i.workspace)
+# Built once, since every request and every send runs it.
+_IDS = bindparam("ids", type_=_i.workspace.type, expanding=True)
+_FIND = _ALL.where(_i.workspace.in_(_IDS) | _i.organisation.in_(_IDS))
 
 
 class StoredInstallations:
@@ -22,10 +25,8 @@ class StoredInstallations:
             return [Installation(*row) for row in connection.execute(_ALL)]
 
     def find(self, *ids: str) -> list[Installation]:
-        given = list(filter(None, ids))
-        query = _ALL.where(_i.workspace.in_(given) | _i.organisation.in_(given))
         with self._database.read() as connection:
-            return [Installation(*row) for row in connection.execute(query)]
+            return [Installation(*row) for row in connection.execute(_FIND, {"ids": list(filter(None, ids))})]
 
     def save(self, installation: Installation) -> None:
         row = asdict(installation) | {"renewing_until": None}
