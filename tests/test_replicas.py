@@ -29,21 +29,26 @@ def test_replicas_share_the_work_and_one_takes_over(postgres, tmp_path):
         replica.wait_for(newsroom.is_logged, "the news")
         newsroom.end_the_week()
         replica.wait_for(newsroom.is_delivered, "an empty outbox")
-        found = audit(newsroom, OnSlack(slack), excuses=Counter())
+        found = audit(newsroom, workspaces, excuses=Counter())
         assert [found[name] for name in ("lost", "unowed", "repeats", "misplaced")] == [0, 0, 0, 0]
 
     with ExitStack() as stack:
         slack = stack.enter_context(Slack())
         # They start together on an empty database, so both try to migrate it.
-        replicas = [stack.enter_context(Serve(slack.env("http") | env, tmp_path / name)) for name in "ab"]
+        replicas = [
+            stack.enter_context(Serve(slack.env("http", oauth=True) | env, tmp_path / name)) for name in "ab"
+        ]
         for replica in replicas:
             replica.wait_ready()
         poller = slack.wait_for(lambda: next((one for one in replicas if one.polls), None), PATIENCE)
         [other] = [one for one in replicas if one is not poller]
-        newsroom.subscribe(OnSlack(slack).destinations())
+        workspaces = OnSlack(slack)
+        workspaces.install(other)
+        newsroom.subscribe(workspaces.destinations())
 
         # With no history to look in, only the claims keep a row from going out twice.
-        slack.scopes.discard("im:history")
+        for workspace in slack.workspaces:
+            workspace.scopes.discard("im:history")
         newsroom.publish(40)
         settle(poller)
 
@@ -53,10 +58,11 @@ def test_replicas_share_the_work_and_one_takes_over(postgres, tmp_path):
         assert all("Widget 77" in ask(replica, "feature 77") for replica in replicas)
         assert other.polls == 0
 
-        slack.scopes |= HISTORY_SCOPES | {"im:history"}
+        for workspace in slack.workspaces:
+            workspace.scopes |= HISTORY_SCOPES | {"im:history"}
         posted = len(slack.posted)
         newsroom.publish(40)
-        slack.wait_for(lambda: len(slack.posted) > posted + 12, PATIENCE)
+        slack.wait_for(lambda: len(slack.posted) > posted + 6, PATIENCE)
         poller.kill()
         newsroom.publish(4)
         settle(other)
