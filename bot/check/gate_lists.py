@@ -52,8 +52,9 @@ class GateJudge:
     def _other_owner(self, use: GateUse) -> str:
         """A key's name only hints at another program, so it never excuses what looks like our gate."""
         assert use.entry
-        other = use.owner.other or ("" if use.owner.component else getattr(use.entry, "owner", ""))
-        if not other or use.owner.firm:
+        owner = use.owner
+        other = owner.other or (owner.namesake if owner.component else getattr(use.entry, "owner", ""))
+        if not other or owner.firm:
             return other
         names = self.catalogue.derived(GateJudge, lambda: list(spellings(self.catalogue)))
         name = use.entry.name.lower()

@@ -21,7 +21,7 @@ class LifetimeJudge:
     def judge(self, use: UseInFile) -> list[Problem]:
         """Only a flag that may be any of several components' can have more than one."""
         if use.kind == "flag":
-            return self._flag(use)
+            return [problem if use.sure else _softened(problem) for problem in self._flag(use)]
         if use.kind == "config":
             problem = self._listed(use, inventory.KUBELET_FIELDS, self.lifetimes.fields, FIELDS_PAGE)
         elif use.kind == "api":

@@ -77,7 +77,7 @@ class _Checker:
         self.report.silent_files += bool(file.name and not found)
 
     def is_filled_in(self, problem: Problem) -> bool:
-        return problem.cause == "arguments" and problem.text.strip("${}()") in self._variables
+        return problem.cause == "arguments" and problem.text.strip("${}()[@*]") in self._variables
 
     def _judge(self, found: Found, file: InputFile) -> list[Problem]:
         match found:

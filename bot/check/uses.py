@@ -22,6 +22,7 @@ class Owner:
     component: str = ""
     other: str = ""
     firm: bool = False  # the file says so outright, and it is no guess from a key's name
+    namesake: str = ""  # that key, where other programs have a part of the same name
 
 
 @dataclass(frozen=True, slots=True)

@@ -68,6 +68,20 @@ def test_custom_resources_references_and_comments_are_left_alone(text):
     assert not (found.findings or found.is_empty or found.is_doubtful)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "apiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nspec:\n"
+        "  scaleTargetRef: {apiVersion: extensions/v1beta1, kind: Deployment}",
+        "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\npatches:\n"
+        "- target: {group: extensions, version: v1beta1, kind: Deployment}",
+    ],
+)
+def test_a_target_of_a_removed_api_is_a_warning(text):
+    assert findings(text) == [("warning", "extensions/v1beta1 Deployment", 4)]
+    assert findings(text.replace("extensions", "apps").replace("v1beta1,", "v1,")) == []
+
+
 def test_a_branch_for_older_clusters_is_no_blocker():
     template = """
         {{- if .Values.new }}

@@ -157,6 +157,58 @@ FILES = {
         EOF
         kubeadm init --config kubeadm.yaml
     """,
+    "here document in lower case": f"cat > a <<-eof\nkube-apiserver-arg:\n- {SERVER}=a <\neof\necho a: b: c",
+    "eks on two lines": f"bootstrap.sh prod --kubelet-extra-args '--node-ip=1\n  --{KUBELET}=pause' <",
+    "bash array": f'KUBELET_ARGS=(\n  --{KUBELET}=pause <\n)\nexec kubelet "${{KUBELET_ARGS[@]}}"',
+    "k0s": f"""
+        apiVersion: k0s.k0sproject.io/v1beta1
+        kind: ClusterConfig
+        spec:
+          api:
+            extraArgs:
+              {SERVER}: external <
+    """,
+    "k0sctl": f"""
+        apiVersion: k0sctl.k0sproject.io/v1beta1
+        kind: Cluster
+        spec:
+          k0s:
+            config:
+              spec:
+                api:
+                  extraArgs: {{{SERVER}: external}} <
+    """,
+    "rke2 in cluster api": f"""
+        apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+        kind: RKE2ControlPlane
+        spec:
+          serverConfig:
+            kubeAPIServer:
+              extraArgs:
+              - {SERVER}=external <
+    """,
+    "kustomize": f"""
+        apiVersion: kustomize.config.k8s.io/v1beta1
+        kind: Kustomization
+        patches:
+        - target: {{kind: Pod, name: kube-apiserver}}
+          patch: |-
+            - op: add
+              path: /spec/containers/0/command/-
+              value: --{SERVER}=external <
+    """,
+    "chart values": f"apiServer:\n  extraArgs:\n  - --{SERVER}=external <",
+    "terraform": f"""
+        config_patches = [yamlencode({{
+          etcd = {{ extraArgs = {{ log-level = "warn" }} }}
+          apiServer = {{
+            extraArgs = {{
+              profiling = false
+              "{SERVER}" = "external" <
+            }}
+          }}
+        }})]
+    """,
     "shortened": f"apiServer:\n  ...\n  extraArgs:\n...\n    {SERVER}: external <",
     "broken yaml": f"apiServer:\n  extraArgs:\n    {SERVER}: external <\n  a: b: c",
     "hcl": f'kube_api {{\n  args = [\n    "--{SERVER}=external", <\n  ]\n}}',
@@ -176,7 +228,7 @@ def test_a_removed_flag_is_found_on_its_line(name):
     assert [(one.problem.kind, one.problem.cause, one.problem.severity) for one in found] == [
         ("flag", "removed", "blocker")
     ]
-    assert found[0].line == line or name == "k3s unit"
+    assert found[0].line == line
 
 
 @pytest.mark.parametrize(
@@ -189,6 +241,10 @@ def test_a_removed_flag_is_found_on_its_line(name):
         "containers:\n- image: k8s/cloud-controller-manager:v1\n  args: [--cloud-provider=aws]",
         "cloudControllerManager:\n  extraArgs: {cloud-provider: aws, volume-host-cidr-denylist: x}",
         "descheduler:\n  extraArgs: {dry-run: 'true'}",
+        "scheduler:\n  extraArgs: [--num-runs=5]",
+        "apiVersion: a.example/v1\nkind: Shop\nspec:\n  api:\n    extraArgs: {cloud-provider: aws}",
+        "ExecStartPre=-/opt/prepare --pod-infra-container-image=pause",
+        "#!/bin/sh\nsed -i 's#apiVersion: batch/v1beta1#apiVersion: batch/v1#' jobs.yaml",
         "scheduler:\n  args: [--num-runs=5, --pid=/tmp/pid]",
         "apiServer:\n  extraArgs:\n    # cloud-provider: external\n    profiling: 'false'",
     ],
@@ -216,6 +272,56 @@ def test_what_is_fine_or_another_programs_is_left_alone(text):
 def test_a_blocker_needs_firm_evidence(command, version, severity, cause):
     (finding,) = report(command, version, name="").findings
     assert (finding.problem.severity, finding.problem.cause) == (severity, cause)
+
+
+@pytest.mark.parametrize(
+    "text", [f'echo "kubelet --{KUBELET} must go"', f"message: kubelet --{KUBELET} is deprecated"]
+)
+def test_a_flag_in_a_sentence_is_no_blocker(text):
+    assert findings(text) == [("warning", KUBELET, 1)]
+
+
+def test_k0s_sets_the_gates_of_kubernetes_and_of_its_charts():
+    text = """
+        apiVersion: k0s.k0sproject.io/v1beta1
+        kind: ClusterConfig
+        spec:
+          featureGates:
+          - {name: PodSecurity, enabled: true, components: [kube-apiserver]}
+          workerProfiles:
+          - name: gpu
+            values:
+              maxPod: 5
+              featureGates: {DevicePlugins: true}
+          extensions:
+            helm:
+              charts:
+              - values: "featureGates: ServerSideApply=true"
+    """
+    assert findings(text) == [
+        ("blocker", "PodSecurity", 5),
+        ("blocker", "DevicePlugins", 10),
+        ("warning", "maxPod", 9),
+        ("unchecked", "ServerSideApply", 14),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "controllerManager:\n  extraArgs: [--feature-gates=GATE=true]",
+        "controllerManager:\n  container: {args: [--leader-elect, --feature-gates=GATE=true]}",
+        "{apiVersion: a.example/v1, kind: HelmRelease,\n  controllerManager: {featureGates: {GATE: true}}}",
+    ],
+)
+def test_an_operator_may_be_called_controller_manager(text):
+    assert findings(text.replace("GATE", "MachinePool")) == [("unchecked", "MachinePool", 2)]
+    assert blockers(text.replace("GATE", "TTLAfterFinished")) == [("TTLAfterFinished", 2)]
+
+
+def test_gates_in_a_terraform_map_are_read_once():
+    text = 'scheduler = {\n  extraArgs = { feature-gates = "PodSecurity=true,Nonesuch=true" }\n}'
+    assert findings(text) == [("blocker", "PodSecurity", 2), ("blocker", "Nonesuch", 2)]
 
 
 def test_a_flag_of_no_named_component_is_reported_for_each_that_lost_it():

@@ -49,6 +49,14 @@ def test_renamed_and_deprecated_metrics(metric, severity, replacement):
     assert (finding.problem.severity, finding.problem.replacement) == (severity, replacement)
 
 
+@pytest.mark.parametrize(
+    ("other", "severity"), [("scheduler_cache_size", "warning"), ("vector(0)", "blocker")]
+)
+def test_an_old_metric_beside_its_replacement_is_a_fallback(other, severity):
+    old = "scheduler_scheduler_cache_size"
+    assert findings(f"expr: {other} or {old}") == [(severity, old, 1)]
+
+
 LIVE = """\
 # HELP apiserver_storage_objects is only served here, and not used
 apiserver_storage_objects{resource="pods"} 3

@@ -55,7 +55,7 @@ def test_a_finding_has_its_line_cause_remedy_and_source():
         ("1.32 SidecarContainers=false", 0, "Blocks v1.33"),
         ("1.35 runOnce", 0, "`runOnce` (kubelet field): deprecated since v1.32"),
         ("1.32 failSwapOn: false\nmergeDefaultEvictionSettings: true", 0, "probably not there yet"),
-        ("1.35 --cloud-provider=aws", 0, "That holds if these flags are kube-apiserver's"),
+        ("1.35 --cloud-provider=aws", 0, "That holds only if kube-apiserver is given this flag"),
         ("1.35 batch/v1beta1", 1, "CronJob: removed in v1.25"),
         ("--register-schedulable in 1.35", 1, "so the component won't start"),
         ("1.35 --feature-gates=MemoryQoS=true;NodeSwap=true", 1, "Only a comma separates gates"),

@@ -25,7 +25,9 @@ __all__ = ["is_live_metrics", "read_file"]
 _DEEPEST = 4  # documents within the strings of documents
 # YAML's marker, a code fence, or the seam between two JSON values.
 _DOCUMENT_BREAK = re.compile(r"^---(?!\S)|^(?:```|~~~)\w*$|(?<=\}\n)(?=\{\s*\")", re.M)
-_HERE_DOCUMENT = re.compile(r"""(<<-? ?["']?[A-Z_]{3,}\b[^\n]{0,200}\n|^[ \t]*+[A-Z_]{3,}+$)""", re.M)
+_HERE_MARK = re.compile(
+    r"""(?<!<)<<-? ?["'\\]?(?P<opens>[A-Za-z_][\w-]*+)[^\n]{0,200}\n|^[ \t]*+(?P<closes>[\w-]++)$""", re.M
+)
 _INLINE_FENCE = re.compile(r"\A\s*`{1,3}(?:(?:ya?ml|json)\b)?|`{1,3}\s*\Z")
 # People leave out a part so. At the margin it is also YAML's end mark, which a "---" follows anyway.
 _ELLIPSIS = re.compile(r"^ *+(?:- )?(?:\.\.\.|…) *+$", re.M)
@@ -33,7 +35,8 @@ _INDENTATION = re.compile(r"^ *+\t[ \t]*+", re.M)
 _DECORATION = re.compile("[“”‘’\u200b]")
 _HAS_BRANCH = re.compile(r"\{[{%]-? *if\b")
 _DATA_FILE = re.compile(r"\.(?:ya?ml|json)(?:\.\w+)?$", re.I)
-_STRUCTURE = re.compile(r"""\b(?:apiVersion|\w*[eE]xtraArgs)["']?:|kind: Kubelet""")
+# As a key, and not as a word that a script's `sed` or `grep` looks for.
+_STRUCTURE = re.compile(r"""(?:^|[{,:])[ \t"'-]*+(?:apiVersion|\w*[eE]xtraArgs)["']?:|kind: Kubelet""", re.M)
 _DETAILS = (
     "kube",
     "apiserver",
@@ -44,6 +47,8 @@ _DETAILS = (
     "expr",
     "query",
     "definition",
+    "target:",
+    "k0s",
 )
 
 
@@ -90,7 +95,7 @@ class _Reader:
             # Braces inside a string, as in an alert's text, make no template of the file.
             if masked != text and not self.depth and (raw := parse_yaml(text, line)).problem:
                 yield Gap("template", "", raw.problem_line, doubtful=False)
-        elif not self.is_data and len(pieces := _HERE_DOCUMENT.split(text)) > 1:
+        elif not self.is_data and len(pieces := _split_at_here_documents(text)) > 1:
             inner = replace(self, depth=self.depth + 1)
             for script, marker in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
                 yield from inner._document(script, line, owner)
@@ -136,6 +141,17 @@ class _Reader:
             spaced = _INDENTATION.sub(lambda margin: margin[0].expandtabs(2), text)
             return parse_yaml(spaced, line, self.is_telling)
         return parsed
+
+
+def _split_at_here_documents(text: str) -> list[str]:
+    """As `re.split` does, with the marks that open and close them between the pieces."""
+    pieces, position, names = [], 0, set()
+    for mark in _HERE_MARK.finditer(text) if "<<" in text else ():
+        if mark["opens"] or mark["closes"] in names:
+            names.add(mark["opens"] or mark["closes"])
+            pieces += [text[position : mark.start()], mark[0]]
+            position = mark.end()
+    return [*pieces, text[position:]]
 
 
 def _is_bare_name(found: Found, text: str) -> bool:

@@ -23,7 +23,8 @@ _KUBE_VERSION = re.compile(r"(?:^|,)\s*(?:kube=)?(v?\d+\.\d+)")
 class Flag:
     name: str  # empty for a placeholder that stands where flags could, whose text is then the value
     value: str
-    line: int
+    line: int  # of its value, where that is read
+    sure: bool = True  # False where a sentence may only mention it
 
 
 def is_opened(name: str) -> bool:
@@ -60,7 +61,7 @@ def read_arguments(
     candidates = (owner.component,) if owner.component else COMPONENTS if guess and not owner.other else ()
     components = candidates if owner.firm else _likeliest(named, candidates, vocabulary)
     if components:
-        yield from (UseInFile("flag", flag.name, flag.line, components) for flag in named)
+        yield from (UseInFile("flag", flag.name, flag.line, components, flag.sure) for flag in named)
         yield from (Gap("arguments", flag.value, flag.line, "flag") for flag in flags if not flag.name)
     elif candidates and (lost := [flag for flag in named if not is_opened(flag.name)]):
         yield Foreign("flag", lost[0].name, lost[0].line)
@@ -69,7 +70,7 @@ def read_arguments(
         if flag.name == EMULATED and (match := _KUBE_VERSION.search(flag.value)):
             emulated = Version.parse(match[1])
             yield from [Emulation(emulated, flag.line)] if emulated else ()
-    if len(components) == 1:
+    if len(components) == 1 and not owner.component:
         owner = Owner(components[0], firm=owner.firm)
     yield from read_gate_flag([(one.value, one.line) for one in named if one.name == GATES], owner, emulated)
 
@@ -92,6 +93,9 @@ def _handed_on(flags: Sequence[Flag]) -> dict[str, list[Flag]]:
             )
             if component := "kube-proxy" if key == "proxy" else owner_under(key, Owner()).component:
                 several = flag.name.endswith("-args")
-                words = [word.strip("\"'\\") for word in value.split()] if several else [value]
-                handed[component] += flags_in(((word, flag.line) for word in words), dashless=not several)
+                rows = enumerate(value.split("\n"), flag.line)
+                words = ((word.strip("\"'\\"), line) for line, row in rows for word in row.split())
+                handed[component] += (
+                    flags_in(words) if several else flags_in([(value, flag.line)], dashless=True)
+                )
     return handed

@@ -30,6 +30,11 @@ _GATE_VALUE = re.compile(
     r"""|;?\ (?=[A-Z]\w*+=(?:true|false))|\\\n(?=\w)|[^\s"'`;|&\\\])}])*+"""
 )
 _SPACED_VALUE = re.compile(rf"""["']?(?:[ \t]|\\\n)++(?:= *+)?(?=["']|\w|{MASKED})""")
+# A component takes no plain words, so two after a flag make a sentence of it.
+_PROSE = re.compile(r"[`']? [a-z]++ [a-z]++(?![\w=:/-])")
+# Arguments as a map, in Terraform, Jsonnet or a program.
+_ARGUMENTS_MAP = re.compile(r"""[eE]xtra_?[aA]rgs["']? *+[=:] *+\{([^{}]*+)\}""")
+_MAP_ENTRY = re.compile(r"""(?<![^\s,{])["']?([a-z][\w-]*+)["']? *+[=:] *+("[^"]*+"|'[^']*+'|[^\s,]*+)""")
 _ARGUMENTS_VARIABLE = re.compile(r"ARGS|OPTS|OPTIONS|FLAGS")
 # They stand before a program's name.
 _LAUNCHERS = frozenset(
@@ -64,14 +69,26 @@ class CommandLines:
                 guess = self._typed or not command.has_program
                 yield from read_arguments(command.flags, owner, self._vocabulary, guess=guess)
         yield from self._variables
+        yield from self._maps()
 
     def rest(self) -> str:
         """After `read`: the text on the same lines, less the flags whose values were read."""
         pieces, position = [], 0
-        for start, end in self._opened:
+        for start, end in sorted(self._opened):
+            start, end = max(start, position), max(end, position)
             pieces += [self._text[position:start], " --x ", "\n" * self._text.count("\n", start, end)]
             position = end
         return "".join([*pieces, self._text[position:]])
+
+    def _maps(self) -> Iterator[Found]:
+        for block in _ARGUMENTS_MAP.finditer(self._text) if "xtra" in self._text else ():
+            if (owner := self._owner_at(block.start(1))).component:
+                flags = [
+                    Flag(entry[1].replace("_", "-"), entry[2].strip("\"'"), self._line_at(entry.start()))
+                    for entry in _MAP_ENTRY.finditer(self._text, *block.span(1))
+                ]
+                self._opened.append(block.span(1))
+                yield from read_arguments(flags, owner, self._vocabulary)
 
     def _commands(self) -> Iterator[_Command]:
         text, command, position, previous = self._text, _Command(0), 0, ""
@@ -104,9 +121,11 @@ class CommandLines:
             value, end = found[0], found.end()
             if is_opened(name):
                 self._opened.append((token.start(), end))
+                line = self._line_at(found.start())
         if name == GATES:
             value = re.sub(r"\\?[\"']", "", value).rstrip(".")
-        command.flags.append(Flag(name, value.strip("\"'\\"), line))
+        sure = self._typed or not _PROSE.match(text, end)
+        command.flags.append(Flag(name, value.strip("\"'\\"), line, sure))
         return end
 
     def _name(self, token: re.Match[str], command: _Command, previous: str) -> _Command | None:
@@ -158,10 +177,15 @@ class CommandLines:
         return Outline(self._text)
 
     def _line_at(self, position: int) -> int:
+        if position < self._counted:
+            self._line -= self._text.count("\n", position, self._counted)
         self._line += self._text.count("\n", self._counted, position)
         self._counted = position
         return self._line
 
 
 def _is_launcher(word: str) -> bool:
+    word = (
+        word.removeprefix("-") if word.startswith("-/") else word
+    )  # systemd's mark for a step that may fail
     return word.endswith(":") or word[0] in "-•*\\" or base_name(word).lower() in _LAUNCHERS

@@ -25,7 +25,7 @@ _IS = r"""["']? *+[:=] *+["']?"""
 _TYPE_FIELD = re.compile(rf"\b(?:apiVersion{_IS}(?P<version>{_API_VERSION})|kind{_IS}(?P<kind>[A-Z]\w*+))")
 _TYPED_API = re.compile(rf"(?<![\w./-])({_API_VERSION})`?[ ,/]+`?([A-Z]\w*+)")
 _BARE_LIST = re.compile(r"(?:[\s,;]*+[A-Z][A-Z\d]*+[a-z][A-Za-z\d]*+ *+[=:] *+\w++)++[\s,;]*+")
-_HAS_ARGUMENTS = re.compile(r"[-–—][a-z]|(?:ARGS|OPTS|OPTIONS|FLAGS)=|kubelet")
+_HAS_ARGUMENTS = re.compile(r"[-–—][a-z]|(?:ARGS|OPTS|OPTIONS|FLAGS)=|kubelet|xtra_?[aA]rgs")
 
 
 def read_fragment(text: str, line: int, owner: Owner, vocabulary: KnownNames, typed: bool) -> Iterator[Found]:

@@ -17,8 +17,21 @@ from bot.check.read.gate_blocks import (
     stray_gates,
 )
 from bot.check.read.json_patch import patched_tree
-from bot.check.read.objects import looks_like_kubelet_fields, read_kops_flags, read_kubelet_fields, read_type
-from bot.check.read.owners import component_run_by, container_owner, object_owner, owner_under
+from bot.check.read.objects import (
+    looks_like_kubelet_fields,
+    read_kops_flags,
+    read_kubelet_fields,
+    read_target,
+    read_type,
+)
+from bot.check.read.owners import (
+    component_run_by,
+    container_owner,
+    installer_of,
+    object_owner,
+    owner_under,
+    usual_key,
+)
 from bot.check.read.placeholders import unmask
 from bot.check.read.queries import read_query
 from bot.check.read.vocabulary import KnownNames
@@ -32,11 +45,10 @@ _QUERY_KEY = re.compile(r"(?:^|_)(?:expr|expression|query|definition)$|[a-z](?:Q
 # An object stands there. Anywhere else, an apiVersion and a kind without metadata only refer to one.
 _OBJECT_KEYS = frozenset({"", "items", "objects"})
 _KOPS_KEYS = frozenset({"kubeAPIServer", "kubeControllerManager", "masterKubelet", "controlPlaneKubelet"})
-# Kubebuilder's charts call every operator so, and many projects have a scheduler or an API server.
-_ANY_OPERATORS_KEY = re.compile(r"controller[-_]?manager|scheduler|api[-_]?server", re.I)
 _COMMAND_KEYS = ("command", "args")
 _EMBEDS = re.compile(r"--[a-z]|apiVersion|kind: |\bexpr\b|xtraArgs")
 _SETTING = re.compile(r"([A-Z]\w*)=\w+")
+_DASHLESS_FLAG = re.compile(r"[a-z][a-z\d-]*+=")
 _TELLING = re.compile(
     r"--[a-z]|apiVersion|kind|[eE]xpr|[qQ]uery|definition|[kK]ube(?!rnetes\.io)|KUBE|(?:(?<![a-z])a|A)rg|lags"
 )
@@ -52,7 +64,7 @@ class _Place:
     key: str
     owner: Owner
     kind: str = ""  # of the object that it is in
-    in_kops: bool = False
+    installer: str = ""
 
     @property
     def holds_other_things(self) -> bool:
@@ -92,10 +104,21 @@ class Manifest:
                 return
             built_in = self.vocabulary.is_built_in(api_version)
             owner = object_owner(api_version, kind, place.owner, built_in=built_in)
-            place = _Place("", owner, kind, api_version.startswith("kops"))
+            place = _Place("", owner, kind, installer_of(api_version))
+        elif "kind" in fields and place.key.endswith(("target", "targetRef", "TargetRef")):
+            yield from read_target(fields, self.vocabulary)
+        elif "apiVersion" in fields and (installer := installer_of(fields["apiVersion"].text)):
+            place = replace(place, installer=installer)
+        if "patch" in fields and "target" in fields:  # Only Kustomize's target says what is patched.
+            component = component_run_by(_text(fields["target"].fields, "name"))
+            place = replace(place, owner=Owner(component)) if component else place
         if _is_kubelet_configuration(place):
             yield from read_kubelet_fields(node, self.vocabulary)
-        elif place.owner.component and place.owner.firm and (place.in_kops or place.key in _KOPS_KEYS):
+        elif (
+            place.owner.component
+            and place.owner.firm
+            and (place.installer == "kops" or place.key in _KOPS_KEYS)
+        ):
             yield from read_kops_flags(node, place.owner.component, self.vocabulary)
         if _is_container(fields, place.key):
             words = [word for key in _COMMAND_KEYS if key in fields for word in fields[key].items]
@@ -133,14 +156,17 @@ class Manifest:
             yield from self._arguments(flags, place.owner)
 
     def _pair(self, key: Node, value: Node, place: _Place) -> Iterator[Found]:
-        name, owner = key.text, owner_under(key.text, place.owner, place.key)
+        name = key.text
         if value.is_scalar and name in ("kind", "apiVersion"):
             return
+        usual = usual_key(place.installer, place.key, name)
+        owner = owner_under(usual, place.owner)
+        # kubeadm and Talos name each argument. A list of them with dashes may be any chart's.
+        if place.owner.namesake and "--" in (value.items or [value])[0].text:
+            owner = place.owner if owner.component == place.owner.component else owner
         if GATES_KEY.search(name) and not (value.is_literal and ": " in value.text):
             if (place.key or place.kind).lower() == "clusterconfiguration":
                 owner = Owner(other="kubeadm")
-            elif not place.kind and _ANY_OPERATORS_KEY.fullmatch(place.key):
-                owner = Owner(other=place.key)
             elif owner.other == name:  # as in operatorFeatureGates
                 owner = Owner(other=GATES_KEY.sub("", name).strip("-_.") or name)
             yield from read_gate_block(key, value, owner, self.holes)
@@ -153,8 +179,8 @@ class Manifest:
         else:
             if not name.isalnum() and any(self.vocabulary.gates_in(name)):  # as in FEATURE_ImageVolume
                 yield from read_loose_gates(f"{name}:", key.line, owner, self.vocabulary, typed=False)
-            inside = place.key if name == "name" and place.holds_other_things else name
-            yield from self._node(value, _Place(inside, owner, place.kind, place.in_kops))
+            inside = place.key if name == "name" and place.holds_other_things else usual
+            yield from self._node(value, _Place(inside, owner, place.kind, place.installer))
             if owner.firm and owner.component and value.is_scalar and _ARGUMENTS_KEY.search(name):
                 yield from self._arguments(self._holes(key.line, key.line), owner)
 
@@ -181,7 +207,9 @@ class Manifest:
         owner = place.owner
         if words and (component := component_run_by(words[0].text)):
             owner = Owner(component, firm=True)
-        dashless = bool(owner.component) and place.key.rstrip("+").endswith("-arg")
+        dashless = bool(owner.component and _ARGUMENTS_KEY.search(place.key)) and (
+            place.key.rstrip("+").endswith("-arg") or all(_DASHLESS_FLAG.match(word.text) for word in words)
+        )
         plain = []
         for word in words:
             if dashless or word.text.startswith("-") or " " not in word.text.strip():

@@ -1,7 +1,7 @@
 """What a Kubernetes object's own fields say: its API, and a kubelet's configuration."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from bot.check.read.owners import is_configuration
 from bot.check.read.placeholders import has_placeholder, mask_variables, unmask
@@ -29,6 +29,15 @@ def read_type(
         else:
             sort = "configuration" if is_configuration(version.text, kind) else "api"
             yield Foreign(sort, kind, version.line)
+
+
+def read_target(fields: Mapping[str, Node], vocabulary: KnownNames) -> Iterator[UseInFile]:
+    """An autoscaler's or a patch's. The server accepts any, but one of a removed API may match nothing."""
+    if version := fields.get("apiVersion") or fields.get("version"):
+        group = fields["group"].text if "group" in fields else ""
+        name = api_name(f"{group}/{version.text}".lstrip("/"), fields["kind"].text)
+        if (api := vocabulary.lifetimes.apis.get(name)) and api.removed:
+            yield UseInFile("api", name, version.line, sure=False)
 
 
 def looks_like_kubelet_fields(keys: Collection[str], vocabulary: KnownNames) -> bool:

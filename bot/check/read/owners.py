@@ -18,6 +18,8 @@ _SPELLINGS = {
     "kube-proxy": r"kube[-_]?proxy",
 }
 _NAMED = re.compile("|".join(f"({spelling})" for spelling in _SPELLINGS.values()), re.I)
+# Kubebuilder's charts call every operator so, and many projects have a scheduler or an API server.
+_ANY_OPERATORS_KEY = re.compile(r"controller[-_]?manager|scheduler|api[-_]?server", re.I)
 _PROGRAM = re.compile(rf"({'|'.join(COMPONENTS)})(?:-(?:amd|arm)64)?(?:\.exe)?(?:[:@].*)?")
 _CONFIGURATIONS = {
     "KubeletConfiguration": "kubelet",
@@ -26,17 +28,32 @@ _CONFIGURATIONS = {
 }
 # Their objects are no custom resources, but describe Kubernetes itself.
 _INSTALLERS = ("kubeadm.k8s.io", "kind.x-k8s.io", "kind.sigs.k8s.io", "kops.k8s.io", "k3d.io", "kops")
+# Keys that name a component only in one installer's files: by installer, parent and key, the usual name.
+_USUAL_KEYS = {
+    ("", "cluster", "proxy"): "kubeProxy",  # Talos, whose files have no apiVersion
+    ("k0s", "spec", "api"): "kubeApiServer",
+    ("k0s", "spec", "featureGates"): "kubernetes",
+    ("k0s", "workerProfiles", "values"): "kubeletConfig",
+}
+
+
+def installer_of(api_version: str) -> str:
+    """Of the installers that have keys of their own."""
+    return "kops" if api_version.startswith("kops") else "k0s" if api_version.startswith("k0s") else ""
+
+
+def usual_key(installer: str, parent_key: str, key: str) -> str:
+    return _USUAL_KEYS.get((installer, parent_key, key), key)
 
 
 @lru_cache(maxsize=4096)
-def owner_under(key: str, owner: Owner, parent_key: str = "") -> Owner:
+def owner_under(key: str, owner: Owner) -> Owner:
     """The owner of what stands under a key."""
-    if (parent_key, key) == ("cluster", "proxy"):  # Talos
-        return Owner("kube-proxy")
     if named := _NAMED.search(key):
         rest = f"{key[: named.start()]} {key[named.end() :]}"
         if not names_a_program(rest):
-            return Owner(_component(named), firm="kube" in key.lower())
+            namesake = key if _ANY_OPERATORS_KEY.fullmatch(key) else ""
+            return Owner(_component(named), firm="kube" in key.lower(), namesake=namesake)
         if key.isupper() and key.startswith("KUBE"):  # a variable, such as KUBELET_CGROUP_ARGS
             return Owner(_component(named))
     if key == "kubernetes":
@@ -84,9 +101,8 @@ def is_configuration(api_version: str, kind: str) -> bool:
     """Whether an object is a file for a component or an installer, which no API server ever sees."""
     group = api_version.partition("/")[0]
     is_kubeconfig = (api_version, kind) == ("v1", "Config")
-    return (
-        is_kubeconfig or kind in _CONFIGURATIONS or group in _INSTALLERS or group.endswith(".config.k8s.io")
-    )
+    is_installers = group in _INSTALLERS or bool(installer_of(group))
+    return is_kubeconfig or is_installers or kind in _CONFIGURATIONS or group.endswith(".config.k8s.io")
 
 
 def file_owner(name: str) -> Owner:

@@ -12,16 +12,20 @@ _TOKEN = re.compile(
     r"""|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|\b(?:by|without|on|ignoring)\s*\([^()]*+\)"""
     r"""|\$?[\w:]++\s*(?:=~|!~|=(?!=)|\()|\$\w++|(?P<series>[\w:]++)"""
 )
+_OR = re.compile(r"\bor\b|__name__", re.I)
 _WORD = re.compile(r"(?<![\w:.-])[a-z][a-z\d]*+(?:_[a-zA-Z\d]++)++(?![:.-]\w)")
 
 
 def read_query(query: str, first_line: int, vocabulary: KnownNames) -> Iterator[Found]:
+    """An old metric beside its replacement is a fallback, as in `new or old`."""
     line, counted = first_line, 0
+    beside = set(map(vocabulary.metric, _WORD.findall(query))) - {""} if _OR.search(query) else ()
     for token in _TOKEN.finditer(query):
         for series in re.findall(r"[\w:]+", token["selected"] or token["series"] or ""):
             line, counted = line + query.count("\n", counted, token.start()), token.start()
             if name := vocabulary.metric(series):
-                yield UseInFile("metric", name, line)
+                is_fallback = vocabulary.lifetimes.metrics[name].replacement in beside
+                yield UseInFile("metric", name, line, sure=not is_fallback)
             elif "_" in series or series == "up":
                 yield Foreign("metric", series, line)
 
