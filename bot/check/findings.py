@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 from bot.check.gate_lists import Outcome
 from bot.model.version import Version
@@ -16,7 +17,7 @@ class Severity(StrEnum):
     UNCHECKED = "unchecked"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Problem:
     """What is wrong, wherever it stands. templates/check_finding.xml.j2 words each cause."""
 
@@ -36,8 +37,16 @@ class Problem:
     live: bool = False
     doubtful: bool = False  # unchecked, and it could well hide a blocker
 
+    def __hash__(self) -> int:
+        return self._hash
 
-@dataclass(frozen=True, slots=True)
+    @cached_property
+    def _hash(self) -> int:
+        """It is looked up several times for each place where it stands."""
+        return hash((self.name, self.cause, self.since, self.text, self.gate))
+
+
+@dataclass(slots=True)
 class LocatedProblem:
     problem: Problem
     file: str

@@ -33,6 +33,7 @@ class GateJudge:
         self.version, self.catalogue = version, catalogue
         # A fleet's files repeat the same few settings.
         self._checked, self._unmet = cache(self._check), cache(self._dependencies)
+        self._is_like_a_gate = cache(self._like_a_gate)
 
     def judge(self, uses: Iterable[GateUse]) -> Iterator[tuple[int, Outcome]]:
         """Each outcome comes with its line."""
@@ -56,13 +57,11 @@ class GateJudge:
         other = owner.other or (owner.namesake if owner.component else getattr(use.entry, "owner", ""))
         if not other or owner.firm:
             return other
+        return other if use.entry.name and not self._is_like_a_gate(use.entry.name) else ""
+
+    def _like_a_gate(self, name: str) -> bool:
         names = self.catalogue.derived(GateJudge, lambda: list(spellings(self.catalogue)))
-        name = use.entry.name.lower()
-        return (
-            other
-            if name and not process.extractOne(name, names, scorer=fuzz.ratio, score_cutoff=_A_SLIP)
-            else ""
-        )
+        return bool(process.extractOne(name.lower(), names, scorer=fuzz.ratio, score_cutoff=_A_SLIP))
 
     def _component(self, uses: Sequence[GateUse]) -> Iterator[tuple[int, Outcome]]:
         has_prefix = any(use.prefixed for use in uses)
@@ -96,7 +95,8 @@ class GateJudge:
             return Fault(entry.name, f"{entry.owner or 'kube'}:", "prefix")
         if has_prefix and not use.prefixed and not entry.owner:
             return Fault(entry.name, "kube:", "mixed")
-        return self._checked(replace(entry, owner=entry.owner or use.owner.other))
+        other = "" if entry.owner else use.owner.other
+        return self._checked(replace(entry, owner=other) if other else entry)
 
     def _check(self, setting: Setting) -> Check:
         """Emulation turns back stages and locks, but brings back no gate that the binary has lost."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
+from operator import itemgetter
 from string import ascii_lowercase
 
 from bot.answers.lifetimes import flags_page
@@ -42,10 +43,8 @@ def check_files(files: Iterable[InputFile], version: Version, catalogue: Catalog
     for file in files:
         checker.add(file)
     report = checker.report
-    report.findings = sorted(
-        (one for one in report.findings if not checker.is_filled_in(one.problem)),
-        key=lambda finding: list(Severity).index(finding.problem.severity),
-    )
+    kept = [one for one in report.findings if not checker.is_filled_in(one.problem)]
+    report.findings = [one for severity in Severity for one in kept if one.problem.severity is severity]
     return report
 
 
@@ -56,7 +55,9 @@ class _Checker:
         self._vocabulary = KnownNames(catalogue)
         self._gates = GateJudge(version, catalogue)
         self._things = LifetimeJudge(version, self._vocabulary.lifetimes)
-        self._judged = cache(self._things.judge)
+        # A fleet's files repeat the same few problems, so each is made once.
+        self._judged = cache(lambda *use: self._things.judge(UseInFile(*use)))
+        self._gate_problem = cache(_gate_problem)
         self._variables: set[str] = set()
 
     def add(self, file: InputFile) -> None:
@@ -66,12 +67,13 @@ class _Checker:
         found = list(read_file(file, self._vocabulary, typed=not file.name))
         if file.problem:
             found = [Gap("unreadable", file.problem, 1)]
+        rest = [one for one in found if not isinstance(one, GateUse)]
         problems = [
-            *((one.line, problem) for one in found for problem in self._judge(one, file)),
-            *self._set_gates(found),
-            *self._live_gates([one for one in found if isinstance(one, LiveGate)]),
+            *[(one.line, problem) for one in rest for problem in self._judge(one, file)],
+            *self._set_gates([one for one in found if isinstance(one, GateUse)]),
+            *self._live_gates([one for one in rest if isinstance(one, LiveGate)]),
         ]
-        once = sorted(dict.fromkeys(problems), key=lambda placed: placed[0])
+        once = sorted(dict.fromkeys(problems), key=itemgetter(0))
         self.report.findings += [LocatedProblem(problem, file.name, line) for line, problem in once]
         self.report.files += bool(file.name)
         self.report.silent_files += bool(file.name and not found)
@@ -82,7 +84,7 @@ class _Checker:
     def _judge(self, found: Found, file: InputFile) -> list[Problem]:
         match found:
             case UseInFile():
-                problems = self._judged(UseInFile(found.kind, found.name, 0, found.components, found.sure))
+                problems = self._judged(found.kind, found.name, 0, found.components, found.sure)
                 if not (problems and problems[0].severity is Severity.UNCHECKED):
                     self.report.checked[found.kind] += 1
                 return problems
@@ -102,13 +104,13 @@ class _Checker:
                 self._variables.add(found.name)
         return []
 
-    def _set_gates(self, found: Iterable[Found]) -> Iterator[tuple[int, Problem]]:
-        for line, outcome in self._gates.judge(one for one in found if isinstance(one, GateUse)):
+    def _set_gates(self, uses: list[GateUse]) -> Iterator[tuple[int, Problem]]:
+        for line, outcome in self._gates.judge(uses):
             if _is_plain_word(outcome):
                 continue
-            if isinstance(outcome, Check | Fault):
+            if isinstance(outcome, (Check, Fault)):
                 self.report.checked["gate"] += 1
-            if problem := _gate_problem(outcome):
+            if problem := self._gate_problem(outcome):
                 yield line, problem
 
     def _live_gates(self, gates: list[LiveGate]) -> Iterator[tuple[int, Problem]]:

@@ -1,6 +1,10 @@
-"""What the readers find in a file. Lines count from 1."""
+"""What the readers find in a file. Lines count from 1.
+
+The records that are made for every flag or gate are not frozen, which would triple the cost of making them.
+"""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.check.gate_settings import Fault, Setting, Unread
 from bot.model.version import Version
@@ -15,8 +19,7 @@ class InputFile:
     links_out: bool = False  # of its folder, so it was not read
 
 
-@dataclass(frozen=True, slots=True)
-class Owner:
+class Owner(NamedTuple):
     """Whose flags and gates stand in a place: a component's, another program's, or nobody's that we know."""
 
     component: str = ""
@@ -25,7 +28,7 @@ class Owner:
     namesake: str = ""  # that key, where other programs have a part of the same name
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class UseInFile:
     kind: str  # flag, config, api or metric
     name: str
@@ -34,7 +37,7 @@ class UseInFile:
     sure: bool = True  # False where it may never reach a cluster, as in one branch of a template
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class GateUse:
     entry: Setting | Fault | Unread | None  # None: an empty list
     line: int

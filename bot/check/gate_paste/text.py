@@ -4,8 +4,9 @@ import re
 
 _FENCE = re.compile(r"(?:```|~~~)(?:(?:ya?ml|json|(?:ba|z)?sh|shell|console|text|ini)\b)?")
 _QUOTES = re.compile(r"\\?[\"'`“”‘’]|[\u200b\ufeff]")
+_COMMENT = re.compile(r"[#/](?<!\S.)(?:(?<=#)|/(?!\w+[./])).*")
 # After a continued line, a semicolon is the shell's and not systemd's.
-_COMMENT = re.compile(r"(?<!\S)(?:#|//(?!\w+[./])).*|(?<!\\\n)^ *;.*", re.M)
+_UNIT_COMMENT = re.compile(r"\n(?<!\\\n) *+;.*")
 _COMMENT_IN_ONE_LINE = re.compile(r"(?<!\S)# ?\S+.*?(?= [A-Z]\w+ ?[:=]| --|$)")
 _TEMPLATE_LOGIC = re.compile(r"\{\{-? ?(?:if|else|end|with|range)\b[^{}]{0,200}\}\}")
 
@@ -27,7 +28,9 @@ def plain(text: str) -> str:
 
 def without_comments(text: str) -> str:
     """On the same lines. Where chat has dropped the line breaks, a comment ends at the next setting."""
-    return (_COMMENT if "\n" in text else _COMMENT_IN_ONE_LINE).sub("", text)
+    if "\n" not in text:
+        return _COMMENT_IN_ONE_LINE.sub("", text)
+    return _COMMENT.sub("", _UNIT_COMMENT.sub("\n", f"\n{text}")[1:])
 
 
 def _as_pairs(text: str) -> str:

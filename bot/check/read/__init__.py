@@ -2,6 +2,9 @@
 
 Valid YAML and JSON go to a real parser, and so does a template once its placeholders are masked.
 All else goes to the tolerant reader.
+
+A pattern that scans whole files starts with a literal or a set of characters, and looks behind only then.
+`re` skips quickly to such a start, and otherwise tries the whole pattern at every character.
 """
 
 import re
@@ -24,7 +27,7 @@ __all__ = ["is_live_metrics", "read_file"]
 
 _DEEPEST = 4  # documents within the strings of documents
 # YAML's marker, a code fence, or the seam between two JSON values.
-_DOCUMENT_BREAK = re.compile(r"^---(?!\S)|^(?:```|~~~)\w*$|(?<=\}\n)(?=\{\s*\")", re.M)
+_DOCUMENT_BREAK = re.compile(r"\n(?:---(?!\S)|(?:```|~~~)\w*$|(?<=\}\n)(?=\{\s*\"))", re.M)
 _HERE_MARK = re.compile(
     r"""(?<!<)<<-? ?["'\\]?(?P<opens>[A-Za-z_][\w-]*+)[^\n]{0,200}\n|^[ \t]*+(?P<closes>[\w-]++)$""", re.M
 )
@@ -73,7 +76,7 @@ class _Reader:
     depth: int = 0
 
     def text(self, text: str, line: int, owner: Owner) -> Iterator[Found]:
-        for document in _DOCUMENT_BREAK.split(text):
+        for document in _documents(text):
             if document.strip():
                 yield from self._document(document, line, owner)
             line += document.count("\n")
@@ -82,7 +85,7 @@ class _Reader:
         if self.depth > _DEEPEST or ":" not in text:
             yield from read_fragment(text, line, owner, self.vocabulary, self.typed)
             return
-        if not self._may_say_more(text) and (pairs := plain_type(text, line)):
+        if "{{" not in text and not self._may_say_more(text) and (pairs := plain_type(text, line)):
             kind = next(value.text for key, value in pairs if key.text == "kind")
             yield from read_type(pairs, kind, self.vocabulary, guarded=False)
             return
@@ -118,7 +121,7 @@ class _Reader:
         relocate = partial(_relocate, rows=_Rows(text, line))
         guarded = ".Capabilities" in text
         # Some values have a gate's name, as HugePages does. They raise a doubt only near a list of gates.
-        sets_gates = bool(re.search("(?i)feature[-_]?gate", text))
+        sets_gates = bool(re.search("feature[-_]?gate", text.lower()))
         manifest = Manifest(self.vocabulary, embedded.text, relocate, holes, guarded, self.typed)
         return (one for one in manifest.read(root, owner) if sets_gates or not _is_bare_name(one, text))
 
@@ -141,6 +144,14 @@ class _Reader:
             spaced = _INDENTATION.sub(lambda margin: margin[0].expandtabs(2), text)
             return parse_yaml(spaced, line, self.is_telling)
         return parsed
+
+
+def _documents(text: str) -> Iterator[str]:
+    start = 0
+    for mark in _DOCUMENT_BREAK.finditer(f"\n{text}"):
+        yield text[start : mark.start()]
+        start = mark.end() - 1
+    yield text[start:]
 
 
 def _split_at_here_documents(text: str) -> list[str]:

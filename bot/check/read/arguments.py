@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
 
 from bot.check.read.gate_flag import read_gate_flag
 from bot.check.read.owners import owner_under
@@ -19,7 +20,7 @@ _PLACEHOLDER = re.compile(f"-*{MASKED}+(?:=.*)?")
 _KUBE_VERSION = re.compile(r"(?:^|,)\s*(?:kube=)?(v?\d+\.\d+)")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Flag:
     name: str  # empty for a placeholder that stands where flags could, whose text is then the value
     value: str
@@ -27,6 +28,7 @@ class Flag:
     sure: bool = True  # False where a sentence may only mention it
 
 
+@lru_cache(maxsize=4096)
 def is_opened(name: str) -> bool:
     """Whether a flag's value is read here: gates, or arguments that an installer hands to a component."""
     hands_on = name.endswith(("-arg", "-args")) and bool(owner_under(name, Owner()).component)
@@ -42,9 +44,8 @@ def flags_in(words: Iterable[tuple[str, int]], *, dashless: bool = False) -> lis
         if match and (match["dashes"] or dashless):
             flags.append(Flag(match["name"].replace("_", "-"), match["value"] or "", line))
         elif awaits_value:
-            flags[-1] = replace(
-                flags[-1], value=word, line=line if is_opened(flags[-1].name) else flags[-1].line
-            )
+            last = flags[-1]
+            last.value, last.line = word, line if is_opened(last.name) else last.line
         elif _PLACEHOLDER.fullmatch(mask_variables(word)):
             flags.append(Flag("", unmask(word), line))
         awaits_value = bool(match and match["dashes"] and not match["sign"])
@@ -61,8 +62,8 @@ def read_arguments(
     candidates = (owner.component,) if owner.component else COMPONENTS if guess and not owner.other else ()
     components = candidates if owner.firm else _likeliest(named, candidates, vocabulary)
     if components:
-        yield from (UseInFile("flag", flag.name, flag.line, components, flag.sure) for flag in named)
-        yield from (Gap("arguments", flag.value, flag.line, "flag") for flag in flags if not flag.name)
+        yield from [UseInFile("flag", flag.name, flag.line, components, flag.sure) for flag in named]
+        yield from [Gap("arguments", flag.value, flag.line, "flag") for flag in flags if not flag.name]
     elif candidates and (lost := [flag for flag in named if not is_opened(flag.name)]):
         yield Foreign("flag", lost[0].name, lost[0].line)
     emulated = None
@@ -87,7 +88,7 @@ def _handed_on(flags: Sequence[Flag]) -> dict[str, list[Flag]]:
     """As by k3s's --kubelet-arg, EKS's --kubelet-extra-args and minikube's --extra-config."""
     handed: dict[str, list[Flag]] = defaultdict(list)
     for flag in flags:
-        if is_opened(flag.name):
+        if is_opened(flag.name) and flag.name not in (GATES, EMULATED):
             key, _, value = (
                 flag.value.partition(".") if flag.name == "extra-config" else (flag.name, "", flag.value)
             )

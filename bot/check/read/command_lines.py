@@ -26,15 +26,18 @@ _IN_QUOTES = r"""\\?"(?!\s)[^"]*+"|'(?!\s)[^']*+'"""
 _VALUE = re.compile(rf"""{_IN_QUOTES}|[^\s"'`;|&]*+""")
 # People put a space or a line break after a comma, and a semicolon or a space in place of one.
 _GATE_VALUE = re.compile(
-    rf"""(?:(?<=[= ,])(?:{_IN_QUOTES})|,[\s\\]*+(?=["']?[A-Za-z][\w:]*+=)|;(?=[A-Z]\w*+=)"""
-    r"""|;?\ (?=[A-Z]\w*+=(?:true|false))|\\\n(?=\w)|[^\s"'`;|&\\\])}])*+"""
+    rf"""(?:[^\s"'`;|&\\\])}},]++|(?<=[= ,])(?:{_IN_QUOTES})"""
+    r"""|,[\s\\]*+(?=["']?[A-Za-z][\w:]*+=)|;(?=[A-Z]\w*+=)"""
+    r"""|;?\ (?=[A-Z]\w*+=(?:true|false))|\\\n(?=\w)|,)*+"""
 )
+_QUOTE = re.compile(r"""\\["']|"|'""")
 _SPACED_VALUE = re.compile(rf"""["']?(?:[ \t]|\\\n)++(?:= *+)?(?=["']|\w|{MASKED})""")
 # A component takes no plain words, so two after a flag make a sentence of it.
 _PROSE = re.compile(r"[`']? [a-z]++ [a-z]++(?![\w=:/-])")
 # Arguments as a map, in Terraform, Jsonnet or a program.
 _ARGUMENTS_MAP = re.compile(r"""[eE]xtra_?[aA]rgs["']? *+[=:] *+\{([^{}]*+)\}""")
 _MAP_ENTRY = re.compile(r"""(?<![^\s,{])["']?([a-z][\w-]*+)["']? *+[=:] *+("[^"]*+"|'[^']*+'|[^\s,]*+)""")
+_PLACEHOLDER = re.compile(f"{MASKED}+")
 _ARGUMENTS_VARIABLE = re.compile(r"ARGS|OPTS|OPTIONS|FLAGS")
 # They stand before a program's name.
 _LAUNCHERS = frozenset(
@@ -123,7 +126,7 @@ class CommandLines:
                 self._opened.append((token.start(), end))
                 line = self._line_at(found.start())
         if name == GATES:
-            value = re.sub(r"\\?[\"']", "", value).rstrip(".")
+            value = _QUOTE.sub("", value).rstrip(".")
         sure = self._typed or not _PROSE.match(text, end)
         command.flags.append(Flag(name, value.strip("\"'\\"), line, sure))
         return end
@@ -147,7 +150,7 @@ class CommandLines:
                 command.owner, command.has_program = Owner(component, firm=True), True
             elif not (owner.firm and command.has_program) and (not is_value or re.search(r":v?\d", word)):
                 return _Command(token.start(), Owner(component), has_program=True)
-        elif re.fullmatch(f"{MASKED}+", word):
+        elif _PLACEHOLDER.fullmatch(word):
             may_be_flags = previous != "bare flag" or _ARGUMENTS_VARIABLE.search(unmask(word))
             if owner.firm and owner.component and may_be_flags:
                 command.flags.append(Flag("", unmask(word), self._line_at(token.start())))

@@ -22,7 +22,9 @@ _WORD = r"\$?\w+"
 _PIECE = 100_000  # characters for `read_paste`, which looks back along each line
 _API_VERSION = r"(?:[a-z][a-z\d.]*+/)?v\d\w*+"
 _IS = r"""["']? *+[:=] *+["']?"""
-_TYPE_FIELD = re.compile(rf"\b(?:apiVersion{_IS}(?P<version>{_API_VERSION})|kind{_IS}(?P<kind>[A-Z]\w*+))")
+_TYPE_FIELD = re.compile(
+    rf"a(?<!\w.)piVersion{_IS}(?P<version>{_API_VERSION})|k(?<!\w.)ind{_IS}(?P<kind>[A-Z]\w*+)"
+)
 _TYPED_API = re.compile(rf"(?<![\w./-])({_API_VERSION})`?[ ,/]+`?([A-Z]\w*+)")
 _BARE_LIST = re.compile(r"(?:[\s,;]*+[A-Z][A-Z\d]*+[a-z][A-Za-z\d]*+ *+[=:] *+\w++)++[\s,;]*+")
 _HAS_ARGUMENTS = re.compile(r"[-–—][a-z]|(?:ARGS|OPTS|OPTIONS|FLAGS)=|kubelet|xtra_?[aA]rgs")

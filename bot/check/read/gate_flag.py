@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import lru_cache
 
 from bot.check.gate_paste.lists import FLAG_VALUES, QUOTED
 from bot.check.gate_settings import Fault, Setting, Unread
@@ -24,19 +24,24 @@ def read_gate_flag(
     for value, line in values:
         yield GateUse(None, line, owner, scope)
         for piece in mask_variables(mask_template(value)[0] or value).split(","):
-            start = line + piece.count("\n", 0, len(piece) - len(piece.lstrip("\\ \t\n")))
+            entry, prefixed, below = _piece(piece, emulated)
+            if isinstance(entry, Setting):
+                settings[entry.name, entry.owner] = GateUse(entry, line + below, owner, scope, prefixed)
+            elif entry:
+                yield GateUse(entry, line + below, owner, scope)
             line += piece.count("\n")
-            if text := _CONTINUATION.sub("", piece).strip():
-                entry, prefixed = _entry(text)
-                if isinstance(entry, Setting):
-                    use = GateUse(replace(entry, emulated=emulated), start, owner, scope, prefixed)
-                    settings[entry.name, entry.owner] = use
-                else:
-                    yield GateUse(entry, start, owner, scope)
     yield from settings.values()
 
 
-def _entry(text: str) -> tuple[Setting | Fault | Unread, bool]:
+@lru_cache(maxsize=4096)
+def _piece(piece: str, emulated: Version | None) -> tuple[Setting | Fault | Unread | None, bool, int]:
+    """What stands between two commas, whether it has the prefix kube:, and how many lines down it starts."""
+    text = _CONTINUATION.sub("", piece).strip()
+    entry, prefixed = _entry(text, emulated) if text else (None, False)
+    return entry, prefixed, piece.count("\n", 0, len(piece) - len(piece.lstrip("\\ \t\n")))
+
+
+def _entry(text: str, emulated: Version | None) -> tuple[Setting | Fault | Unread, bool]:
     match = _ENTRY.fullmatch(text)
     assert match, "every part of the pattern is optional"
     prefix, name, value = match["prefix"] or "", match["name"].strip(), (match["value"] or "").strip()
@@ -50,4 +55,4 @@ def _entry(text: str) -> tuple[Setting | Fault | Unread, bool]:
         return Unread(unmask(value[len(re.split(MASKED, value)[0]) :])[:QUOTED], name), False
     if value not in FLAG_VALUES:
         return Fault(name, value[:QUOTED], "separator" if "=" in value else "value"), False
-    return Setting(name, FLAG_VALUES[value], "" if prefix == "kube" else prefix), prefix == "kube"
+    return Setting(name, FLAG_VALUES[value], "" if prefix == "kube" else prefix, emulated), prefix == "kube"

@@ -59,7 +59,7 @@ def is_telling(text: str, vocabulary: KnownNames) -> bool:
     return bool(_TELLING.search(text)) or vocabulary.mentions_gates(text)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Place:
     key: str
     owner: Owner
@@ -72,7 +72,7 @@ class _Place:
         return bool(LIST_OF_OTHER_THINGS.search(self.key))
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Manifest:
     vocabulary: KnownNames
     read_text: Callable[[str, int, Owner], Iterator[Found]]  # for a string that holds a script or a document
@@ -127,7 +127,7 @@ class Manifest:
             )
             # Under a key such as kubeScheduler, an image of any name is that component.
             if owner.component or not (place.owner.component and place.owner.firm):
-                place = replace(place, owner=owner)
+                place = _Place(place.key, owner, place.kind, place.installer)
             yield from self._words(words, place, literal=True)
             pairs = [(key, value) for key, value in pairs if not (key.text in _COMMAND_KEYS and value.items)]
         yield from self._pairs(pairs, place)
@@ -216,15 +216,16 @@ class Manifest:
                 plain.append(word)
             else:
                 yield from self._string(word, replace(place, key=""))
-        flags = flags_in(((word.text.strip(), word.line) for word in plain), dashless=dashless)
+        flags = flags_in([(word.text.strip(), word.line) for word in plain], dashless=dashless)
         if flags:
             if not literal:
-                flags = [replace(flag, value=flag.value.strip("\"'")) for flag in flags]
+                flags = [Flag(flag.name, flag.value.strip("\"'"), flag.line) for flag in flags]
             is_command = place.key == "command" and not words[0].text.startswith("-")
             yield from self._arguments(flags, owner, guess=not is_command)
         opened = {flag.line for flag in flags if is_opened(flag.name)}
-        for word in plain:
-            if word.is_telling and word.line not in opened:
+        unread = [word for word in plain if word.is_telling and word.line not in opened]
+        if self.vocabulary.mentions_gates(unmask(" ".join([word.text for word in unread]))):
+            for word in unread:
                 yield from read_loose_gates(unmask(word.text), word.line, owner, self.vocabulary, typed=False)
 
     def _arguments(self, flags: list[Flag], owner: Owner, *, guess: bool = True) -> Iterator[Found]:

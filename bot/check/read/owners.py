@@ -65,6 +65,7 @@ def owner_under(key: str, owner: Owner) -> Owner:
     return Owner(owner.component) if owner.firm else Owner(other=unmask(key).strip("-_"))
 
 
+@lru_cache(maxsize=4096)
 def component_run_by(word: str) -> str:
     """The component that a path or an image names."""
     match = _PROGRAM.fullmatch(base_name(word))

@@ -1,6 +1,7 @@
 """Hide what a template or a shell would fill in, so that the text around it can be parsed."""
 
 import re
+from functools import lru_cache
 
 # A masked placeholder is its own text, moved into Unicode's private use area, where nothing is syntax.
 MASKED = "[\ue000-\ue07f]"
@@ -8,7 +9,8 @@ _MASK = {code: 0xE000 + code for code in range(128) if chr(code) != "\n"}
 _UNMASK = {masked: code for code, masked in _MASK.items()}
 
 _COMMENT = r"\{\{-? ?/\*(?:(?!\{\{-? ?/\*).){0,2000}?\*/ ?-?\}\}"
-_ACTION = re.compile(rf"{_COMMENT}|\{{\{{(?:[^{{}}]|\{{\}}){{0,500}}+\}}\}}|\{{%[^%{{}}]{{0,500}}+%\}}", re.S)
+_EXPRESSION = r"\{\{[^{}]{0,500}+(?:\{\}[^{}]{0,500}+){0,9}+\}\}"
+_ACTION = re.compile(rf"{_COMMENT}|{_EXPRESSION}|\{{%[^%{{}}]{{0,500}}+%\}}", re.S)
 _LOGIC = re.compile(r"\{%|\{\{-?\s*(?:(?:if|else|end|with|range|define|fail)\b|/\*|\$\w+ *:?= )")
 _BRANCH_IN_LINE = re.compile(r"[^\s}] *\{[{%]-? *el(?:se|if)\b")
 _DEFAULT = re.compile(r"""\$\{(\w+):?[-=](["']?)([^{}\n…]{0,2000}?)\2\}""")
@@ -31,22 +33,28 @@ def mask_template(text: str) -> tuple[str, dict[int, str]]:
     holes: dict[int, str] = {}
     if "{{" not in text and "{%" not in text:
         return text, holes
-    pieces, position, line = [], 0, 0
+    pieces, position, line = list[str](), 0, 0
     for action in _ACTION.finditer(text):
-        line += text.count("\n", position, action.start())
-        before = text[max(0, action.start() - 200) : action.start()].rpartition("\n")[2]
-        after = text[action.end() : action.end() + 200].partition("\n")[0]
-        alone = not _ACTION.sub("", before + after).strip()
-        written = "\n" * action[0].count("\n")
-        if _LOGIC.match(action[0]) and (alone or not _BRANCH_IN_LINE.search(before + action[0] + after)):
-            pass
-        elif alone or written or "nindent" in action[0]:
-            holes.setdefault(line, " ".join(action[0].split()))
-        else:
-            written = action[0].translate(_MASK)
-        pieces += [text[position : action.start()], written]
-        position, line = action.end(), line + action[0].count("\n")
+        start, end = action.span()
+        line += text.count("\n", position, start)
+        before = text[start - 200 if start > 200 else 0 : start].rpartition("\n")[2]
+        written, hole, breaks = _masked(before, action[0], text[end : end + 200].partition("\n")[0])
+        if hole:
+            holes.setdefault(line, hole)
+        pieces += (text[position:start], written)
+        position, line = end, line + breaks
     return "".join([*pieces, text[position:]]), holes
+
+
+@lru_cache(maxsize=4096)
+def _masked(before: str, action: str, after: str) -> tuple[str, str, int]:
+    """Given the rest of its line: what stands in its place, its text if it writes lines, and its breaks."""
+    alone, breaks = not _ACTION.sub("", before + after).strip(), action.count("\n")
+    if _LOGIC.match(action) and (alone or not _BRANCH_IN_LINE.search(before + action + after)):
+        return "\n" * breaks, "", breaks
+    if alone or breaks or "nindent" in action:
+        return "\n" * breaks, " ".join(action.split()), breaks
+    return action.translate(_MASK), "", 0
 
 
 def mask_variables(text: str) -> str:

@@ -9,7 +9,8 @@ from bot.check.gates import spellings
 from bot.model.catalogue import Catalogue
 
 CAMEL_CASE = re.compile(r"[A-Z](?<![A-Za-z\d].)[A-Z\d]*+[a-z][A-Za-z\d]*+")
-_GATE_LIST = re.compile(r"eature[-_]?[gG]ates|EATURE_?GATES|emulated-version")
+_GATE_LIST = re.compile(r"eature[-_]?[gG]ates")
+_GATE_VARIABLE = re.compile(r"EATURE_?GATES")
 
 
 class KnownNames:
@@ -25,9 +26,9 @@ class KnownNames:
         return (word for word in CAMEL_CASE.findall(text) if word.lower() in self._gates)
 
     def mentions_gates(self, text: str) -> bool:
-        return bool(_GATE_LIST.search(text)) or not self._gates.keys().isdisjoint(
-            map(str.lower, CAMEL_CASE.findall(text))
-        )
+        if _GATE_LIST.search(text) or _GATE_VARIABLE.search(text) or "emulated-version" in text:
+            return True
+        return not self._gates.keys().isdisjoint(map(str.lower, CAMEL_CASE.findall(text)))
 
     def is_built_in(self, api_version: str) -> bool:
         return api_version == "v1" or api_version.rpartition("/")[0] in self._groups

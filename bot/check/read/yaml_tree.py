@@ -14,7 +14,7 @@ _TYPE_KEY = re.compile(r"^(apiVersion|kind): ([\w./-]+)$", re.M)
 _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # JSON allows these, and YAML does not.
 _JSON_ONLY = re.compile(
-    r"\\u[dD][89a-fA-F]\w\w|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]"
+    r"[\\\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff](?:(?<!\\)|u[dD][89a-fA-F]\w\w)"
 )
 
 
@@ -46,7 +46,8 @@ class Node:
     def pairs(self) -> "list[tuple[Node, Node]]":
         if not self.is_mapping or not self.children:
             return []
-        pairs = list(zip(self.children[::2], self.children[1::2], strict=False))
+        nodes = iter(self.children)
+        pairs = [*zip(nodes, nodes)]  # noqa: B905 (a keyword doubles the cost of this call)
         if not self.has_merge:
             return pairs
         own = [pair for pair in pairs if pair[0].text != "<<"]
@@ -108,7 +109,7 @@ def plain_type(text: str, first_line: int) -> list[tuple[Node, Node]] | None:
     found = list(_TYPE_KEY.finditer(text))
     if sorted(match[1] for match in found) != ["apiVersion", "kind"] or not yaml.__with_libyaml__:
         return None
-    if "{{" in text or text.count("[") + text.count("{") > _MOST_BRACKETS:
+    if text.count("[") + text.count("{") > _MOST_BRACKETS:
         return None
     try:
         _LOADER(text).raw_parse()
