@@ -22,7 +22,7 @@ class Problem:
     """What is wrong, wherever it stands. templates/check_finding.xml.j2 words each cause."""
 
     kind: str  # gate, flag, config, api or metric
-    name: str
+    name: str  # empty for a problem with a whole file
     severity: Severity
     cause: str
     since: Version | None = None
@@ -51,6 +51,10 @@ class LocatedProblem:
     problem: Problem
     file: str
     line: int
+
+    @property
+    def name(self) -> str:
+        return self.problem.name or self.file or "text"
 
 
 @dataclass

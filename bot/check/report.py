@@ -57,7 +57,7 @@ class _Checker:
         self._things = LifetimeJudge(version, self._vocabulary.lifetimes)
         # A fleet's files repeat the same few problems, so each is made once.
         self._judged = cache(lambda *use: self._things.judge(UseInFile(*use)))
-        self._gate_problem = cache(_gate_problem)
+        self._gate_problem, self._gap_problem = cache(_gate_problem), cache(_gap_problem)
         self._variables: set[str] = set()
 
     def add(self, file: InputFile) -> None:
@@ -69,7 +69,7 @@ class _Checker:
             found = [Gap("unreadable", file.problem, 1)]
         rest = [one for one in found if not isinstance(one, GateUse)]
         problems = [
-            *[(one.line, problem) for one in rest for problem in self._judge(one, file)],
+            *[(one.line, problem) for one in rest for problem in self._judge(one)],
             *self._set_gates([one for one in found if isinstance(one, GateUse)]),
             *self._live_gates([one for one in rest if isinstance(one, LiveGate)]),
         ]
@@ -81,7 +81,7 @@ class _Checker:
     def is_filled_in(self, problem: Problem) -> bool:
         return problem.cause == "arguments" and problem.text.strip("${}()[@*]") in self._variables
 
-    def _judge(self, found: Found, file: InputFile) -> list[Problem]:
+    def _judge(self, found: Found) -> list[Problem]:
         match found:
             case UseInFile():
                 problems = self._judged(found.kind, found.name, 0, found.components, found.sure)
@@ -95,9 +95,7 @@ class _Checker:
                 page = flags_page("kube-apiserver")
                 return [Problem("flag", EMULATED, Severity.BLOCKER, "emulation", found.version, page)]
             case Gap():
-                name = (file.name or "text") if found.kind == "config" else found.text
-                gap = Problem(found.kind, name, Severity.UNCHECKED, found.cause, text=found.text)
-                return [replace(gap, doubtful=found.doubtful)]
+                return [self._gap_problem(found.kind, found.cause, found.text, found.doubtful)]
             case Foreign():
                 self.report.foreign.setdefault(found.kind, {})[found.name] = None
             case Variable():
@@ -161,6 +159,11 @@ def _is_plain_word(outcome: Outcome) -> bool:
         and not outcome.nearest
         and not outcome.setting.name[1:].strip(ascii_lowercase)
     )
+
+
+def _gap_problem(kind: str, cause: str, text: str, doubtful: bool) -> Problem:
+    name = "" if kind == "config" else text
+    return Problem(kind, name, Severity.UNCHECKED, cause, text=text, doubtful=doubtful)
 
 
 def _gate_problem(outcome: Outcome, *, always: bool = False) -> Problem | None:

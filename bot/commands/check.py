@@ -114,20 +114,22 @@ def findings_data(
     request: Request, findings: Iterable[LocatedProblem], version: Version
 ) -> list[dict[str, Any]]:
     @cache
-    def anywhere(problem: Problem) -> dict[str, Any]:
-        message = request.templates.render("check_finding", problem=problem, version=version)
-        return {
-            "kind": problem.kind,
-            "name": problem.name,
-            "severity": problem.severity.value,
-            "file": None,
-            "line": None,
-            "message": plain(message, links=False),
-            "replacement": problem.replacement or None,
-            "source": problem.source or None,
-        }
+    def worded(problem: Problem) -> str:
+        return plain(request.templates.render("check_finding", problem=problem, version=version), links=False)
 
-    return [{**anywhere(one.problem), "file": one.file or None, "line": one.line or None} for one in findings]
+    return [
+        {
+            "kind": one.problem.kind,
+            "name": one.name,
+            "severity": str(one.problem.severity),
+            "file": one.file or None,
+            "line": one.line or None,
+            "message": worded(one.problem),
+            "replacement": one.problem.replacement or None,
+            "source": one.problem.source or None,
+        }
+        for one in findings
+    ]
 
 
 def _items(findings: Iterable[LocatedProblem], severity: Severity, *, whole: bool) -> list[Item]:

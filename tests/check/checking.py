@@ -21,9 +21,7 @@ def findings(text, version="1.35", name="a-file"):
     """Each as (severity, name, line), less the note that a file is a template."""
     found = report(text, version, name).findings
     return [
-        (one.problem.severity.value, one.problem.name, one.line)
-        for one in found
-        if one.problem.cause != "template"
+        (one.problem.severity.value, one.name, one.line) for one in found if one.problem.cause != "template"
     ]
 
 

@@ -82,6 +82,10 @@ def test_a_target_of_a_removed_api_is_a_warning(text):
     assert findings(text.replace("extensions", "apps").replace("v1beta1,", "v1,")) == []
 
 
+def test_a_problem_with_a_whole_file_has_the_files_name():
+    assert findings("a: [", name="broken.yaml") == [("unchecked", "broken.yaml", 1)]
+
+
 def test_a_branch_for_older_clusters_is_no_blocker():
     template = """
         {{- if .Values.new }}

@@ -8,14 +8,14 @@ A pattern that scans whole files starts with a literal or a set of characters, a
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 
 from bot.check.gate_settings import Unread
 from bot.check.read.fragments import read_fragment
 from bot.check.read.live_metrics import is_live_metrics, read_live_metrics
-from bot.check.read.manifests import Manifest, is_telling
+from bot.check.read.manifests import Manifest
 from bot.check.read.objects import read_type
 from bot.check.read.owners import file_owner
 from bot.check.read.placeholders import mask_template
@@ -60,8 +60,7 @@ def read_file(file: InputFile, vocabulary: KnownNames, *, typed: bool = False) -
     if is_live_metrics(file.text):
         return read_live_metrics(file.text)
     text = _INLINE_FENCE.sub(lambda fence: "\n" * fence[0].count("\n"), file.text) if typed else file.text
-    telling = lru_cache(maxsize=10_000)(partial(is_telling, vocabulary=vocabulary))
-    reader = _Reader(vocabulary, telling, typed, is_data=bool(_DATA_FILE.search(file.name)))
+    reader = _Reader(vocabulary, typed, is_data=bool(_DATA_FILE.search(file.name)))
     return reader.text(
         _ELLIPSIS.sub("", text) if "..." in text or "…" in text else text, 1, file_owner(file.name)
     )
@@ -70,7 +69,6 @@ def read_file(file: InputFile, vocabulary: KnownNames, *, typed: bool = False) -
 @dataclass(frozen=True)
 class _Reader:
     vocabulary: KnownNames
-    is_telling: Callable[[str], bool]
     typed: bool = False
     is_data: bool = False  # its name promises YAML or JSON
     depth: int = 0
@@ -117,7 +115,7 @@ class _Reader:
         )
 
     def _tree(self, root: Node, text: str, line: int, owner: Owner, holes: dict[int, str]) -> Iterator[Found]:
-        embedded = _Reader(self.vocabulary, self.is_telling, depth=self.depth + 1)
+        embedded = _Reader(self.vocabulary, depth=self.depth + 1)
         relocate = partial(_relocate, rows=_Rows(text, line))
         guarded = ".Capabilities" in text
         # Some values have a gate's name, as HugePages does. They raise a doubt only near a list of gates.
@@ -139,10 +137,10 @@ class _Reader:
     def _parse(self, text: str, line: int) -> Parsed:
         """It undoes what word processors, chat clients and editors do to YAML."""
         text = text if text.isascii() else _DECORATION.sub("", text.replace("\xa0", " "))
-        parsed = parse_yaml(text, line, self.is_telling)
+        parsed = parse_yaml(text, line, self.vocabulary.is_telling)
         if parsed.problem and _INDENTATION.search(text):
             spaced = _INDENTATION.sub(lambda margin: margin[0].expandtabs(2), text)
-            return parse_yaml(spaced, line, self.is_telling)
+            return parse_yaml(spaced, line, self.vocabulary.is_telling)
         return parsed
 
 

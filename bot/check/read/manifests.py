@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from bot.check.gate_paste.context import LIST_OF_OTHER_THINGS
 from bot.check.read.arguments import EMULATED, GATES, Flag, flags_in, is_opened, read_arguments
@@ -49,14 +50,9 @@ _COMMAND_KEYS = ("command", "args")
 _EMBEDS = re.compile(r"--[a-z]|apiVersion|kind: |\bexpr\b|xtraArgs")
 _SETTING = re.compile(r"([A-Z]\w*)=\w+")
 _DASHLESS_FLAG = re.compile(r"[a-z][a-z\d-]*+=")
-_TELLING = re.compile(
-    r"--[a-z]|apiVersion|kind|[eE]xpr|[qQ]uery|definition|[kK]ube(?!rnetes\.io)|KUBE|(?:(?<![a-z])a|A)rg|lags"
-)
-
-
-def is_telling(text: str, vocabulary: KnownNames) -> bool:
-    """Most of a manifest holds no such scalar, and the walk passes over those parts."""
-    return bool(_TELLING.search(text)) or vocabulary.mentions_gates(text)
+# Files repeat the same few keys.
+_holds_arguments = lru_cache(maxsize=4096)(_ARGUMENTS_KEY.search)
+_holds_gates = lru_cache(maxsize=4096)(GATES_KEY.search)
 
 
 @dataclass(slots=True)
@@ -133,7 +129,7 @@ class Manifest:
         yield from self._pairs(pairs, place)
 
     def _pairs(self, pairs: list[Pair], place: _Place) -> Iterator[Found]:
-        takes_flags = not place.owner.other and _ARGUMENTS_KEY.search(place.key)
+        takes_flags = not place.owner.other and _holds_arguments(place.key)
         # A paste can lose its indentation, which leaves the gates beside their key.
         expected = self.typed and not place.key and not place.kind and _holds_only_gates(pairs)
         if (
@@ -164,7 +160,7 @@ class Manifest:
         # kubeadm and Talos name each argument. A list of them with dashes may be any chart's.
         if place.owner.namesake and "--" in (value.items or [value])[0].text:
             owner = place.owner if owner.component == place.owner.component else owner
-        if GATES_KEY.search(name) and not (value.is_literal and ": " in value.text):
+        if _holds_gates(name) and not (value.is_literal and ": " in value.text):
             if (place.key or place.kind).lower() == "clusterconfiguration":
                 owner = Owner(other="kubeadm")
             elif owner.other == name:  # as in operatorFeatureGates
@@ -181,7 +177,7 @@ class Manifest:
                 yield from read_loose_gates(f"{name}:", key.line, owner, self.vocabulary, typed=False)
             inside = place.key if name == "name" and place.holds_other_things else usual
             yield from self._node(value, _Place(inside, owner, place.kind, place.installer))
-            if owner.firm and owner.component and value.is_scalar and _ARGUMENTS_KEY.search(name):
+            if owner.firm and owner.component and value.is_scalar and _holds_arguments(name):
                 yield from self._arguments(self._holes(key.line, key.line), owner)
 
     def _list(self, node: Node, place: _Place) -> Iterator[Found]:
@@ -207,7 +203,7 @@ class Manifest:
         owner = place.owner
         if words and (component := component_run_by(words[0].text)):
             owner = Owner(component, firm=True)
-        dashless = bool(owner.component and _ARGUMENTS_KEY.search(place.key)) and (
+        dashless = bool(owner.component and _holds_arguments(place.key)) and (
             place.key.rstrip("+").endswith("-arg") or all(_DASHLESS_FLAG.match(word.text) for word in words)
         )
         plain = []
@@ -238,7 +234,7 @@ class Manifest:
 
     def _string(self, node: Node, place: _Place) -> Iterator[Found]:
         text = node.text
-        if text and place.owner.component and _ARGUMENTS_KEY.search(place.key) and "--" not in text:
+        if text and place.owner.component and _holds_arguments(place.key) and "--" not in text:
             yield from self._words([node], place)
         elif _EMBEDS.search(text) or (self.vocabulary.mentions_gates(text) and not place.holds_other_things):
             yield from self.relocate(self.read_text(unmask(text), node.first_line, place.owner), node)
@@ -261,5 +257,5 @@ def _is_container(fields: Mapping[str, Node], key: str) -> bool:
 
 def _holds_only_gates(pairs: list[Pair]) -> bool:
     return all(key.text[:1].isupper() for key, _ in pairs) or any(
-        GATES_KEY.search(key.text) and value.is_scalar and not value.text for key, value in pairs
+        _holds_gates(key.text) and value.is_scalar and not value.text for key, value in pairs
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from bot.answers.lifetimes import lifetimes_of
 from bot.check.gates import spellings
@@ -11,12 +11,20 @@ from bot.model.catalogue import Catalogue
 CAMEL_CASE = re.compile(r"[A-Z](?<![A-Za-z\d].)[A-Z\d]*+[a-z][A-Za-z\d]*+")
 _GATE_LIST = re.compile(r"eature[-_]?[gG]ates")
 _GATE_VARIABLE = re.compile(r"EATURE_?GATES")
+_TELLING = re.compile(
+    r"--[a-z]|apiVersion|kind|[eE]xpr|[qQ]uery|definition|[kK]ube(?!rnetes\.io)|KUBE|(?:(?<![a-z])a|A)rg|lags"
+)
 
 
 class KnownNames:
     def __init__(self, catalogue: Catalogue) -> None:
         self._gates = spellings(catalogue)
         self.lifetimes = lifetimes_of(catalogue)
+        self.is_telling = lru_cache(maxsize=10_000)(self._is_telling)
+
+    def _is_telling(self, text: str) -> bool:
+        """Most of a manifest holds no such scalar, and the walk passes over those parts."""
+        return bool(_TELLING.search(text)) or self.mentions_gates(text)
 
     def is_gate(self, name: str) -> bool:
         """In any letter case."""
