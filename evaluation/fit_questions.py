@@ -32,7 +32,7 @@ from bot.model.sig_names import NICKNAMES
 from bot.search import Index
 from evaluation.question_examples import CLUSTER, FOLDER, Example, examples, written
 
-_VARIANTS = 9
+_VARIANTS = 13
 _LEAST_WEIGHT = 2  # in the file's unit; dropping less halves the file
 # Nobody marked the subjects of these, so they teach the tagger nothing.
 _UNMARKED = (QuestionKind.NAME, QuestionKind.DESCRIBED, QuestionKind.HOWTO, QuestionKind.OFFTOPIC)
@@ -79,7 +79,7 @@ def _vocabulary(names: Sequence[str]) -> Vocabulary:
 
 
 def _regression() -> LogisticRegression:
-    return LogisticRegression(C=1.5, fit_intercept=False, max_iter=300)
+    return LogisticRegression(C=0.6, fit_intercept=False, max_iter=300)
 
 
 def _trained(clues: Clues, labels: Sequence[str], model: LogisticRegression, least_uses: int) -> Classifier:
@@ -99,7 +99,7 @@ def _trained(clues: Clues, labels: Sequence[str], model: LogisticRegression, lea
 def fit() -> QuestionWeights:
     vocabulary, tagger, cases, clues = prepared()
     return QuestionWeights(
-        vocabulary, tagger, _trained(clues, [case.label for case in cases], _regression(), 2)
+        vocabulary, tagger, _trained(clues, [case.label for case in cases], _regression(), 3)
     )
 
 

@@ -20,7 +20,7 @@ from evaluation.search import OWN_CASES, TUNING, TUNING_DESCRIPTIONS, read_cases
 
 FOLDER = OWN_CASES / "question-examples"
 CLUSTER = "mycluster"
-_WITHOUT_CONTEXT = ("greeting", "thanks", "name")
+_WITHOUT_CONTEXT = ("greeting", "thanks", "complaint", "name")
 _QUESTION_LIKE = re.compile(
     r"[?/#:]|\d{3}|1\.\d|\b(?:is|are|what|when|ga|stable|beta|alpha|status|kep)\b", re.I
 )
@@ -79,6 +79,7 @@ def examples(catalogue: Catalogue, index: Index, variants: int) -> Iterator[Exam
     fillers["topics"] = [*fillers["topics"] * 6, *chance.sample(_title_phrases(catalogue), 400)]
     yield from _names()
     for label, line in written():
+        chance.seed(line)  # A new line then leaves the variants of all the others as they were.
         for variant in range(variants):
             where = (
                 chance.choice([" on $v", " on $c $v", " on $c", *[""] * 9])
@@ -86,7 +87,7 @@ def examples(catalogue: Catalogue, index: Index, variants: int) -> Iterator[Exam
                 else ""
             )
             marked = _filled(line + where, chance, fillers, names, catalogue)
-            if variant and label not in _WITHOUT_CONTEXT:
+            if variant and label.split()[0] not in _WITHOUT_CONTEXT:
                 marked = _with_context(marked, chance, fillers)
             if variant and chance.random() < 0.4 and len(line.split()) > 2:
                 marked = _with_a_strange_word(marked, chance, strange)

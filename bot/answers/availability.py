@@ -33,6 +33,7 @@ class Availability:
     needs_more: bool = False  # its other gates are off there too
     may_lag: bool = False  # the version is newer than the last gate list
     may_be_off: bool = False  # the gate list has it on by default, but the gate's page has it off
+    flipped_in: Version | None = None  # the patch of this minor from which it has this default
 
     @property
     def is_present(self) -> bool:
@@ -68,7 +69,17 @@ def availability(
     needs_more = any(other and other.stage is step.stage and other.default is False for other in others)
     use = _use(feature, step, gate, bool(gates))
     may_be_off = use is Use.OPTIONAL and gate is not None and _page_has_it_off(gate, version, catalogue)
-    return Availability(version, use, step, gate, None, needs_more, may_lag, may_be_off)
+    return Availability(
+        version, use, step, gate, None, needs_more, may_lag, may_be_off, _flip(feature, step, version)
+    )
+
+
+def _flip(feature: Feature, step: Step, version: Version) -> Version | None:
+    """A bare minor means its newest patch, but the reader may run one from before the default changed."""
+    if version.patch is not None or not step.version.patch or step.version.release != version:
+        return None
+    first = step_at(feature.timeline, replace(version, patch=0))
+    return step.version if first and {first.default, step.default} == {True, False} else None
 
 
 def _page_has_it_off(gate: Gate, version: Version, catalogue: Catalogue) -> bool:

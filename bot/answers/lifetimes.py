@@ -17,6 +17,7 @@ FIELDS_PAGE = f"{_REFERENCE}/config-api/kubelet-config.v1beta1/"
 _METRICS_PAGE = f"{_REFERENCE}/instrumentation/metrics/"
 _BRANCH = "https://github.com/kubernetes/kubernetes/tree/release-{}"
 _SERVED_LISTS = f"{_BRANCH}/api/discovery"
+_BETAS_OFF_SINCE = Version(1, 24)  # KEP-3136
 _API_VERSION = re.compile(r"v(\d+)(?:(alpha|beta)(\d+))?")
 
 
@@ -150,6 +151,16 @@ class Lifetimes:
         anyhow = anyhow or api.status(version) in (Status.NOT_YET, Status.REMOVED)
         is_better = anyhow or api_parts(best)[2] > api_parts(api.name)[2]
         return best.partition(" ")[0] if is_better and best != api.name else api.replacement
+
+    def switch(self, api: Lifetime) -> str:
+        """Whether an API is "off" by default or "may-be-off". Empty for a stable one."""
+        group, version, _, kind = api_parts(api.name)
+        if "beta" not in version:
+            return "off" if "alpha" in version else ""
+        # A later beta of an API that was on before stays on.
+        betas = (one for name, one in self.apis.items() if re.fullmatch(rf"{group}/v\d+beta\d+ {kind}", name))
+        is_new = all(one.added and one.added.release >= _BETAS_OFF_SINCE for one in betas)
+        return "off" if is_new else "may-be-off"
 
     def _all(self) -> Iterator[Lifetime]:
         for found in (*self.flags.values(), self.fields, self.apis, self.metrics):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.answers.merges import concerns
 from bot.answers.moves import Move, moves_in, stage_changes
+from bot.answers.note_lists import mentions
 from bot.answers.slips import Slip, slips
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change
@@ -23,6 +24,7 @@ class FeatureFilter:
     version: Version | None = None
     year: int | None = None
     slipped: bool = False
+    words: str = ""  # that its title, its gates or its summary must have; only a question gives them
 
     @property
     def command(self) -> str:
@@ -31,7 +33,11 @@ class FeatureFilter:
         return " ".join(filter(None, words))
 
     def takes(self, feature: Feature, stage: Stage) -> bool:
-        return concerns(self.sigs, [feature.sig or GENERAL]) and self.stage in (None, stage)
+        return (
+            concerns(self.sigs, [feature.sig or GENERAL])
+            and self.stage in (None, stage)
+            and mentions(" ".join((feature.title, *feature.gates, feature.summary)), self.words)
+        )
 
     def versions(self, catalogue: Catalogue) -> list[Version] | None:
         """None if it names no time."""

@@ -1,5 +1,6 @@
 """A version's notes as one list: from its changelog once it is out, and from its merges until then."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -94,13 +95,32 @@ def _listed(note: Note, version: Version) -> ListedNote:
 
 def matching(notes: Sequence[ListedNote], words: Sequence[str]) -> list[ListedNote]:
     """Those that hold every word, in any of its forms. A note's group, SIGs and features count as words."""
-    wanted = _stems(" ".join(words))
 
     def said(note: ListedNote) -> str:
         group = f"{note.group} {_ALSO_CALLED.get(note.group, '')}"
         return " ".join((note.text, group, note.label, *note.sigs, *note.features))
 
-    return [note for note in notes if not wanted or wanted <= _stems(said(note), joined=True)]
+    return [note for note in notes if mentions(said(note), " ".join(words))]
+
+
+def mentions(text: str, words: str) -> bool:
+    """Whether the text holds every word, in any of its forms."""
+    return not words or _stems(words) <= _stems(text, joined=True)
+
+
+def bundled(catalogue: Catalogue, version: Version, program: str) -> tuple[Version, Note] | None:
+    """The note that gives a program's highest version, in a minor's changelog up to a patch or to its end."""
+    form = re.compile(
+        rf"(?<![\w-]){re.escape(program)}\b(?! client)[^.\d]{{0,30}}?v?(\d+)\.(\d+)\.(\d+)", re.I
+    )
+    found = [
+        (tuple(map(int, match.groups())), one.version, note)
+        for one in catalogue.changelogs
+        if one.version.release == version.release and (version.patch is None or one.version <= version)
+        for note in one.notes
+        if note.kind not in ("bug", "security") and (match := form.search(note.text))
+    ]
+    return max(found, key=lambda each: each[0])[1:] if found and program else None
 
 
 def foremost(notes: Sequence[ListedNote], room: int) -> Sequence[ListedNote]:

@@ -1,6 +1,7 @@
 """Tell a command from a question that only begins like one, and from a mistyped command."""
 
 import re
+from collections.abc import Sequence
 
 from rapidfuzz.distance import DamerauLevenshtein
 
@@ -86,6 +87,8 @@ def was_refused_as_a_sentence(command: Command, text: str, refusal: Refusal) -> 
         refusal.typed.lower() in known or (command.name == "sig" and Version.parse(refusal.typed))
     ):
         return True
+    if command.name == "cves" and re.search(r"\s20\d\d\b(?![-_ ]\d)", text):
+        return True
     second, *more = [word.lower() for word in split_words(text)[1:]] or [""]
     goes_on = second in ("to", "from", "for", "of") or (second in known and len(more) > 3)
     has_small_words = _VERSION.match(second) and STOP_WORDS.intersection(more) - _IN_COMMANDS
@@ -106,6 +109,16 @@ def misspelt_command(request: Request) -> Command | None:
     # Nor is "nodes" one for "notes". A sentence is understood despite its slip.
     is_a_word = word in trained().vocabulary.counts or request.library.index.names_with(word)
     return None if is_a_word or is_a_sentence(nearest, request.text) else nearest
+
+
+def points_back(words: Sequence[str]) -> bool:
+    """Whether a command's arguments are only a pronoun, as in "watch it" and "posts about that"."""
+    return bool(re.fullmatch(r"(?:(?:about|on|for|to|in) )?(?:it|that|this)(?: one)?", " ".join(words), re.I))
+
+
+def has_small_words(words: Sequence[str]) -> bool:
+    """With them, what follows a mistyped command is more of a sentence than a command's arguments."""
+    return bool(STOP_WORDS.intersection(map(str.lower, words)) - {"all", "here", "in", "on", "to", "and"})
 
 
 def pasted_settings(text: str) -> tuple[Command, str] | None:

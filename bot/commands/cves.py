@@ -7,6 +7,7 @@ from typing import Any
 from bot.answers.calendars import SupportPeriod, cover_of
 from bot.answers.cve_report import coverage, cve_report
 from bot.answers.exposure import Exposure, exposure, vulnerabilities
+from bot.answers.note_lists import mentions
 from bot.commands.arguments import split_words
 from bot.commands.request import Refusal, Request
 from bot.commands.saved_clusters import in_view
@@ -58,9 +59,25 @@ def answer(request: Request, names: Sequence[str] = (), target: Target = ANYWHER
     if target.provider:
         title = PROVIDERS[target.provider].title
         raise Refusal(f"Say which version of {title} you run.", suggestion=f"versions {target.provider}")
-    newest = vulnerabilities(catalogue)[:_NEWEST]
-    data = {"cves": [_described(cve) for cve in newest]}
-    return request.reply("cves_newest", data, cves=newest, coverage=coverage(catalogue, request.now.date()))
+    return newest(request)
+
+
+def newest(request: Request, year: int | None = None, words: str = "") -> Reply:
+    """`year` is that of the CVE's id, and `words` are looked for in its title and its components."""
+    catalogue = request.catalogue
+    cves = [
+        cve
+        for cve in vulnerabilities(catalogue)
+        if cve.id.startswith(f"CVE-{year or ''}") and mentions(" ".join((cve.title, *cve.parts)), words)
+    ][: None if year else _NEWEST]
+    return request.reply(
+        "cves_newest",
+        {"cves": [_described(cve) for cve in cves]},
+        cves=cves,
+        year=year,
+        words=words,
+        coverage=coverage(catalogue, request.now.date()),
+    )
 
 
 def _of_version(request: Request, version: Version, target: Target) -> Reply:

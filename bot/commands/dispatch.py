@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING
 from bot.commands.arguments import split_words, tidy
 from bot.commands.command_words import (
     find_command,
+    has_small_words,
     is_a_sentence,
     misspelt_command,
     pasted_settings,
+    points_back,
     was_refused_as_a_sentence,
 )
 from bot.commands.conversation import Conversation
@@ -88,7 +90,7 @@ class Dispatcher:
         if not command.fits(request):
             return self._words(text, caller, begins_like_a_command=True)
         as_a_question = partial(self._question, text, caller, only_if_sure=True)
-        is_sentence = not command.writes and is_a_sentence(command, text)
+        is_sentence = points_back(request.words) or (not command.writes and is_a_sentence(command, text))
         # A cluster can have any name, such as "other".
         if is_sentence and not find_cluster(request, request.words[0]) and (reply := as_a_question()):
             return reply
@@ -112,6 +114,10 @@ class Dispatcher:
                 raise Refusal("Do you want the digests here to stop?", suggestion="unsubscribe all here")
             raise Refusal("Do you want your digests to stop?", suggestion="unsubscribe all")
         if not begins_like_a_command and (meant := misspelt_command(request)):
+            if has_small_words(request.words[1:]) and (
+                reply := self._question(text, caller, only_if_sure=True)
+            ):
+                return reply
             suggestion = " ".join((meant.name, *request.words[1:]))
             raise Refusal(f"I don't know the command `{request.words[0]}`.", suggestion=suggestion)
         return self._question(text, caller) or self._run(_FEATURE, request)
@@ -123,7 +129,7 @@ class Dispatcher:
         request = self.request(text, caller)
         conversation = Conversation(request, self.converses)
         reading = questions.read(request, conversation)
-        if not reading.questions or (only_if_sure and not reading.sure):
+        if not (reading.questions or reading.is_adrift) or (only_if_sure and not reading.sure):
             return None
         return questions.answer(request, reading, conversation)
 

@@ -17,9 +17,14 @@ _KINDS = ("api", "flag", "config", "metric")
 _SUBJECTS = {"api": inventory.APIS, "config": inventory.KUBELET_FIELDS, "metric": inventory.METRICS}
 
 
-def answer(request: Request, found: Sequence[Lifetime], version: Version | None = None) -> Reply:
-    """Without a version, the newest release."""
-    return _reply(request, "lifetime", found, _checked_version(request, version))
+def answer(
+    request: Request, found: Sequence[Lifetime], version: Version | None = None, *, yes_or_no: bool = True
+) -> Reply:
+    """Without a version, the newest release. `yes_or_no` opens each line with whether it is there."""
+    version, lifetimes = _checked_version(request, version), lifetimes_of(request.catalogue)
+    there = (one for one in found if one.kind == "api" and _answer(one, version, request))
+    switches = {one.name: lifetimes.switch(one) for one in there}
+    return _reply(request, "lifetime", found, version, yes_or_no=yes_or_no, switches=switches)
 
 
 def removed(request: Request, version: Version | None, kind: str = "") -> Reply:

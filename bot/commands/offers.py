@@ -5,18 +5,23 @@ from dataclasses import replace
 from bot.commands.choices import choose
 from bot.commands.request import Refusal, Request
 from bot.commands.schedule import read_schedule
-from bot.commands.understanding.question import Question, QuestionKind
+from bot.commands.understanding.question import Ask, Question, QuestionKind
 from bot.commands.understanding.times import UNOFFERED
 from bot.model.exchange import Reply
-from bot.model.provider import label, own_number
-from bot.model.subscription import ALL, Subscription
+from bot.model.provider import PROVIDERS, label, own_number
+from bot.model.subscription import ALL, Destination, Subscription
 
 _CLUSTER_NAME = "prod"
+_BRINGS_MORE = ("security", "release")  # people ask for these to hear of something other than features
 
 
 def command_for(request: Request, question: Question) -> str:
     here = ["here"] * _is_for_the_place(request, question)
-    if question.kind is QuestionKind.SAVE and question.version:
+    schedule = ["weekly" if word == UNOFFERED else word for word in question.schedule]
+    if question.spared and question.kind is not QuestionKind.SAVE:
+        name = "subscribe" if question.kind is QuestionKind.FOLLOW else "unsubscribe"
+        words = [name, ALL, "except", *question.spared, *schedule]
+    elif question.kind is QuestionKind.SAVE and question.version:
         version = own_number(question.provider, question.version)
         words = ["cluster add", question.cluster or _CLUSTER_NAME, question.provider, str(version)]
     elif question.subject and (found := request.library.index.find(question.subject)).winner:
@@ -28,9 +33,8 @@ def command_for(request: Request, question: Question) -> str:
         only_watches = current.watches and not current.sigs and not question.sigs
         words = ["unwatch" if only_watches else "unsubscribe", *(question.sigs or [ALL])]
     else:
-        schedule = ["weekly" if word == UNOFFERED else word for word in question.schedule]
         # A schedule alone changes that of the SIGs which are followed already.
-        keeps_its_sigs = schedule and _current(request, question).sigs
+        keeps_its_sigs = schedule and (question.ask is Ask.RESCHEDULE or _current(request, question).sigs)
         words = ["subscribe", *(question.sigs or ([] if keeps_its_sigs else [ALL])), *schedule]
     return " ".join(filter(None, [*words, *here]))
 
@@ -48,6 +52,14 @@ def offer(request: Request, question: Question, command: str) -> Reply:
             f"I know no feature or SIG called `{question.subject}` to watch or subscribe to.",
             suggestion="sigs",
         )
+    sigs = (() if question.spared else question.sigs) or (
+        current.sigs if name == "subscribe" and ALL not in command.split() else [ALL]
+    )
+    if not sigs and not _is_hidden(request, question):
+        raise Refusal(
+            "There is no subscription to change yet. Name the SIGs to follow, or `all`.",
+            suggestion=command.replace("subscribe", f"subscribe {ALL}"),
+        )
     edit, _ = read_schedule([word for word in question.schedule if word not in (UNOFFERED, "essentials")])
     reply = request.reply(
         "offer",
@@ -55,7 +67,11 @@ def offer(request: Request, question: Question, command: str) -> Reply:
         name=name,
         command=command,
         here=here,
-        sigs=question.sigs or (current.sigs if name == "subscribe" and ALL not in command.split() else [ALL]),
+        sigs=sigs,
+        brings=next((sig for sig in _BRINGS_MORE if sig in sigs), "features"),
+        spared=question.spared,
+        provider=PROVIDERS.get(question.provider),
+        pause=question.ask is Ask.PAUSE,
         edit=edit,
         unoffered=UNOFFERED in question.schedule,
         feature=found.winner if found else None,
@@ -74,9 +90,17 @@ def _is_for_the_place(request: Request, question: Question) -> bool:
     return bool(place and question.here)
 
 
-def _current(request: Request, question: Question) -> Subscription:
+def _is_hidden(request: Request, question: Question) -> bool:
     """Where others see the reply, it must not depend on what the caller follows."""
+    return request.caller.overheard and _destination(request, question).direct
+
+
+def _destination(request: Request, question: Question) -> Destination:
     caller = request.caller
-    destination = caller.place if caller.place and _is_for_the_place(request, question) else caller.user
-    is_hidden = destination.direct and caller.overheard
-    return (None if is_hidden else request.store.subscriptions.get(destination)) or Subscription(destination)
+    return caller.place if caller.place and _is_for_the_place(request, question) else caller.user
+
+
+def _current(request: Request, question: Question) -> Subscription:
+    destination = _destination(request, question)
+    stored = None if _is_hidden(request, question) else request.store.subscriptions.get(destination)
+    return stored or Subscription(destination)

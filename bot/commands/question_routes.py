@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from bot.answers.exposure import vulnerabilities
 from bot.answers.lifetimes import Lifetime, lifetimes_of
 from bot.answers.listing import FeatureFilter
+from bot.answers.listing import standing as standing_features
+from bot.answers.note_lists import bundled
 from bot.commands import (
-    calendar,
     clusters,
     cves,
     digest,
     feature,
     lifetime,
     listing,
-    notes,
     offers,
-    openings,
     posts,
     registry,
     release,
@@ -27,16 +27,24 @@ from bot.commands import (
     status,
     subscribe,
     upgrade,
-    versions,
 )
+from bot.commands.openings.cves import cves_answer
+from bot.commands.openings.dates import calendar_answer, versions_answer
+from bot.commands.openings.features import feature_answer, retirement_of
+from bot.commands.openings.lead import led
+from bot.commands.openings.notes import notes_answer
+from bot.commands.openings.sigs import sig_answer
+from bot.commands.openings.upgrades import upgrade_answer
 from bot.commands.release_words import latest_version
-from bot.commands.request import Refusal, Request
+from bot.commands.request import Request
 from bot.commands.saved_clusters import find_cluster
 from bot.commands.target import Target
-from bot.commands.understanding.question import Question, QuestionKind
+from bot.commands.understanding.question import Ask, Question, QuestionKind
 from bot.model.exchange import Reply
 from bot.search import Found
 from bot.text.words import split_words
+
+ADRIFT = "adrift"  # the small talk for a follow-up with nothing to follow
 
 _NAME_LIKE = 0.5
 _FATE = re.compile(r"\b(?:retir|deprecat|remov|archiv|migrat)\w+")
@@ -46,6 +54,7 @@ _FATE = re.compile(r"\b(?:retir|deprecat|remov|archiv|migrat)\w+")
 class Route:
     command: str  # only ever shown, or offered as a button; empty for small talk
     run: Callable[[], Reply]
+    unheeded: str = ""  # a filter that the question names and the command lacks
 
 
 def route(request: Request, question: Question) -> Route:
@@ -59,21 +68,12 @@ def route(request: Request, question: Question) -> Route:
             return Route(command, partial(feature.answer, request, question.subject, target))
         case QuestionKind.UPGRADE:
             return _upgrade(request, question, target)
-        case QuestionKind.VERSIONS if target.saved and not version:
-            return Route(f"versions {target.name}", partial(versions.of_cluster, request, target.saved))
         case QuestionKind.VERSIONS:
-            command = _command(
-                "versions", target.provider, *dict.fromkeys(each.release for each in question.versions)
-            )
-            return Route(
-                command, lambda: target.guard(versions.answer(request, question.versions, target.provider))
-            )
+            minors = dict.fromkeys(each.release for each in question.versions)
+            command = _command("versions", (not version and target.name) or target.provider, *minors)
+            return Route(command, partial(versions_answer, request, question, target))
         case QuestionKind.CVES:
-            target = target if target.version else Target()
-            command = _command(
-                "cves", *question.cves, *([target.name] if target.name else [target.provider, target.version])
-            )
-            return Route(command, partial(cves.answer, request, question.cves, target))
+            return _cves(request, question, target if target.version else Target())
         case QuestionKind.FEATURES | QuestionKind.SLIPPED:
             return _features(request, question)
         case QuestionKind.REPORT:
@@ -81,19 +81,17 @@ def route(request: Request, question: Question) -> Route:
             return Route(command, partial(report.answer, request, "".join(question.sigs[:1]), question.year))
         case QuestionKind.CALENDAR:
             command = _command("calendar", version and version.release)
-            return Route(command, partial(calendar.answer, request, version, question.subject))
+            return Route(command, partial(calendar_answer, request, question))
         case QuestionKind.NOTES:
             command = _command("notes", version or "next", *question.sigs, question.subject)
-            return Route(
-                command, partial(notes.answer, request, version, question.sigs, question.subject.split())
-            )
+            return Route(command, partial(notes_answer, request, question))
         case QuestionKind.POSTS:
             return _posts(request, question)
         case QuestionKind.DIGEST:
             command = _command("digest", *question.sigs, question.since and f"since {question.since}")
             return Route(command, partial(digest.answer, request, question.sigs, question.since))
         case QuestionKind.SIG if question.sigs:
-            return Route(f"sig {question.sigs[0]}", partial(sigs.answer, request, question.sigs[0]))
+            return Route(f"sig {question.sigs[0]}", partial(sig_answer, request, question))
         case QuestionKind.SIG:
             return Route("sigs", partial(sigs.show_all, bare))
         case QuestionKind.FOLLOW | QuestionKind.STOP | QuestionKind.SAVE:
@@ -106,14 +104,22 @@ def route(request: Request, question: Question) -> Route:
         case QuestionKind.FRESHNESS:
             return Route("status", partial(status.show, bare))
         case QuestionKind.SKEW:
-            command = _command("help skew", question.subject, *question.versions)
-            return Route(command, partial(standing.skew, request, question.subject, question.versions))
+            return Route(
+                _command("help skew", question.subject, *question.versions), partial(_skew, request, question)
+            )
         case QuestionKind.STAGES:
             return Route("help stages", partial(standing.stages, request))
         case QuestionKind.HELP:
             return Route("help", partial(registry.show_help, bare))
-        case QuestionKind.GREETING | QuestionKind.THANKS | QuestionKind.HOWTO | QuestionKind.OFFTOPIC:
-            return Route("", partial(_small_talk, request, question.kind))
+        case (
+            QuestionKind.GREETING
+            | QuestionKind.THANKS
+            | QuestionKind.COMPLAINT
+            | QuestionKind.HOWTO
+            | QuestionKind.OFFTOPIC
+        ):
+            said = question.ask if question.ask in (Ask.BYE, Ask.OKAY) else question.kind
+            return Route("", partial(small_talk, request, said))
 
 
 def _command(*words: object) -> str:
@@ -131,14 +137,21 @@ def _of_a_subject(request: Request, question: Question, target: Target) -> Route
     """A subject may be a feature, or an API, flag or metric, or only something that the blog wrote about."""
     index, subject = request.library.index, question.subject
     if not subject:
-        return Route("feature", partial(_refuse, Refusal("Say which feature you mean.", usage=True)))
+        return Route("", partial(small_talk, request, ADRIFT))
+    if question.ask is Ask.BUNDLED and target.version and bundled(request.catalogue, target.version, subject):
+        return route(request, replace(question, kind=QuestionKind.NOTES))
     match = index.match(subject)
-    found = openings.retirement_of(question, index.decide(match))
+    found = retirement_of(question, index.decide(match))
     is_named = bool(match.features) and match.likeness >= _NAME_LIKE
     is_a_thing = subject.startswith("--") or "/v" in subject or question.kind is QuestionKind.PRESENT
     if (is_a_thing or not found.winner) and (things := _things(request, subject)):
         command = _command("check", target.version or latest_version(request), subject)
-        return Route(command, lambda: target.guard(lifetime.answer(request, things, target.version)))
+        return Route(
+            command,
+            lambda: target.guard(
+                lifetime.answer(request, things, target.version, yes_or_no=question.yes_or_no)
+            ),
+        )
     if (
         not found.winner
         and not is_named
@@ -149,7 +162,7 @@ def _of_a_subject(request: Request, question: Question, target: Target) -> Route
         found = Found(None, index.described(request.text))
     words = found.winner.id if found.winner and match.features[:1] != (found.winner,) else subject
     command = _command("feature", words, target.words)
-    return Route(command, partial(openings.feature_answer, request, question, target, found))
+    return Route(command, partial(feature_answer, request, question, target, found))
 
 
 def _things(request: Request, name: str) -> list[Lifetime]:
@@ -170,7 +183,8 @@ def _is_in_a_title(subject: str, titles: Iterable[str]) -> bool:
 
 def _posts(request: Request, question: Question) -> Route:
     """The most that some post has: the subject with its version and its fate, or alone, or cut short."""
-    subject = question.subject
+    numbered = request.catalogue.feature_by_id.get(question.subject)
+    subject = numbered.title if numbered else question.subject
     fate = _FATE.search(request.text.lower().replace(subject.lower(), ""))
     tried = (_command(*question.versions, subject, fate and fate[0]), subject, _command(*subject.split()[:2]))
     words = next((words for words in tried if request.library.index.posts(words)), subject or tried[0])
@@ -188,23 +202,46 @@ def _upgrade(request: Request, question: Question, target: Target) -> Route:
     end = question.version or latest_version(request)
     start = question.versions[0] if len(question.versions) > 1 else end.plus(-1)
     command = _command("upgrade", target.provider, start, end, *question.sigs)
-    return Route(command, partial(openings.upgrade_answer, request, question, start, end))
+    return Route(command, partial(upgrade_answer, request, question, start, end))
+
+
+def _cves(request: Request, question: Question, target: Target) -> Route:
+    command = _command(
+        "cves", *question.cves, *([target.name] if target.name else [target.provider, target.version])
+    )
+    wanted = "" if question.cves else _command(question.subject, question.year)
+    if wanted and not target.version and vulnerabilities(request.catalogue):
+        return Route(command, partial(cves.newest, request, question.year, question.subject))
+    return Route(command, partial(cves_answer, request, question, target), wanted)
 
 
 def _features(request: Request, question: Question) -> Route:
     version, slipped = question.version and question.version.release, question.kind is QuestionKind.SLIPPED
-    if slipped or question.stage or (not version and (question.year or question.sigs)):
-        wanted = FeatureFilter(
-            question.sigs, question.stage, version, None if version else question.year, slipped
+    wanted = FeatureFilter(
+        question.sigs, question.stage, version, None if version else question.year, slipped
+    )
+    words, narrowed = question.subject, replace(wanted, words=question.subject)
+    # Words that no feature has are more likely a way of speaking than a topic.
+    if words and standing_features(request.catalogue, FeatureFilter(words=words)):
+        return Route(
+            wanted.command, lambda: led(request, listing.answer(request, narrowed), "narrowed", words=words)
         )
-        return Route(wanted.command, partial(listing.answer, request, wanted))
+    unheeded = _command(words, question.provider)
+    if slipped or question.stage or (not version and (question.year or question.sigs)):
+        return Route(wanted.command, partial(listing.answer, request, wanted), unheeded)
     command = _command("release", question.version, *question.sigs)
-    return Route(command, partial(release.answer, request, question.version, question.sigs))
+    return Route(command, partial(release.answer, request, question.version, question.sigs), unheeded)
 
 
-def _small_talk(request: Request, kind: QuestionKind) -> Reply:
+def _skew(request: Request, question: Question) -> Reply:
+    reply = standing.skew(request, question.subject, question.versions, yes_or_no=question.yes_or_no)
+    is_of_order = question.ask is Ask.ORDER and question.subject and not question.versions
+    return led(request, reply, "order") if is_of_order else reply
+
+
+def small_talk(request: Request, kind: str) -> Reply:
     """Scripts that search by bare words can count on the fields of `feature`."""
-    is_answered = kind in (QuestionKind.GREETING, QuestionKind.THANKS)
+    is_answered = kind in (QuestionKind.GREETING, QuestionKind.THANKS, Ask.BYE, Ask.OKAY)
     data = (
         {"commands": [each.name for each in registry.COMMANDS]}
         if is_answered
@@ -212,7 +249,3 @@ def _small_talk(request: Request, kind: QuestionKind) -> Reply:
     )
     latest = request.catalogue.latest.version if request.catalogue.latest else "the next release"
     return replace(request.reply("small_talk", data, ok=is_answered, kind=kind, latest=latest), personal=True)
-
-
-def _refuse(refusal: Refusal) -> Reply:
-    raise refusal

@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.commands import feature
+from bot.answers.calendars import newest_patch
+from bot.commands import feature, standing
 from bot.commands.arguments import read_sigs
-from bot.commands.conversation import Conversation, LastTurn, choices_in
-from bot.commands.question_routes import Route, route
+from bot.commands.conversation import Conversation, LastTurn, after
+from bot.commands.openings.lead import led
+from bot.commands.question_routes import ADRIFT, Route, route, small_talk
 from bot.commands.refusals import refused
 from bot.commands.registry import BY_NAME, EMPTY_DATA
 from bot.commands.request import Refusal, Request
 from bot.commands.saved_clusters import nameable
-from bot.commands.understanding.question import Question, QuestionKind
+from bot.commands.understanding.question import Ask, Question, QuestionKind
 from bot.commands.understanding.reader import Interpretation, QuestionReader
 from bot.model.exchange import Reply
+from bot.model.feature import Feature
+from bot.model.version import Version
 from bot.search import Found
 
 _NEAREST = 3
@@ -21,6 +25,7 @@ _NEAREST = 3
 _KIND_OF_COMMAND: dict[str, QuestionKind] = {
     **{kind.value: kind for kind in QuestionKind if kind.value in BY_NAME and kind is not QuestionKind.HELP},
     **dict.fromkeys(("release", "list"), QuestionKind.FEATURES),
+    "watch": QuestionKind.FEATURE,
     "check": QuestionKind.PRESENT,
 }
 
@@ -32,20 +37,27 @@ def read(request: Request, conversation: Conversation) -> Interpretation:
 
 
 def answer(request: Request, reading: Interpretation, conversation: Conversation) -> Reply:
+    if reading.is_adrift:
+        reply = small_talk(request, ADRIFT)
+        conversation.keep(replace(conversation.last(), offer=""))
+        return replace(reply, data={**reply.data, "understood": None})
     question = reading.questions[0]
     first, *rest = [route(request, each) for each in reading.questions]
     # To search for the whole text is no reading worth showing.
     readings = (each.command for each in rest if request.text.strip("?!. ") not in each.command)
     others = [command for command in dict.fromkeys(readings) if command not in ("", first.command)]
-    if not reading.sure and others:
+    may_describe = reading.may_describe or (
+        not first.command and any(each.kind is QuestionKind.DESCRIBED for each in reading.questions)
+    )
+    nearest = request.library.index.described(request.text)[:_NEAREST] if may_describe else ()
+    if not reading.sure and others and not nearest:
         reply = _readings(request, list(filter(None, [first.command, *others])))
-        conversation.keep(LastTurn(choices=choices_in(reply)))
+        conversation.keep(replace(conversation.last(), choices=after(reply).choices, offer=""))
     else:
-        reply = _with_small_print(request, _run(request, question, first), first.command, others)
-        if not first.command and any(each.kind is QuestionKind.DESCRIBED for each in reading.questions):
-            reply = _with_nearest_features(request, reply)
+        reply = _with_nearest_features(request, _run(request, question, first), nearest)
+        reply = _with_small_print(request, reply, first.command, others)
         # After small talk the conversation goes on, but "yes" no longer takes up an offer.
-        turn = LastTurn(question, choices=choices_in(reply), offer=reply.data.get("offer", ""))
+        turn = replace(after(reply), question=question)
         conversation.keep(
             turn if first.command else replace(conversation.last(), offer="", choices=turn.choices)
         )
@@ -54,12 +66,25 @@ def answer(request: Request, reading: Interpretation, conversation: Conversation
 
 
 def _earlier(turn: LastTurn, reader: QuestionReader) -> Question | None:
-    if turn.question or turn.command not in _KIND_OF_COMMAND:
-        return turn.question
-    question = reader.read_as(_KIND_OF_COMMAND[turn.command], f"{turn.command} {turn.text}")
-    # A gate's name may have chosen that gate's own history.
-    if turn.feature and question.subject not in reader.catalogue.gate_by_name:
-        return replace(question, subject=turn.feature)
+    """The last question, with what its answer named: a card's feature and SIG, or the newest patch."""
+    question, catalogue = turn.question, reader.catalogue
+    if not question and turn.command in _KIND_OF_COMMAND:
+        question = reader.read_as(_KIND_OF_COMMAND[turn.command], f"{turn.command} {turn.text}")
+    if not question:
+        return None
+    if card := catalogue.feature_by_id.get(turn.feature):
+        # A gate's name may have chosen that gate's own history.
+        is_named = turn.question and question.kind is QuestionKind.FEATURE
+        subject = question.subject if is_named or question.subject in catalogue.gate_by_name else card.id
+        return replace(
+            question, kind=QuestionKind.FEATURE, subject=subject, sigs=(card.sig,) if card.sig else ()
+        )
+    if question.ask is Ask.PATCH and question.version:
+        return replace(
+            question, versions=(newest_patch(catalogue, "", question.version) or question.version,)
+        )
+    if not question.versions and (release := Version.parse(turn.release)):
+        return replace(question, versions=(release,))
     return question
 
 
@@ -68,6 +93,15 @@ def _run(request: Request, question: Question, found: Route) -> Reply:
     try:
         read_sigs(question.sigs, request.catalogue)
         reply = found.run()
+        if found.unheeded:
+            reply = led(request, reply, "not_narrowed", words=found.unheeded)
+        if question.spared and "except" not in found.command:
+            reply = led(
+                request,
+                reply,
+                "not_spared",
+                sigs=[request.catalogue.sig_name(sig) for sig in question.spared],
+            )
     except Refusal as refusal:
         return refused(request.templates, refusal, command)
     return replace(reply, personal=reply.personal or command.personal)
@@ -84,19 +118,25 @@ def _with_small_print(request: Request, reply: Reply, command: str, others: Sequ
     )
 
 
-def _with_nearest_features(request: Request, reply: Reply) -> Reply:
+def _with_nearest_features(request: Request, reply: Reply, nearest: tuple[Feature, ...]) -> Reply:
     """A symptom may be a plea for help, or the very thing that a feature cures. It never gets a card."""
-    if not (nearest := request.library.index.described(request.text)[:_NEAREST]):
+    if not nearest or reply.data.get("feature") or reply.data.get("candidates"):
         return reply
     listed = feature.answer(request, request.text, found=Found(None, nearest))
+    opening = request.reply("lead", name="nearest", values={}).message.blocks
     return replace(
-        listed,
-        message=replace(listed.message, blocks=reply.message.blocks + listed.message.blocks),
+        reply,
+        ok=True,
+        message=replace(reply.message, blocks=reply.message.blocks + opening + listed.message.blocks[1:]),
         data={**reply.data, **listed.data},
     )
 
 
 def _readings(request: Request, commands: Sequence[str]) -> Reply:
-    purposes = [(command, BY_NAME[command.partition(" ")[0]].purpose) for command in commands]
+    purposes = [(command, _purpose(*command.split())) for command in commands]
     data = {**EMPTY_DATA["feature"], "understood": None, "readings": list(commands)}
     return request.reply("unsure", data, ok=False, commands=purposes)
+
+
+def _purpose(name: str, topic: str = "", *_: str) -> str:
+    return standing.TOPICS[topic] if name == "help" and topic else BY_NAME[name].purpose

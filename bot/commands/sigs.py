@@ -1,6 +1,8 @@
 """`sigs` and `sig`: who there is to follow."""
 
+import textwrap
 from dataclasses import asdict
+from itertools import accumulate
 
 from bot.answers.meetings import local_start, main_first
 from bot.answers.moves import moves_in, tally
@@ -12,7 +14,7 @@ from bot.model.exchange import Reply
 from bot.model.feature import State
 from bot.model.post import PostKind
 from bot.model.subscription import ALL
-from bot.summary import shortened
+from bot.text.sentences import sentences
 
 _POSTS = 3
 _MISSION = 400  # characters
@@ -63,9 +65,15 @@ def answer(request: Request, sig: str) -> Reply:
         "sig",
         data,
         sig=group,
-        mission=shortened(group.mission, _MISSION),
+        mission=_whole_sentences(group.mission),
         releases=releases,
         meetings=meetings,
         zone=zone,
         posts=posts[:_POSTS],
     )
+
+
+def _whole_sentences(mission: str) -> str:
+    """Missions are lists of duties, and one that is cut at a comma would pass for all of them."""
+    fitting = [text for text in accumulate(sentences(mission), "{} {}".format) if len(text) <= _MISSION]
+    return fitting[-1] if fitting else textwrap.shorten(mission, _MISSION, placeholder="…")

@@ -7,6 +7,11 @@ from bot.commands.request import Request
 from bot.model.exchange import Reply
 from bot.model.version import Stage, Version
 
+TOPICS = {
+    "stages": "what alpha, beta and stable mean",
+    "skew": "how far a component may be from the API server",
+}
+
 
 def show_topic(request: Request) -> Reply | None:
     """For `help stages` and `help skew [kubelet] [1.31] [1.34]`. None for any other topic."""
@@ -21,7 +26,9 @@ def stages(request: Request) -> Reply:
     return request.reply("stages", {"stages": list(Stage)})
 
 
-def skew(request: Request, component: str = "", versions: Sequence[Version] = ()) -> Reply:
+def skew(
+    request: Request, component: str = "", versions: Sequence[Version] = (), *, yes_or_no: bool = True
+) -> Reply:
     """`versions` has the component's and the API server's, or only the server's."""
     server = versions[-1].release if component and versions else None
     own = versions[0].release if server and len(versions) > 1 else None
@@ -40,5 +47,6 @@ def skew(request: Request, component: str = "", versions: Sequence[Version] = ()
         server=server,
         span=span,
         supported=supported,
+        answer=supported if yes_or_no else None,
         url=POLICY_URL,
     )

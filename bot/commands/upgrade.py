@@ -58,9 +58,13 @@ def answer(
     *,
     full: bool = False,
     provider: str = "",
+    topics: Sequence[str] = (),
 ) -> Reply:
-    """With a provider, such as "eks", it is for a customer who does not run the control plane."""
-    return _reply(request, Cluster("", provider, running), wanted, sigs, full=full)
+    """With a provider, such as "eks", it is for a customer who does not run the control plane.
+
+    `topics` keeps only those sections of the full brief, if it has any of them.
+    """
+    return _reply(request, Cluster("", provider, running), wanted, sigs, full=full, topics=topics)
 
 
 def answer_for_cluster(
@@ -83,7 +87,15 @@ def answer_for_cluster(
     return saved.guard(_reply(request, cluster, wanted, sigs, full=full))
 
 
-def _reply(request: Request, cluster: Cluster, wanted: Version, sigs: Sequence[str], *, full: bool) -> Reply:
+def _reply(
+    request: Request,
+    cluster: Cluster,
+    wanted: Version,
+    sigs: Sequence[str],
+    *,
+    full: bool,
+    topics: Sequence[str] = (),
+) -> Reply:
     """The cluster has no name unless it is a saved one."""
     catalogue, provider, today = request.catalogue, cluster.provider, request.now.date()
     start, end = _ends([cluster.version, wanted], catalogue)
@@ -92,8 +104,9 @@ def _reply(request: Request, cluster: Cluster, wanted: Version, sigs: Sequence[s
     on_offer = offered(catalogue, provider, today) if provider else []
     minors = [minor for minor in dict.fromkeys((start.release, end.release)) if minor in on_offer]
     reached = brief.hops[-1].end if brief.hops else None
+    chosen = [one for one in full_layout(brief, catalogue) if one.key in topics] if topics else []
     return request.reply(
-        "upgrade_full" if full else "upgrade",
+        "upgrade_topic" if chosen else "upgrade_full" if full else "upgrade",
         {**brief_data(brief, sigs, ends), "provider": provider, "cluster": cluster.name},
         brief=brief,
         sigs=sigs,
@@ -105,7 +118,7 @@ def _reply(request: Request, cluster: Cluster, wanted: Version, sigs: Sequence[s
         cluster=cluster,
         provider=PROVIDERS.get(provider),
         advice=advice(brief, named=bool(cluster.name), offered=on_offer),
-        sections=full_layout(brief, catalogue) if full else summary_layout(brief),
+        sections=chosen or (full_layout(brief, catalogue) if full else summary_layout(brief)),
         buttons=_buttons(brief, replace(cluster, version=start), sigs),
         reached=reached,
     )

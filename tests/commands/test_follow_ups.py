@@ -1,6 +1,8 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+import pytest
+
 from bot.model.subscription import Destination
 from tests.commands.conftest import KEPS, PAGES
 from tests.world import Bot, Person, catalogue, kep
@@ -89,3 +91,38 @@ def test_only_a_yes_straight_after_an_offer_takes_it_up(bot):
     assert bot.store.subscriptions.get(Person().user) is None
     understood(bot, "send me storage news daily", "yes please")
     assert bot.store.subscriptions.get(Person().user).sigs == {"storage"}
+
+
+@pytest.mark.parametrize(
+    ("texts", "command"),
+    [
+        ((WIDGETS, "sorry i meant 1.35"), "feature resizable widgets in 1.35"),
+        ((WIDGETS, "how do i turn it on"), "feature resizable widgets in 1.33"),
+        ((WIDGETS, "pizza", "link to the kep?"), "feature resizable widgets in 1.33"),
+        ((WIDGETS, "is it safe to upgrade to 1.35?"), "upgrade 1.34 1.35"),
+        (("spinning disks", "when do they meet"), "sig storage"),
+        (("spinning disks", "watch it"), "watch 2"),
+        (
+            ("what did sig node ship in 1.35?", "only the GA ones", "same for storage"),
+            "list storage stable in 1.35",
+        ),
+        (("upgrade 1.32 1.33", "and the one after that?"), "upgrade 1.33 1.34"),
+        (("upgrade 1.32 1.33", "any CVEs there?"), "cves 1.33"),
+        (("upgrade 1.32 1.33", "more"), "upgrade 1.32 1.33 full"),
+        (("what's in 1.34.2?", "and the previous one", "just kubelet"), "notes 1.34.1 kubelet"),
+        (("when is 1.36 out?", "what's in it"), "release 1.36"),
+        (("tell me about CVE-2025-1234", "is 1.33.2 affected"), "cves CVE-2025-1234 1.33.2"),
+        (("can a 1.33 kubelet join a 1.35 control plane", "what about kubectl"), "help skew kubectl 1.35"),
+        (("send me node news at 8am every friday", "make that daily"), "subscribe node daily 8am"),
+    ],
+)
+def test_what_a_message_leaves_out_comes_from_the_last_turn(bot, texts, command):
+    assert understood(bot, *texts)[-1] == command
+    assert bot.store.subscriptions.get(Person().user) is None
+
+
+@pytest.mark.parametrize(
+    "text", ["and in 1.34?", "same for storage", "who owns it", "what about the next one"]
+)
+def test_a_follow_up_with_nothing_to_follow_says_so(bot, text):
+    assert bot.say(text).startswith("I can't tell what that refers to.")

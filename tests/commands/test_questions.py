@@ -83,6 +83,10 @@ def test_the_answer_comes_first(bot):
         # "Yes" would answer another question than these, or pass a plan off as a fact.
         "do I need a flag for resizable widgets on 1.33?": "In v1.33: beta",
         "are resizable widgets deprecated?": "Stable since",
+        "aren't resizable widgets stable yet?": "Stable since",
+        "will resizable widgets be a problem on 1.33?": "In v1.33: beta",
+        "which gate turns on spinning disks?": "Its gate is DiskSpin.",
+        "who owns spinning disks?": "SIG Storage owns it.",
     }
     said = {text: bot.ask(text).message.blocks[1].text[: len(lead)] for text, lead in leads.items()}
     assert said == leads
@@ -93,6 +97,9 @@ def test_skew_is_judged_for_the_versions_named(bot):
     assert bot.say("can a 1.32 kubelet talk to a 1.35 apiserver?").startswith("Yes")
     assert bot.say("can a 1.31 kubelet talk to a 1.35 apiserver?").startswith("No")
     assert bot.say("can I use kubectl 1.33 with a 1.35 cluster?").startswith("No")
+    assert bot.say("kubelet 1.31 with a 1.35 apiserver, is that a problem?").startswith(
+        "kubelet v1.31 is not"
+    )
     assert "up to 3 minor versions older" in bot.say("how far behind can kubelets be?").splitlines()[0]
 
 
@@ -118,6 +125,10 @@ def test_what_it_cannot_answer_gets_one_line_and_no_card(bot):
         reply = bot.ask(text)
         assert (reply.ok, reply.data["feature"], len(reply.message.blocks)) == (False, None, 1), text
     assert bot.say("thanks!") == "Glad to help."
+    assert bot.ask("👍").ok
+    assert bot.say("goodbye") == "Bye for now."
+    assert bot.say("never mind") == "OK."
+    assert bot.say("that is not what I asked").startswith("Sorry")
     assert bot.say("hello").startswith("Hello!")
 
 
@@ -137,6 +148,9 @@ def test_a_wish_is_offered_and_changes_nothing(bot):
         "subscribe me to whatever sig node and sig storage do, daily": "subscribe node storage daily",
         "ping me when spinning disks goes beta": "watch 2",
         "stop sending me storage news": "unsubscribe storage",
+        "unsubscibe from everything": "unsubscribe all",
+        "pause my digests for two weeks": "unsubscribe all",
+        "send me everything except storage every friday": "subscribe all except storage weekly fri",
         "we run eks 1.34": "cluster add prod eks 1.34",
     }
     for text, command in offers.items():
@@ -225,7 +239,7 @@ def test_a_brief_opens_with_the_answer_on_skipping(bot):
 def test_an_unclear_question_gets_its_readings_and_a_number_picks_one(bot, monkeypatch):
     torn = [Guess(QuestionKind.VERSIONS, 0.3, Ask.ABOUT), Guess(QuestionKind.FEATURES, 0.25, Ask.ABOUT)]
     monkeypatch.setattr("bot.commands.understanding.reader._possible", lambda *_: torn)
-    assert bot.ask("so, 1.34 then").data["readings"] == ["versions 1.34", "release 1.34"]
+    assert bot.ask("hmm, something about 1.34 perhaps").data["readings"] == ["versions 1.34", "release 1.34"]
     assert bot.ask("the second one").data["release"] == "1.34"
 
 

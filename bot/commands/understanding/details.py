@@ -4,16 +4,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import pairwise
+from itertools import groupby, pairwise
 
+from bot.answers.calendars import newest_patch
 from bot.answers.stage_answer import Relation
 from bot.commands.understanding import times
+from bot.commands.understanding.asks import ask_in, takes_yes_or_no
 from bot.commands.understanding.question import Ask, Question, QuestionKind
 from bot.commands.understanding.roles import TaggedSentence
 from bot.commands.understanding.tokens import Token, TokenForm
 from bot.commands.understanding.version_roles import hop, relative_version, skewed
 from bot.model.catalogue import Catalogue
-from bot.model.provider import OPENSHIFT, provider_named, provider_of_build
+from bot.model.inventory import COMPONENTS
+from bot.model.provider import OPENSHIFT, PROVIDERS, provider_named, provider_of_build
 from bot.model.version import Stage, Version
 from bot.text.words import FILLER_WORDS, STOP_WORDS
 
@@ -40,6 +43,15 @@ _RELATIONS = {
     Relation.REACHED: r"\b(?:has|have|did|reached|went|least)\b",
 }
 _NOT_AT_A_STAGE = re.compile(r"\b(?:not|never|(?:is|are|has|have)nt) (?:\w+ )?(?:stable|ga|beta|graduated)\b")
+# Words beside a subject that make it a list's filter, as in "DRA features" and "anything about swap".
+_AFTER_A_FILTER = re.compile(r"featur|kep|enhanc|stuff|relat|chang|work|thing|updat|improv")
+_BEFORE_A_FILTER = frozenset(
+    {"about", "around", "on", "for", "regarding", "in", "to", "with", "only", "just"}
+)
+_OF_A_PLACE = FILLER_WORDS | {"im", "run", "running", "cluster", "clusters", "version", "btw"}
+_EXCEPT = re.compile(
+    r"(?:except|excluding|besides|other than|apart from|(?:everything|all|sigs) but|but not) "
+)
 _HERE = frozenset({"here", "channel", "room"})
 _EVENT_WORDS = {"kep": "enhancements", "keps": "enhancements", "prr": "production readiness", "pr": "code"}
 
@@ -69,13 +81,16 @@ def named_in(sentence: TaggedSentence, kind: QuestionKind, today: date) -> Quest
         sigs = [
             (place, sig) for place, sig in sigs if sig in spelt_out or sentence.tokens[place - 1].key == "and"
         ]
+    words = [token.word for token in sentence.tokens]
+    cut = next((place for place in range(len(words)) if _EXCEPT.match(" ".join(words[place:]))), len(words))
     return Question(
         kind,
         subject=sentence.subject_text,
         versions=tuple(dict.fromkeys(token.version for token in outside if token.version)),
-        provider=next(filter(None, map(_provider, outside)), ""),
+        provider=next(filter(None, map(_provider, _places(sentence, kind))), ""),
         cluster=next((token.text for token in outside if token.form is TokenForm.CLUSTER), ""),
-        sigs=tuple(dict.fromkeys(sig for _, sig in sigs)),
+        sigs=tuple(dict.fromkeys(sig for place, sig in sigs if place < cut)),
+        spared=tuple(dict.fromkeys(token.sig for token in sentence.tokens[cut:] if token.sig)),
         stage=_stage(outside),
         year=times.year(outside, today),
         cves=tuple(_cve(token) for token in outside if token.form is TokenForm.CVE),
@@ -92,12 +107,23 @@ def question_of(
     # A list has only the features that were removed, and would pass over the APIs and flags in silence.
     if kind is QuestionKind.FEATURES and named.stage is Stage.REMOVED and named.versions:
         kind, named = QuestionKind.UPGRADE, replace(named, kind=QuestionKind.UPGRADE)
+    # A cycle's calendar has neither a provider's dates nor those of patches.
+    is_of_patches = any(token.key == "patch" or (token.version and token.version.patch) for token in tokens)
+    if (
+        kind is QuestionKind.CALENDAR
+        and (named.provider or is_of_patches)
+        and ask_in(sentence, kind) is not Ask.CHERRY_PICK
+    ):
+        kind, named = QuestionKind.VERSIONS, replace(named, kind=QuestionKind.VERSIONS)
+    ask = ask_in(sentence, kind) or ask
+    form = QuestionKind.PRESENT if kind is QuestionKind.FEATURE and _thing(tokens) else kind
+    named = replace(named, ask=ask, yes_or_no=takes_yes_or_no(sentence, form, ask))
     words = " ".join(token.word for token in tokens)
     if kind is QuestionKind.FEATURES and _NOT_AT_A_STAGE.search(words):
         named = replace(named, stage=None)  # The whole list shows each stage apart.
     match kind:
         case QuestionKind.FEATURE:
-            return _about_a_feature(named, sentence, ask)
+            return _about_a_feature(named, sentence)
         case QuestionKind.NAME | QuestionKind.DESCRIBED:
             return replace(named, subject=_without_places(sentence))
         case QuestionKind.PRESENT:
@@ -107,6 +133,10 @@ def question_of(
         case QuestionKind.SKEW:
             component, versions = skewed(tokens)
             return replace(named, subject=component, versions=versions)
+        case QuestionKind.FEATURES | QuestionKind.SLIPPED:
+            return replace(named, subject=named.subject if _is_a_filter(sentence) else "")
+        case QuestionKind.CVES:
+            return replace(named, subject=_component(sentence))
         case QuestionKind.CALENDAR:
             return replace(named, subject=_event(tokens))
         case QuestionKind.NOTES:
@@ -118,6 +148,48 @@ def question_of(
         case QuestionKind.FOLLOW | QuestionKind.STOP:
             return _about_following(named, sentence)
     return named
+
+
+def _places(sentence: TaggedSentence, kind: QuestionKind) -> list[Token]:
+    """In a feature's name or description, "Google's servers" and "the aws code" are no place to run it."""
+    if kind not in (QuestionKind.NAME, QuestionKind.DESCRIBED, QuestionKind.FEATURE):
+        return sentence.outside
+    tokens = sentence.tokens
+
+    def is_a_place(token: Token) -> bool:
+        if token.form is not TokenForm.PROVIDER or token.word in PROVIDERS:
+            return True
+        after = [each for each in tokens if each.start > token.start and each.clause == token.clause][:1]
+        if any(each.version or each.key in ("cluster", "support", "offer") for each in after):
+            return True
+        before = [each.word for each in tokens if each.start < token.start][-1:]
+        return before in (["on"], ["in"], ["does"]) and all(each.word in STOP_WORDS for each in after)
+
+    return list(filter(is_a_place, sentence.outside))
+
+
+def _is_a_filter(sentence: TaggedSentence) -> bool:
+    tokens, places = sentence.tokens, sentence.subject
+    if not places or all(tokens[place].sig or tokens[place].word in FILLER_WORDS for place in places):
+        return False
+    before, after = tokens[: places[0]][-1:], tokens[places[-1] + 1 :][:1]
+    return any(token.word in _BEFORE_A_FILTER for token in before) or any(
+        _AFTER_A_FILTER.match(token.word) for token in after
+    )
+
+
+def _component(sentence: TaggedSentence) -> str:
+    """What the CVEs are in, as in "kubelet CVEs" and "a vulnerability in Windows volumes"."""
+    words = " ".join(token.word for token in sentence.tokens)
+    subject = re.escape(sentence.subject_text.lower())
+    is_beside = re.search(
+        rf"(?:cve|vuln|advisor)\w* \w+ (?:the )?{subject}|{subject} (?:cve|vuln|secur)", words
+    )
+    return _components(sentence.tokens) or (sentence.subject_text if is_beside else "")
+
+
+def _components(tokens: Sequence[Token]) -> str:
+    return " ".join(token.text for token in tokens if token.word in COMPONENTS)
 
 
 def _provider(token: Token) -> str | None:
@@ -138,7 +210,7 @@ def _stage(tokens: Sequence[Token]) -> Stage | None:
     return stages.pop() if len(stages) == 1 else None
 
 
-def _about_a_feature(named: Question, sentence: TaggedSentence, ask: Ask) -> Question:
+def _about_a_feature(named: Question, sentence: TaggedSentence) -> Question:
     tokens, subject = sentence.tokens, named.subject
     if not sentence.match.features:
         numbers = (
@@ -152,15 +224,21 @@ def _about_a_feature(named: Question, sentence: TaggedSentence, ask: Ask) -> Que
     near = tuple(token.version for token in tokens if token.version and token.clause == clause)
     words = " ".join(token.word for token in sentence.outside)
     relation = next((each for each, form in _RELATIONS.items() if re.search(form, words)), Relation.AT)
-    return replace(named, subject=subject, versions=(near or named.versions)[-1:], ask=ask, relation=relation)
+    return replace(named, subject=subject, versions=(near or named.versions)[-1:], relation=relation)
 
 
 def _without_places(sentence: TaggedSentence) -> str:
     text = sentence.text
-    for token in reversed(sentence.tokens):
-        if token.version:
+    for _, group in groupby(reversed(sentence.tokens), lambda token: token.clause):
+        clause = list(group)
+        versions = [token for token in clause if token.version]
+        # "We're on EKS 1.35" goes whole.
+        if versions and all(t.form is not TokenForm.WORD or t.word in _OF_A_PLACE for t in clause):
+            text = text[: clause[-1].start] + text[clause[0].end :]
+            continue
+        for token in versions:
             text = re.sub(r"\s(?:in|on|for)\s*$", "", text[: token.start]) + text[token.end :]
-    return " ".join(text.split()).strip("?!. ")
+    return " ".join(text.split()).strip("?!., ")
 
 
 def _strange_words(sentence: TaggedSentence) -> str:
@@ -201,11 +279,9 @@ def _about_an_upgrade(named: Question, sentence: TaggedSentence) -> Question:
     named = replace(named, sigs=_sigs_to_filter_by(sentence))
     if named.cluster and len({token.version for token in sentence.tokens if token.version}) < 2:
         named = replace(named, versions=named.versions[-1:])  # It starts from what the cluster runs.
-    if keys & {"skip", "straight", "direct"}:
-        return replace(named, ask=Ask.SKIP)
-    removed = keys & {"api", "flag", "metric"}
-    if len(removed) == 1 and keys & {"remov", "drop", "away"} and not keys & {"deprec", "renam", "break"}:
-        return replace(named, ask=Ask.REMOVALS, subject=removed.pop())
+    if named.ask is Ask.REMOVALS:
+        removed = keys & {"api", "flag", "metric"}
+        return replace(named, subject=removed.pop() if len(removed) == 1 else "")
     return named
 
 
@@ -239,19 +315,24 @@ def _event(tokens: Sequence[Token]) -> str:
 
 
 def _about_notes(named: Question, tokens: Sequence[Token], catalogue: Catalogue) -> Question:
-    version = named.version
-    if version and version.patch is None and any(token.key == "patch" for token in tokens):
-        patches = (notes.version for notes in catalogue.changelogs if notes.version.release == version)
-        version = max(patches, default=version)
-    subject = " ".join(word for word in named.subject.split() if word.lower() not in FILLER_WORDS)
-    if subject and version and version.patch is None and any(token.key == "version" for token in tokens):
-        subject += " version"
+    version, words = named.version, {token.word for token in tokens}
+    subject = " ".join(
+        word for word in named.subject.split() if word.lower() not in (*FILLER_WORDS, "version")
+    )
+    subject = subject or _components(tokens)
+    if version and words & {"patch", "patches"}:
+        if subject and not words & {"latest", "last", "newest"}:
+            version = (
+                version if "any" not in words else version.release
+            )  # Its notes name the patches that match.
+        elif version.patch is None:
+            version = newest_patch(catalogue, "", version) or version
     return replace(named, subject=subject, versions=(version,) if version else ())
 
 
 def _about_following(named: Question, sentence: TaggedSentence) -> Question:
     keys, sigs = {token.key for token in sentence.outside}, named.sigs
-    if not sigs and not sentence.match.features:
+    if not sigs and not named.spared and not sentence.match.features:
         if keys & {"cve", "cves", "vulner", "advisori", "secur"}:
             sigs = ("security",)
         elif keys & {"releas", "patch", TokenForm.UNRELEASED}:
@@ -269,6 +350,6 @@ def _about_following(named: Question, sentence: TaggedSentence) -> Question:
     ):
         schedule = ()  # CVEs come at once on any schedule
     here = True if keys & _HERE else False if keys & {"me", "my"} else None
-    subject = named.subject if sentence.match.sure or not (sigs or schedule) else ""
+    subject = named.subject if not named.spared and (sentence.match.sure or not (sigs or schedule)) else ""
     essentials = ("essentials",) if named.kind is QuestionKind.FOLLOW and "essenti" in keys else ()
     return replace(named, subject=subject, sigs=sigs, schedule=(*schedule, *essentials), here=here)

@@ -1,20 +1,36 @@
-"""Questions that lean on the one before: "and in 1.34?", "on eks?", "is it stable yet?"."""
+"""A message that leans on the last turn: it changes what it names, and takes over what it leaves out."""
 
 import re
 from dataclasses import replace
 
-from bot.commands.understanding.details import STAGE_KEYS
-from bot.commands.understanding.question import Question, QuestionKind
+from bot.commands.understanding import times
+from bot.commands.understanding.asks import AUXILIARY
+from bot.commands.understanding.details import STAGE_KEYS, THINGS
+from bot.commands.understanding.question import Ask, Question, QuestionKind
 from bot.commands.understanding.roles import TaggedSentence
-from bot.commands.understanding.tokens import TokenForm
+from bot.commands.understanding.tokens import Token, TokenForm
+from bot.commands.understanding.version_roles import skewed
 from bot.model.version import Version
-from bot.text.words import STOP_WORDS
+from bot.text.words import FILLER_WORDS
 
-_GOES_ON = re.compile(r"(?:(?:ok|okay|thanks|so) )*(?:and|or|but|also|same|what about|how about)\b")
-_PREPOSITIONS = ("on", "in", "for", "with", "to", "from", "at")
-_SMALL_WORDS = STOP_WORDS | {"ok", "okay", "thanks", "please", "sig", "version", "cluster", "thing", "ones"}
-_PRONOUNS = frozenset({"it", "its", "that", "this", "they", "them"})
-_WITH_A_SUBJECT = (QuestionKind.FEATURE, QuestionKind.PRESENT, QuestionKind.POSTS, QuestionKind.NOTES)
+SHORT = 12  # tokens
+_TERSE = 4
+
+_GOES_ON = re.compile(
+    r"(?:(?:ok|okay|thanks|so|no|oh|oops|sorry|hmm|cool|wait|actually|great) )*"
+    r"(?:and|or|but|also|same|now|only|just|actually|sorry|oops|(?:what|how) about|what if"
+    r"|(?:i )?meant?|make (?:it|that))\b"
+)
+_ASKS_ANEW = re.compile(rf"\b(?:{AUXILIARY}|any|wh(?:at|en|ich|ere|o|y)|how)\b(?! about| if)")
+# All that a fragment has besides what it names.
+_GLUE = FILLER_WORDS | set(
+    """
+    ok okay oh oops sorry hmm cool wait actually mean meant typo im sig version release cluster ones stuff
+    related show try question year last next previous latest newest plane
+    """.split()  # noqa: SIM905
+)
+_OF_A_SCHEDULE = re.compile(r"\w*(?:day|days|ly)|week|morning|evening|night|time|utc")
+WITH_A_SUBJECT = (QuestionKind.FEATURE, QuestionKind.PRESENT, QuestionKind.POSTS)
 _WITH_A_PROVIDER = (
     QuestionKind.FEATURE,
     QuestionKind.DESCRIBED,
@@ -23,6 +39,9 @@ _WITH_A_PROVIDER = (
     QuestionKind.VERSIONS,
     QuestionKind.CVES,
 )
+_OF_A_RELEASE = (QuestionKind.FEATURES, QuestionKind.SLIPPED, QuestionKind.NOTES, QuestionKind.CALENDAR)
+_WITH_A_VERSION = (*_WITH_A_PROVIDER, *_OF_A_RELEASE, QuestionKind.SKEW)
+_WITH_A_YEAR = (QuestionKind.FEATURES, QuestionKind.SLIPPED, QuestionKind.REPORT, QuestionKind.CVES)
 _WITH_SIGS = (
     QuestionKind.FEATURES,
     QuestionKind.SLIPPED,
@@ -31,68 +50,114 @@ _WITH_SIGS = (
     QuestionKind.DIGEST,
     QuestionKind.SIG,
     QuestionKind.UPGRADE,
+    QuestionKind.FOLLOW,
+    QuestionKind.STOP,
 )
-_WITH_A_VERSION = (
-    *_WITH_A_PROVIDER,
-    QuestionKind.FEATURES,
-    QuestionKind.SLIPPED,
-    QuestionKind.NOTES,
-    QuestionKind.CALENDAR,
-    QuestionKind.SKEW,
-)
+
+
+def _words(sentence: TaggedSentence) -> str:
+    return " ".join(token.word for token in sentence.tokens)
+
+
+def goes_on(sentence: TaggedSentence) -> bool:
+    return bool(_GOES_ON.match(_words(sentence)))
 
 
 def is_fragment(sentence: TaggedSentence) -> bool:
-    """Whether it only names things, in the way of someone who goes on."""
-    tokens = sentence.tokens
-    words = [token for token in sentence.outside if token.form is TokenForm.WORD]
-    if not tokens or any(t.word not in _SMALL_WORDS and not t.sig and t.key not in STAGE_KEYS for t in words):
+    """Whether it only names things, and asks nothing of its own."""
+    opening = _GOES_ON.match(words := _words(sentence))
+    if not 0 < len(sentence.tokens) <= SHORT or _ASKS_ANEW.search(words, opening.end() if opening else 0):
         return False
-    if _GOES_ON.match(" ".join(token.word for token in tokens)):
-        return True
-    is_alone = len(tokens) <= 2 and not words and sentence.text.endswith("?")
-    is_cve = any(token.form is TokenForm.CVE for token in tokens)
-    return not sentence.subject and not is_cve and (tokens[0].word in _PREPOSITIONS or is_alone)
+    # A name with no "and" or "what about" before it is a new search.
+    tokens = sentence.outside if opening else sentence.tokens
+    return all(_is_a_slot(token) for token in tokens) and (bool(opening) or not sentence.match.sure)
+
+
+def with_the_rest_as_subject(sentence: TaggedSentence) -> TaggedSentence:
+    """After "and" or "just", what is no version, SIG or the like can only be the subject."""
+    rest = (
+        place
+        for place, token in enumerate(sentence.tokens)
+        if not _is_a_slot(token) or skewed([token])[0] or (token.sig and token.word not in token.sig)
+    )
+    return replace(sentence, subject=tuple(rest))
+
+
+def _is_a_slot(token: Token) -> bool:
+    if token.form is not TokenForm.WORD:
+        return token.form not in (TokenForm.KEP, TokenForm.NUMBER)
+    is_named = token.sig or token.key in STAGE_KEYS or skewed([token])[0]
+    return bool(is_named or token.word in _GLUE or _OF_A_SCHEDULE.fullmatch(token.word))
 
 
 def continued(earlier: Question, named: Question, sentence: TaggedSentence) -> Question | None:
     """The earlier question with what the fragment names. None if that changes nothing that it could ask."""
-    question, kind = earlier, earlier.kind
     if named.cves:
         return replace(
-            earlier if kind is QuestionKind.CVES else named, kind=QuestionKind.CVES, cves=named.cves
+            earlier if earlier.kind is QuestionKind.CVES else named, kind=QuestionKind.CVES, cves=named.cves
         )
-    sigs = named.sigs or tuple(dict.fromkeys(token.sig for token in sentence.tokens if token.sig))
-    if sigs and kind in _WITH_SIGS and (not sentence.subject or len(sentence.subject) == 1):
-        question = replace(question, sigs=sigs)
-    elif named.subject:
-        if kind not in _WITH_A_SUBJECT:
-            question = replace(question, kind=QuestionKind.FEATURE, versions=question.versions[-1:])
-        question = replace(question, subject=named.subject)
+    question = _with_what(earlier, named, sentence)
+    kind = question.kind
     if named.cluster and kind in _WITH_A_PROVIDER:
         question = replace(question, cluster=named.cluster, provider="", versions=())
-    elif named.provider and kind in (*_WITH_A_PROVIDER, QuestionKind.CALENDAR):
+    elif named.provider and kind is QuestionKind.CALENDAR:
+        question = replace(question, kind=QuestionKind.VERSIONS, provider=named.provider, ask=Ask.ABOUT)
+    elif named.provider and kind in _WITH_A_PROVIDER:
         question = replace(question, provider=named.provider, cluster="")
-        question = (
-            replace(question, kind=QuestionKind.VERSIONS) if kind is QuestionKind.CALENDAR else question
-        )
     if named.versions and kind in _WITH_A_VERSION:
         question = replace(question, versions=_versions(question, named.versions, sentence), year=None)
-    if named.year and kind in (QuestionKind.FEATURES, QuestionKind.SLIPPED, QuestionKind.REPORT):
+    if named.year and kind in _WITH_A_YEAR:
         question = replace(question, year=named.year, versions=())
     if named.stage and kind in (QuestionKind.FEATURE, QuestionKind.FEATURES):
         question = replace(question, stage=named.stage)
+    if kind is QuestionKind.FOLLOW and (schedule := times.schedule(sentence.tokens)):
+        question = replace(question, schedule=times.rescheduled(earlier.schedule, schedule))
     return None if question is earlier else question
 
 
+def _with_what(earlier: Question, named: Question, sentence: TaggedSentence) -> Question:
+    """With another component, SIG or subject. Which of them a word is depends on what was asked."""
+    kind, tokens = earlier.kind, sentence.tokens
+    if kind is QuestionKind.SKEW and (component := skewed(tokens)[0]):
+        # The version of the other component says nothing of this one.
+        same = earlier.subject == component or named.versions
+        return replace(earlier, subject=component, versions=earlier.versions[0 if same else -1 :])
+    sigs = named.sigs or tuple(dict.fromkeys(token.sig for token in tokens if token.sig))
+    is_only_sigs = all(tokens[place].sig for place in sentence.subject)
+    # Notes are found by a tool's own name, which is narrower than its SIG's.
+    if sigs and is_only_sigs and kind in _WITH_SIGS and not (kind is QuestionKind.NOTES and named.subject):
+        adds = kind is QuestionKind.FOLLOW and {"and", "also", "too"} & {token.word for token in tokens}
+        return replace(
+            earlier, sigs=tuple(dict.fromkeys((*earlier.sigs, *sigs))) if adds else sigs, subject=""
+        )
+    if thing := next((token.text for token in tokens if token.form in THINGS), ""):
+        return replace(earlier, kind=QuestionKind.PRESENT, subject=thing, versions=earlier.versions[-1:])
+    if not named.subject or all(tokens[place].word in _GLUE for place in sentence.subject):
+        return earlier
+    is_a_watch = kind in (QuestionKind.FOLLOW, QuestionKind.STOP) and sentence.match.sure
+    is_a_filter = kind in (QuestionKind.FEATURES, QuestionKind.CVES) and not sentence.match.sure
+    if kind in (*WITH_A_SUBJECT, QuestionKind.NOTES) or is_a_watch or is_a_filter:
+        return replace(earlier, subject=named.subject, sigs=())
+    if not sentence.match.features:
+        return earlier
+    return replace(
+        earlier,
+        kind=QuestionKind.FEATURE,
+        ask=Ask.ABOUT,
+        subject=named.subject,
+        versions=earlier.versions[-1:],
+    )
+
+
 def _versions(earlier: Question, named: tuple[Version, ...], sentence: TaggedSentence) -> tuple[Version, ...]:
-    if (
-        len(named) > 1
-        or len(earlier.versions) < 2
-        or earlier.kind not in (QuestionKind.UPGRADE, QuestionKind.SKEW)
-    ):
+    if len(named) > 1:
+        # "Not 1.33, 1.35" and "1.35, not 1.33" both mean the one that is new.
+        new = tuple(version for version in named if version not in earlier.versions)
+        is_a_pair = earlier.kind in (QuestionKind.UPGRADE, QuestionKind.SKEW, QuestionKind.VERSIONS)
+        return named if is_a_pair and "not" not in _words(sentence).split() else new or named
+    if not earlier.versions or earlier.kind not in (QuestionKind.UPGRADE, QuestionKind.SKEW):
         return named
-    (start, end), version = earlier.versions[:2], named[0]
+    start, end, version = earlier.versions[0], earlier.versions[-1], named[0]
     if earlier.kind is QuestionKind.SKEW:
         return version, end
     if any(token.word == "from" for token in sentence.tokens):
@@ -100,41 +165,57 @@ def _versions(earlier: Question, named: tuple[Version, ...], sentence: TaggedSen
     return start if start.release < version.release else version.plus(-1), version
 
 
-def has_pronoun(sentence: TaggedSentence) -> bool:
-    return not sentence.match.features and any(token.word in _PRONOUNS for token in sentence.tokens)
+def asked_otherwise(earlier: Question, fresh: Question) -> Question | None:
+    """`fresh` is a word or two read as the earlier kind, such as "slack?" or "and docs freeze"."""
+    if fresh.kind is QuestionKind.CALENDAR and fresh.subject != "release":
+        return replace(earlier, subject=fresh.subject)
+    if fresh.kind is QuestionKind.DIGEST and fresh.since:
+        return replace(earlier, since=fresh.since)
+    if fresh.ask is Ask.ABOUT or fresh.kind is not earlier.kind:
+        return None
+    subject = fresh.subject if fresh.kind is QuestionKind.UPGRADE else earlier.subject
+    return replace(earlier, ask=fresh.ask, subject=subject, yes_or_no=False)
 
 
-def with_pronoun(question: Question, earlier: Question, sentence: TaggedSentence) -> Question:
-    """Take "it" for the feature, the CVE or the version that the earlier question was about."""
-    kind = question.kind
-    is_watch = kind is QuestionKind.FOLLOW and not (question.schedule or question.sigs)
-    is_unwatch = kind is QuestionKind.STOP and any(
-        token.key in ("watch", "track") for token in sentence.tokens
-    )
-    if question.subject and kind is not QuestionKind.VERSIONS:
+def completed(question: Question, earlier: Question, sentence: TaggedSentence, *, refers: bool) -> Question:
+    """With what a short question leaves out. `refers` if it called something "it" or the like."""
+    kind, words = question.kind, _words(sentence)
+    leans = refers or goes_on(sentence) or "ones" in words.split()
+    has_place = bool(question.versions or question.provider or question.cluster)
+    is_general = bool(re.search(r"\b(?:latest|newest|new|recent|current|versions)", words))
+    if kind in (QuestionKind.FEATURE, QuestionKind.PRESENT):
+        if not question.subject and earlier.kind in WITH_A_SUBJECT:
+            stage = question.stage or (earlier.stage if question.ask is Ask.WHEN else None)
+            question, leans = replace(question, subject=earlier.subject, stage=stage), True
+        if question.subject == earlier.subject and earlier.kind is QuestionKind.PRESENT:
+            question = replace(question, kind=QuestionKind.PRESENT)
+        # "Is it stable yet?" and "when does it go GA?" are not about the version that was named before.
+        leans &= question.ask is not Ask.WHEN and not re.search(r"\b(?:yet|now|today)\b", words)
+    elif kind is QuestionKind.CVES and earlier.cves and not re.search(r"cve|vulnerabilit|other|else", words):
+        question = replace(question, cves=earlier.cves)
+    elif kind in (QuestionKind.SIG, QuestionKind.REPORT) and not question.sigs and "sigs" not in words:
+        question = replace(question, sigs=earlier.sigs)
+    elif kind is QuestionKind.FOLLOW and earlier.kind is kind and question.schedule and not question.sigs:
+        question = replace(question, sigs=earlier.sigs, ask=earlier.ask, here=earlier.here)
+    elif kind is QuestionKind.POSTS and not (question.subject or question.sigs or has_place or is_general):
+        question = replace(question, subject=earlier.subject if earlier.kind in WITH_A_SUBJECT else "")
+    elif kind in _WITH_A_VERSION and (question.ask is Ask.PATCH or not is_general):
+        # "Any CVEs?" and "what breaks?" are about the version at hand, but a calendar only after a release.
+        is_terse = len(sentence.tokens) <= _TERSE or question.ask is Ask.PATCH
+        leans |= is_terse or (kind is earlier.kind is QuestionKind.CALENDAR and "next" not in words)
+        leans &= kind is not QuestionKind.CALENDAR or refers or earlier.kind in _OF_A_RELEASE
+    if not leans or kind not in _WITH_A_VERSION or question.cluster or question.year:
         return question
-    if earlier.kind in (QuestionKind.FEATURE, QuestionKind.PRESENT) and earlier.subject:
-        if kind in (QuestionKind.POSTS, QuestionKind.PRESENT) or is_watch or is_unwatch:
-            return replace(question, subject=earlier.subject)
-        # "Is it supported in 1.33?" is about the feature, and not about the version's support.
-        if kind is QuestionKind.FEATURE or (
-            kind in (QuestionKind.VERSIONS, QuestionKind.CALENDAR) and question.versions
-        ):
-            place = question if question.versions or question.provider or question.cluster else earlier
-            where = {"versions": place.versions, "provider": place.provider, "cluster": place.cluster}
-            return replace(question, kind=earlier.kind, subject=earlier.subject, **where)  # type: ignore[arg-type]
+    if kind in _WITH_A_PROVIDER and not question.provider and (refers or not has_place):
+        question = replace(question, provider=earlier.provider, cluster="" if has_place else earlier.cluster)
+    if kind is earlier.kind is QuestionKind.FEATURES and not question.sigs:
+        question = replace(question, sigs=earlier.sigs)
+    if question.versions:
+        return question
     if (
-        earlier.cves
-        and kind in (QuestionKind.CVES, QuestionKind.FEATURE, QuestionKind.NOTES)
-        and not question.cves
+        kind is QuestionKind.UPGRADE
+        and earlier.version
+        and earlier.kind in (QuestionKind.VERSIONS, QuestionKind.CVES)
     ):
-        return replace(question, kind=QuestionKind.CVES, cves=earlier.cves)
-    if (
-        kind in _WITH_A_VERSION
-        and kind not in (QuestionKind.UPGRADE, QuestionKind.SKEW)
-        and not question.versions
-    ):
-        return replace(
-            question, versions=earlier.versions[-1:], provider=question.provider or earlier.provider
-        )
-    return question
+        return replace(question, versions=(earlier.version, earlier.version.plus(1)))  # It is what they run.
+    return replace(question, versions=earlier.versions if kind is earlier.kind else earlier.versions[-1:])

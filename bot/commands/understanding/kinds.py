@@ -31,14 +31,16 @@ class Guess(NamedTuple):
 
 
 def guesses(sentence: TaggedSentence, classifier: Classifier) -> list[Guess]:
-    """Every kind, likeliest first. A label is a kind, and for a feature also what is asked about it."""
+    """Every kind, likeliest first. A label is a kind, and for some kinds also what is asked."""
     chances = classifier.chances(kind_clues(sentence))
     by_kind: dict[QuestionKind, float] = defaultdict(float)
-    for label, chance in chances.items():
-        by_kind[QuestionKind(label.split()[0])] += chance
-    ask = max(Ask, key=lambda ask: chances.get(f"{QuestionKind.FEATURE} {ask}", 0))
+    asks: dict[QuestionKind, Ask] = {}
+    for label in sorted(chances, key=chances.__getitem__):
+        kind, _, ask = label.partition(" ")
+        by_kind[QuestionKind(kind)] += chances[label]
+        asks[QuestionKind(kind)] = Ask(ask or Ask.ABOUT)
     return sorted(
-        (Guess(kind, chance, ask) for kind, chance in by_kind.items()), key=lambda each: -each.chance
+        (Guess(kind, chance, asks[kind]) for kind, chance in by_kind.items()), key=lambda each: -each.chance
     )
 
 

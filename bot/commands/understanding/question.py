@@ -36,20 +36,48 @@ class QuestionKind(StrEnum):
     STAGES = "stages"
     HELP = "help"
     GREETING = "greeting"
-    THANKS = "thanks"
+    THANKS = "thanks"  # also a goodbye or an "OK"
+    COMPLAINT = "complaint"
     HOWTO = "howto"  # also debugging
     OFFTOPIC = "offtopic"
 
 
 class Ask(StrEnum):
-    """What is asked about a feature or an upgrade."""
+    """What exactly is asked. The classifier tells those of the first group apart, and `asks.py` the rest."""
 
     USE = "use"
     STAGE = "stage"  # whether it is at a stage
     WHEN = "when"
     ABOUT = "about"
+    BYE = "bye"  # small talk that is no thanks
+    OKAY = "okay"
+
+    OWNER = "owner"  # a feature's SIG and authors, or a SIG's chairs
+    GATE = "gate"
+    LINK = "link"
     SKIP = "skip"  # whether an upgrade can skip a version
+    ROLLBACK = "rollback"
     REMOVALS = "removals"  # which APIs, flags or metrics it takes away
+    DEFAULTS = "defaults"
+    DEPRECATIONS = "deprecations"
+    SUPPORTED = "supported"
+    ENDED = "ended"
+    OUT = "out"  # whether a version is on offer, or an event has passed
+    BEHIND = "behind"  # on patches
+    CURRENT = "current"
+    PATCH = "patch"  # the newest
+    NEXT_PATCH = "next_patch"
+    NEWEST = "newest"
+    LIFESPAN = "lifespan"
+    UNDER_WAY = "under_way"  # a freeze
+    CHERRY_PICK = "cherry_pick"
+    BUNDLED = "bundled"  # which version of another program a release has
+    MEETINGS = "meetings"
+    CHANNEL = "channel"
+    CONTACT = "contact"  # what only a SIG's own page has
+    ORDER = "order"  # in which components are upgraded
+    RESCHEDULE = "reschedule"
+    PAUSE = "pause"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,11 +90,13 @@ class Question:
     provider: str = ""
     cluster: str = ""  # a saved one's name
     sigs: tuple[str, ...] = ()
+    spared: tuple[str, ...] = ()  # the SIGs after "except"
     stage: Stage | None = None
     year: int | None = None
     since: date | None = None
     cves: tuple[str, ...] = ()
     ask: Ask = Ask.ABOUT
+    yes_or_no: bool = False  # whether those words can open the answer
     relation: Relation = Relation.AT  # to the stage
     schedule: tuple[str, ...] = ()  # as `subscribe` takes it
     here: bool | None = None  # whether it speaks of the channel or of the person, if of either

@@ -51,6 +51,12 @@ class TaggedSentence:
         return _text_of(self.tokens, self.subject)
 
     @property
+    def telling(self) -> list[Token]:
+        return [
+            token for token in self.tokens if token.form is TokenForm.WORD and token.word not in FILLER_WORDS
+        ]
+
+    @property
     def outside(self) -> list[Token]:
         """The tokens that are not the subject."""
         return [token for place, token in enumerate(self.tokens) if place not in self.subject]

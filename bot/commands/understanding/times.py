@@ -5,7 +5,7 @@ from calendar import day_name, month_name
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, timedelta
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from bot.commands.understanding.tokens import Token, TokenForm
 from bot.commands.zones import known_zone
@@ -79,3 +79,10 @@ def schedule(tokens: Sequence[Token]) -> tuple[str, ...]:
     ]
     zones = [zone for token in tokens if times and len(token.text) > 1 and (zone := known_zone(token.text))]
     return (*(["weekly", days[-1]] if days else [cadence] if cadence else []), *times[:1], *zones[:1])
+
+
+def rescheduled(old: Sequence[str], new: Sequence[str]) -> tuple[str, ...]:
+    """A new day keeps the old time, and a new time the old day."""
+    days = [tuple(takewhile(lambda word: not word[0].isdigit(), each)) for each in (old, new)]
+    time = new[len(days[1]) :] or old[len(days[0]) :]
+    return (*(days[1] or days[0]), *(() if days[1] == ("instant",) else time))

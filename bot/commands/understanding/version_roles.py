@@ -10,13 +10,16 @@ from bot.text.words import STOP_WORDS
 API_SERVER = "kube-apiserver"
 
 _RELATIVE = re.compile(
-    r"\b(next|upcoming|latest|newest|last|current|previous) (?:\w+ )?(?:release|version|minor|cycle)"
+    r"\b(next|upcoming|latest|newest|last|current|previous) (?:(?:\w+ )?(?:release|version|minor|cycle)|one$)"
+    r"|\b(?:the|and|on|in) (latest|newest)$"
 )
 _STEPS = {"next": 1, "upcoming": 1, "previous": -1}
 _LEAVING = frozenset(
     {"from", "since", "after", "off", "run", "running", "currently", "using", "use", "have", "leave"}
 )
-_OWNERS = frozenset({"we", "were", "i", "im", "our", "my", "still", "cluster", "clusters", "stuck", "prod"})
+_OWNERS = frozenset(
+    {"we", "were", "i", "im", "our", "my", "still", "cluster", "clusters", "stuck", "sit", "sitting", "prod"}
+)
 _COMPONENTS = {
     "kubectl": "kubectl|client",
     "kube-proxy": "(?:kube-)?proxy",
@@ -31,7 +34,7 @@ _COMPONENTS = {
 def relative_version(tokens: Sequence[Token], latest: Version) -> Version | None:
     """That of words such as "the next release"."""
     found = _RELATIVE.search(" ".join(token.word for token in tokens))
-    return latest.plus(_STEPS.get(found[1], 0)) if found else None
+    return latest.plus(_STEPS.get(found[1] or "", 0)) if found else None
 
 
 def hop(tokens: Sequence[Token], latest: Version) -> tuple[Version, ...]:
@@ -48,10 +51,17 @@ def hop(tokens: Sequence[Token], latest: Version) -> tuple[Version, ...]:
     words = [token.word for token in before if token.form is TokenForm.WORD]
     while words and words[-1] in ("version", "the", "kubernetes", "k8s"):
         words.pop()
+    wants_latest = relative == latest or not {"latest", "newest"}.isdisjoint(token.word for token in tokens)
+    if (
+        wants_latest
+        and version.release < latest
+        and words[-1:] != ["to"]
+        and "patch" not in (t.key for t in tokens)
+    ):
+        return version, latest
     if not _is_left(words) or version.release > latest:
         return version.plus(-1 if version.minor else 0), version
-    to_latest = words[-1] == "since" or relative == latest or "latest" in (token.word for token in tokens)
-    return version, latest if to_latest and version.release < latest else version.plus(1)
+    return version, latest if words[-1] == "since" and version.release < latest else version.plus(1)
 
 
 def _is_left(before: Sequence[str]) -> bool:

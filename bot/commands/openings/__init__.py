@@ -1,0 +1,1 @@
+"""Replies that open with the answer to what a plain question asked."""

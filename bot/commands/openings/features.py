@@ -1,0 +1,66 @@
+"""A feature's card, made to open with the answer to what was asked."""
+
+from bot.answers.card import Card, card_for
+from bot.answers.stage_answer import Relation, arrival, has_stage
+from bot.commands import feature
+from bot.commands.openings.lead import led, opened
+from bot.commands.request import Request
+from bot.commands.target import Target
+from bot.commands.understanding.question import Ask, Question
+from bot.model.exchange import Reply
+from bot.model.version import Stage
+from bot.search import Found
+
+_RETIRED = (Stage.DEPRECATED, Stage.REMOVED)
+
+
+def feature_answer(request: Request, question: Question, target: Target, found: Found) -> Reply:
+    asks_if_usable = question.ask is Ask.USE and question.yes_or_no
+    reply = feature.answer(request, question.subject, target, found=found, yes_or_no=asks_if_usable)
+    if not found.winner or not request.catalogue.latest:
+        return reply
+    card = card_for(found.winner, question.subject, target.version, request.catalogue)
+    latest = request.catalogue.latest.version
+    version = card.asked.version if card.asked else latest
+    if card.heir:
+        return reply
+    if question.ask in (Ask.OWNER, Ask.GATE, Ask.LINK):
+        return _with_a_detail(request, reply, question.ask, card)
+    if question.ask is Ask.WHEN and (arrived := arrival(card.feature, question.stage)):
+        return opened(reply, request.reply("stage_answer", arrival=arrived).message)
+    # With only a provider, the card speaks of that provider's newest version and not of upstream's.
+    is_plain = version.release <= latest and (target.version or not target.provider)
+    if question.ask is Ask.STAGE and question.stage and question.yes_or_no and is_plain:
+        yes = has_stage(card.feature, question.relation, question.stage, version)
+        # "Did it go stable in 1.35?" is no yes if it did so earlier, and the card says when.
+        arrived_in = next(
+            (s.version.release for s in card.feature.timeline if s.stage is question.stage), None
+        )
+        came_earlier = (
+            target.version and question.relation is Relation.REACHED and arrived_in != version.release
+        )
+        if yes is not None and not (yes and came_earlier):
+            return led(request, reply, "bare", joined=True, yes=yes)
+    return reply
+
+
+def _with_a_detail(request: Request, reply: Reply, ask: Ask, card: Card) -> Reply:
+    about = card.feature
+    if ask is Ask.LINK:
+        return led(request, reply, "link", feature=about)
+    if ask is Ask.GATE:
+        names = [gate.name for gate in card.gates] or list(about.gates)
+        return led(request, reply, "gate", names=names) if names else led(request, reply, "no_gate")
+    if not about.sig:
+        return reply
+    return led(request, reply, "owner", sig=request.catalogue.sig_name(about.sig), authors=card.authors)
+
+
+def retirement_of(question: Question, found: Found) -> Found:
+    """Whoever asks if a thing is deprecated means the KEP that retires it, not the one that brought it."""
+    features = (found.winner, *found.candidates) if found.winner else ()
+    words = set(question.subject.lower().split())
+    retiring = [each for each in features if each.retires and words & set(each.retires.lower().split())]
+    if question.stage not in _RETIRED or not retiring:
+        return found
+    return Found(retiring[0], tuple(each for each in features if each is not retiring[0]))

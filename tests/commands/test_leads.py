@@ -1,0 +1,59 @@
+"""What a reply opens with, on the real data."""
+
+import pytest
+
+from bot.message.plain import plain
+from evaluation.questions import ask_each, core_for
+from tests.shared import needs_shared, real_catalogue
+
+pytestmark = needs_shared
+
+# The start of a line among the reply's first three.
+LEADS = {
+    "is --pod-infra-container-image still accepted in 1.35?": "No: `--pod-infra-container-image`",
+    "was --pod-infra-container-image removed?": "`--pod-infra-container-image` (kubelet) was removed",
+    "when was autoscaling/v2beta2 dropped?": "`autoscaling/v2beta2` HorizontalPodAutoscaler was removed",
+    "is 1.33 still supported?": "No: Kubernetes 1.33 is out of support.",
+    "is 1.33 end of life?": "Yes: Kubernetes 1.33 is out of support.",
+    "will 1.34 still be supported next march?": "• v1.34 is supported until 27 Oct 2026",
+    "is eks 1.33 eol?": "EKS 1.33 has only extended support.",
+    "is 1.36 available on AKS?": "Yes: AKS 1.36 is out.",
+    "is 1.35.2 outdated?": "Yes: v1.35.2 is 4 patches behind v1.35.6.",
+    "is 1.35.2 up to date?": "No: v1.35.2 is 4 patches behind v1.35.6.",
+    "how long do releases stay supported?": "Upstream supports each minor version for about 14 months.",
+    "are we in code freeze?": "Yes. Code freeze",
+    "is 1.37 out?": "No. Release day",
+    "who chairs sig cli?": "Its chairs are Arda Guclu and Marly Salazar.",
+    "which gates are newly on by default in 1.34?": "Defaults changed (25)",
+    "can we downgrade from 1.35 to 1.34?": "I can't tell you whether or how you can roll back.",
+    "which go version is 1.36 built with?": "From the notes of v1.36.2:",
+    "changelog for the latest patch of 1.33": "v1.33.13 is out, but my copy of the changelog",
+    "DRA features in 1.36": "Only those that mention “DRA”.",
+    "what's new in 1.36 except storage?": "I can't leave SIG Storage out of this.",
+    "any kubelet CVEs in 1.32.1?": "I can't narrow this to “kubelet”",
+    "posts about etcd": "Posts about “etcd”",
+    "posts 1.36 release": "• Kubernetes v1.36: ハル (Haru)",
+}
+SAID = {
+    "feature 961 in 1.35": "Before v1.35.4 it was on by default.",
+    "is resource.k8s.io/v1beta1 served in 1.35?": "This API is off by default.",
+    "were there any kubelet CVEs in 2025?": "CVEs of 2025 about “kubelet”",
+}
+
+
+@pytest.fixture(scope="module")
+def said():
+    with core_for(real_catalogue()) as core:
+        questions = [*LEADS, *SAID]
+        replies = ask_each(core, questions)
+    return {question: plain(reply.message) for question, reply in zip(questions, replies, strict=True)}
+
+
+def test_a_reply_opens_with_what_was_asked(said):
+    first = {question: list(filter(None, said[question].splitlines()))[:3] for question in LEADS}
+    missed = [q for q, lead in LEADS.items() if not any(line.startswith(lead) for line in first[q])]
+    assert {question: first[question] for question in missed} == {}
+
+
+def test_a_reply_has_the_caveat_or_the_filter(said):
+    assert [question for question, words in SAID.items() if words not in said[question]] == []
