@@ -30,7 +30,7 @@ _LENGTHS = 4  # "none of these" has a score for one, two, three and more words
 _PENALTY = 0.05  # on the square of each weight
 # Too few queries show these: a live KEP goes before a withdrawn one, and to have a word never hurts.
 _BOUNDS = {"withdrawn": (None, -5), "present": (0.5, None)}
-_FIRST_FIELDS = FieldWeights(name=1, text=2, gist=0.2, summary=0.5, named=0.2, fame=0.1, withdrawn=0.2)
+_FIRST_FIELDS = FieldWeights(name=0.5, text=1, purpose=3, summary=0.5, meaning=4, fame=0.25)
 _WORTH_A_STEP = 0.005  # of mean reciprocal rank; less is chance
 
 Parsed = tuple[Case, Query]

@@ -17,3 +17,4 @@ class Readme:
     gist: tuple[str, ...] = ()  # the words of its summary, in alphabetical order
     removal_in: Version | None = None  # the last release in which it says that something will be removed
     summary_score: float = 0.0  # how well `Kep.summary`, which comes from it, says what the feature does
+    purpose: str = ""  # the stems that it uses early and often, weightiest first; one string saves memory

@@ -32,7 +32,7 @@ class Uses(NamedTuple):
 
     names: set[int]
     texts: list[tuple[int, float, int]]  # with the text's weight, and the word's rank in it
-    gists: set[int]
+    purposes: list[tuple[int, int]]  # with the word's rank
     summaries: set[int]
 
 
@@ -66,6 +66,7 @@ class Corpus:
         """Work out now what most queries will need, as a process that answers many of them should."""
         self._terms.index()
         self._gists.index()
+        self._purposes.index()
         self._summaries.index()
         for place in range(len(self.names)):
             self.shares(place)
@@ -86,7 +87,7 @@ class Corpus:
         return Uses(
             self._owners(self.names_with(stem)),
             [(*self._sources[line], rank) for line, rank in self._terms.ranks(forms)],
-            {line for line, _ in self._gists.ranks(forms)},
+            list(self._purposes.ranks([stem])),
             {line for line, _ in self._summaries.ranks(forms)},
         )
 
@@ -114,6 +115,10 @@ class Corpus:
         endings = sorted({words[start:] for words in names for start in range(len(words) - 1)})
         endings.sort(key="".join)
         return list(map("".join, endings)), endings
+
+    @cached_property
+    def _purposes(self) -> WordLists:
+        return WordLists(entry.feature.readme.purpose.split() for entry in self.entries)
 
     @cached_property
     def _summaries(self) -> WordLists:

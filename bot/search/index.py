@@ -25,7 +25,7 @@ from bot.text.words import split_words, stems
 _DESCRIPTION_WORDS = 4  # from so many telling words on, a query that is like no name is a description
 _LIKE_A_NAME = 0.5
 _STRAY = 0.1
-_CLEAR_LEAD = 1.15  # times the score of the next feature, for a description
+_CLEAR_LEAD = 1.1  # times the score of the next feature, for a description
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +47,9 @@ class Match(NamedTuple):
 
     @property
     def is_description(self) -> bool:
-        words = len(self.query.telling) if self.query else 0
-        return words >= _DESCRIPTION_WORDS and self.likeness < _LIKE_A_NAME
+        if not self.query or self.query.is_one_identifier:
+            return False
+        return len(self.query.telling) >= _DESCRIPTION_WORDS and self.likeness < _LIKE_A_NAME
 
     def is_far_fetched(self, corrected: bool) -> bool:
         """Whether two words are found only astray in a README, and corrected: "preset" as "present"."""

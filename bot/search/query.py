@@ -56,6 +56,11 @@ class WordMeaning:
 class Query:
     telling: tuple[int, ...]  # the places of the words that say something
     readings: tuple[WordMeaning, ...]
+    words: tuple[str, ...] = ()  # as typed, by place
+
+    @property
+    def is_one_identifier(self) -> bool:
+        return any(each.identifier == 1 and set(self.telling) <= set(each.places) for each in self.readings)
 
     @property
     def is_corrected(self) -> bool:
@@ -87,7 +92,7 @@ class QueryParser:
             place for run in runs if "".join(words[run.start : run.stop]) in text.lower() for place in run
         }
         telling = (place for place, word in enumerate(words) if _is_telling(word) or place in parts)
-        return Query(tuple(telling), tuple(readings))
+        return Query(tuple(telling), tuple(readings), tuple(words))
 
     def _readings(self, run: Sequence[str], places: range, typed: str) -> Iterator[WordMeaning]:
         trusts: dict[tuple[str, ...], float] = {}

@@ -10,15 +10,14 @@ FILE = Path(__file__).with_name("weights.json")
 
 
 class FieldWeights(NamedTuple):
-    """For a description: how many uses a word counts as in each place, and what scales the total."""
+    """For a description: how many uses a word counts as in each place, and what adds to the total."""
 
     name: float
     text: float
-    gist: float
+    purpose: float
     summary: float
-    named: float
+    meaning: float
     fame: float
-    withdrawn: float
 
 
 class Weights(NamedTuple):

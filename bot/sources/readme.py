@@ -2,8 +2,10 @@
 
 import re
 import string
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 
 from bot.model.readme import Readme
 from bot.sources.readme_sections import ReadmePart, Sections
@@ -12,7 +14,8 @@ from bot.text.words import FILLER_WORDS, split_words, stems
 _MOST_TERMS = 150
 _MOST_NAMES = 50
 _MOST_GIST = 45
-
+_MOST_PURPOSE = 250
+_HALF_WORTH_AFTER = 250  # words
 
 _WEIGHTS = {ReadmePart.SUMMARY: 6, ReadmePart.PURPOSE: 2, ReadmePart.DESIGN: 1}
 
@@ -27,8 +30,9 @@ _GATE_TALK = re.compile(r"[Ff]eature[- ]?(?:[Gg]ate|[Ff]lag)")
 
 def index_readme(document: Sections, number: int | None) -> Readme:
     """`number` is the KEP's own, which does not count as a reference."""
-    texts = {part: "\n".join(blocks) for part, blocks in document.texts.items()}
-    tokens = {part: _tokens(texts[part]) for part in (*_WEIGHTS, ReadmePart.CODE, ReadmePart.ROLLOUT)}
+    parts = (*_WEIGHTS, ReadmePart.CODE, ReadmePart.ROLLOUT)
+    blocks = {part: list(map(_tokens, document.texts[part])) for part in parts}
+    tokens = {part: Counter(chain.from_iterable(blocks[part])) for part in parts}
     return Readme(
         terms=_terms(tokens),
         names=_names(tokens, document),
@@ -36,13 +40,14 @@ def index_readme(document: Sections, number: int | None) -> Readme:
         successors=_others(document.successors, number),
         heading=document.heading,
         removal_in=document.removal_in,
-        gist=_gist(texts[ReadmePart.SUMMARY]),
+        gist=_gist("\n".join(document.texts[ReadmePart.SUMMARY])),
+        purpose=_purpose(block for part in _WEIGHTS for block in blocks[part]),
     )
 
 
-def _tokens(text: str) -> Counter[str]:
+def _tokens(text: str) -> list[str]:
     plain = _URL.sub(" ", text).encode("ascii", "replace").decode()
-    return Counter(plain.translate(_SEPARATORS).split())
+    return plain.translate(_SEPARATORS).split()
 
 
 def _terms(tokens: dict[ReadmePart, Counter[str]]) -> tuple[str, ...]:
@@ -57,6 +62,22 @@ def _terms(tokens: dict[ReadmePart, Counter[str]]) -> tuple[str, ...]:
     for word, stem in zip(words, stems(words), strict=True):
         totals[spelling.setdefault(stem, word)] += weights[word]
     return tuple(word for word, total in totals.most_common(_MOST_TERMS) if total > 1)
+
+
+def _purpose(blocks: Iterable[list[str]]) -> str:
+    """Authors say first what a feature is for, so the later a word comes, the less it counts."""
+    weights: dict[str, float] = defaultdict(float)
+    before = 0
+    for block in blocks:
+        weight = 1 / (1 + (before + len(block) / 2) / _HALF_WORTH_AFTER)
+        before += len(block)
+        for word in chain.from_iterable(map(_words, block)):
+            weights[word] += weight
+    totals: dict[str, float] = defaultdict(float)
+    for stem, weight in zip(stems(list(weights)), weights.values(), strict=True):
+        totals[stem] += weight
+    # Equals go in alphabetical order, so that no sentence survives.
+    return " ".join(sorted(sorted(totals), key=totals.__getitem__, reverse=True)[:_MOST_PURPOSE])
 
 
 @lru_cache(maxsize=20_000)

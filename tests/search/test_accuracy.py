@@ -3,7 +3,15 @@ from dataclasses import replace
 import pytest
 
 from bot.search import Index
-from evaluation.search import OWN_CASES, Case, mistyped, read_cases, without_near_duplicates
+from evaluation.search import (
+    OWN_CASES,
+    TUNING_DESCRIPTIONS,
+    Case,
+    first_three,
+    mistyped,
+    read_cases,
+    without_near_duplicates,
+)
 from tests.shared import SHARED, needs_shared, real_catalogue
 
 pytestmark = needs_shared
@@ -138,6 +146,16 @@ def test_a_description_gets_a_list(index):
     found = index.find("big LIST requests make my API server run out of memory")
     assert found.winner is None
     assert 3157 in [feature.kep for feature in found.candidates[:3]]
+
+
+def test_four_in_five_descriptions_have_their_feature_in_the_first_three(index):
+    cases = read_cases(TUNING_DESCRIPTIONS)[::3]
+    found = [case for case in cases if any(map(case.accepts, first_three(index.find(case.query))))]
+    assert len(found) >= 0.8 * len(cases)
+
+
+def test_a_long_identifier_is_no_description(index):
+    assert index.find("maxContainerRestartPeriod").winner.kep == 5593
 
 
 def test_a_near_duplicate_of_a_seen_query_is_dropped():

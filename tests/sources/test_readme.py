@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from bot.model.readme import Readme
 from bot.sources.readme import index_readme
 from bot.sources.readme_sections import read_sections
+from bot.text.words import stems
 
 
 def read_readme(text, number):
@@ -87,11 +88,17 @@ def test_summary_outweighs_design():
 def test_comments_template_sections_and_roads_not_taken_do_not_count(word):
     readme = read_readme(README, 4100)
     assert word not in (*readme.terms, *readme.gist)
+    assert stems([word])[0] not in readme.purpose.split()
 
 
 def test_gist_is_sorted_so_that_no_sentence_survives():
     gist = read_readme(README, 4100).gist
     assert " ".join(gist) == "builds checkpoints demand freezes idle kubelet pod thaws"
+
+
+def test_purpose_has_early_words_first_and_equals_in_alphabetical_order():
+    readme = read_readme("## Summary\n\nZebras graze.\n\n## Design Details\n\nBadgers and ants dig.", 1)
+    assert readme.purpose == "graze zebra ant badger dig"
 
 
 def test_names_are_fields_flags_and_gates_but_not_passing_remarks():
