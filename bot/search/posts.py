@@ -1,5 +1,6 @@
 """Finding the blog's posts by their words."""
 
+import re
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
@@ -22,6 +23,7 @@ _MOST_WORDS = 12
 _MOST_OF_QUERY = 0.7
 _LISTED_WITHIN = 0.6  # of the best score
 _HALF_WORTH_DAYS = 6 * 365  # what is said of Kubernetes goes out of date
+_NUMBER = re.compile(r"\bv?(\d+\.\d+)(?:\.\d+)*")  # of any project's release, less its patch
 
 
 class PostIndex:
@@ -39,7 +41,7 @@ class PostIndex:
 
     def find(self, text: str, kep: int | None = None) -> tuple[Post, ...]:
         """The best few, newest first. A post that is about `kep` counts as having all the words."""
-        typed = split_words(text)[:_MOST_WORDS]
+        typed = [*_NUMBER.findall(text), *split_words(_NUMBER.sub(" ", text))][:_MOST_WORDS]
         # "Beta" is filler beside a subject, but may be all that someone looks for.
         words = [word for word in typed if word not in FILLER_WORDS] or set(typed) - STOP_WORDS
         found = [self._scores(word) for word in dict.fromkeys(words)]
@@ -62,7 +64,7 @@ class PostIndex:
     def _scores(self, word: str) -> dict[int, float]:
         """Under its best reading: as typed, spelt out, or corrected."""
         readings = [word, *(long for short, long in ALIASES if short in (word, word.removesuffix("s")))]
-        if len(word) > 4 and stems([word])[0] not in self._places:
+        if len(word) > 4 and word.isalpha() and stems([word])[0] not in self._places:
             readings += nearest(word, self._title_words)
         best: dict[int, float] = {}
         for reading in readings:
@@ -84,6 +86,8 @@ def _frequencies(post: Post) -> dict[str, float]:
     counts: dict[str, float] = defaultdict(float)
     for rank, stem in enumerate(stems(post.terms)):
         counts[stem] += _TEXT * frequency_at(rank)
+    # In a post's text, a release's number is as likely to be history.
+    counts.update(dict.fromkeys(_NUMBER.findall(post.title), _TITLE))
     headings = " ".join(mention.title for mention in post.mentions)
     for text, weight in ((post.title, _TITLE), (post.summary, _SUMMARY), (headings, _HEADING)):
         # People type "statefulset" for StatefulSet.

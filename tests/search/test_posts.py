@@ -21,6 +21,8 @@ POSTS = [
         ("lantern", [0, 3]),
         ("the teapot is retired", [1]),
         ("lantren dashboards", [0, 3]),
+        ("lantern v2.0.1", [0]),
+        ("lantern 0.2", []),
         ("pvc", [2]),
         ("lantern pizza", []),
         ("the", []),
