@@ -28,7 +28,7 @@ def main(mirror: Path, cases: Path) -> None:
         replay.measure(weeks) if (weeks := cases.parent / "replay").is_dir() else (),
     ):
         for label, right, total in rows:
-            print(f"{label:<64}{right:>5} / {total:<5}{right / max(total, 1):>7.1%}")
+            print(f"{label:<68}{right:>5} / {total:<5}{right / max(total, 1):>7.1%}")
         print()
 
 

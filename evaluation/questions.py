@@ -151,21 +151,22 @@ def measure(catalogue: Catalogue, cases: Path) -> list[Row]:
                 ]
                 asked = without_near_duplicates(asked, [*seen, *(line for _, line in written())])
             rows += rows_for(label, asked, ask_each(core, [case.question for case in asked]))
-        rows += _descriptions_in_chat(core)
+        for label, path in search.HELD_OUT_DESCRIPTIONS.items():
+            rows += _descriptions_in_chat(core, label, path)
     return rows
 
 
-def _descriptions_in_chat(core: ChatCore) -> Iterator[Row]:
+def _descriptions_in_chat(core: ChatCore, label: str, path: Path) -> Iterator[Row]:
     """With no `feature` before them, so that each must also be told from a how-to."""
     seen = [*search.read_cases(search.TUNING), *search.read_cases(search.TUNING_DESCRIPTIONS)]
-    cases = search.without_near_duplicates(search.read_cases(search.HELD_OUT_DESCRIPTIONS), seen)
+    cases = search.without_near_duplicates(search.read_cases(path), seen)
     listed = wrong = 0
     for case, reply in zip(cases, ask_each(core, [case.query for case in cases]), strict=True):
         card = reply.data.get("feature")
         first_three = [card] if card else reply.data.get("candidates", [])[:3]
         is_right = any(str(each["kep"]) in case.answers for each in first_three)
         listed, wrong = listed + is_right, wrong + bool(card and not is_right)
-    yield "Descriptions as plain messages, held out: in the first three", listed, len(cases)
+    yield f"In chat, descriptions {label}: in the first three", listed, len(cases)
     yield "  a wrong card", wrong, len(cases)
 
 

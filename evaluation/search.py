@@ -20,7 +20,10 @@ OWN_CASES = Path(__file__).parent / "cases"
 # The weights are fitted on these two, so their figures say nothing of new queries.
 TUNING = OWN_CASES / "queries-tuning.tsv"
 TUNING_DESCRIPTIONS = OWN_CASES / "queries-descriptions.tsv"
-HELD_OUT_DESCRIPTIONS = OWN_CASES / "queries-descriptions-held-out.tsv"
+HELD_OUT_DESCRIPTIONS = {
+    f"from {source}, held out": OWN_CASES / f"queries-held-out-from-{source}.tsv"
+    for source in ("titles", "summaries")
+}
 _NEAR_DUPLICATE = 90  # rapidfuzz's token-set ratio, which is 100 when one query has all the other's words
 
 Row = tuple[str, int, int]  # label, count and total
@@ -91,7 +94,7 @@ def measure(catalogue: Catalogue, cases: Path) -> list[Row]:
     for label, name in (
         ("well-known names, validation", "queries-well-known.tsv"),
         ("random names, validation", "queries-random.tsv"),
-        ("descriptions, held out", HELD_OUT_DESCRIPTIONS.name),
+        *((f"descriptions {label}", path.name) for label, path in HELD_OUT_DESCRIPTIONS.items()),
     ):
         seen = [case for queries in sets.values() for case in queries]
         sets[label] = without_near_duplicates(read_cases(OWN_CASES / name), seen)
