@@ -38,6 +38,10 @@ class Descriptions:
         self._lengths = [1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / usual for length in lengths]
         self._meaning = cache(self._meaning_of)
 
+    def prepare(self) -> None:
+        for place in range(len(self._lengths)):
+            self._meaning(place)
+
     def rank(self, query: Query) -> list[Ranked]:
         """The likeliest entries, best first. None, if too little of the query is found in any one."""
         found = self._by_word(query)

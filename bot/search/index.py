@@ -75,6 +75,7 @@ class Index:
         """Take a moment now, to make every later query quicker."""
         self._corpus.prepare()
         self._speller.prepare()
+        self._descriptions.prepare()
         _ = self._posts
 
     def find(self, query: str) -> Found:
