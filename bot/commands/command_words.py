@@ -91,7 +91,7 @@ def was_refused_as_a_sentence(command: Command, text: str, refusal: Refusal) -> 
         return True
     second, *more = [word.lower() for word in split_words(text)[1:]] or [""]
     goes_on = second in ("to", "from", "for", "of") or (second in known and len(more) > 3)
-    has_small_words = _VERSION.match(second) and STOP_WORDS.intersection(more) - _IN_COMMANDS
+    has_small_words = _VERSION.match(second) and (STOP_WORDS | {"anything"}).intersection(more) - _IN_COMMANDS
     return is_a_sentence(command, text) or (command.name == "upgrade" and bool(goes_on or has_small_words))
 
 

@@ -1,12 +1,12 @@
 """For each kind of question: the command that would give its answer, and the typed call that gives it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.answers.exposure import vulnerabilities
-from bot.answers.lifetimes import Lifetime, lifetimes_of
+from bot.answers.lifetimes import Lifetime, api_parts, lifetimes_of
 from bot.answers.listing import FeatureFilter
 from bot.answers.listing import standing as standing_features
 from bot.answers.note_lists import bundled
@@ -30,7 +30,7 @@ from bot.commands import (
 )
 from bot.commands.openings.cves import cves_answer
 from bot.commands.openings.dates import calendar_answer, versions_answer
-from bot.commands.openings.features import feature_answer, retirement_of
+from bot.commands.openings.features import feature_answer, meant_by
 from bot.commands.openings.lead import led
 from bot.commands.openings.notes import notes_answer
 from bot.commands.openings.sigs import sig_answer
@@ -41,12 +41,15 @@ from bot.commands.saved_clusters import find_cluster
 from bot.commands.target import Target
 from bot.commands.understanding.question import Ask, Question, QuestionKind
 from bot.model.exchange import Reply
+from bot.model.feature import Feature
 from bot.search import Found
 from bot.text.words import split_words
 
 ADRIFT = "adrift"  # the small talk for a follow-up with nothing to follow
 
 _NAME_LIKE = 0.5
+_WHOLE_NAME = 0.75
+_MANY_POSTS = 3
 _FATE = re.compile(r"\b(?:retir|deprecat|remov|archiv|migrat)\w+")
 
 
@@ -141,28 +144,39 @@ def _of_a_subject(request: Request, question: Question, target: Target) -> Route
     if question.ask is Ask.BUNDLED and target.version and bundled(request.catalogue, target.version, subject):
         return route(request, replace(question, kind=QuestionKind.NOTES))
     match = index.match(subject)
-    found = retirement_of(question, index.decide(match))
+    found = meant_by(question, index.decide(match))
+    # What follows "for" is often the asker's purpose, and no part of the name.
+    if not found.winner and " for " in subject:
+        named = index.find(subject.rpartition(" for ")[0])
+        found = named if named.winner in found.candidates[:1] else found
     is_named = bool(match.features) and match.likeness >= _NAME_LIKE
     is_a_thing = subject.startswith("--") or "/v" in subject or question.kind is QuestionKind.PRESENT
-    if (is_a_thing or not found.winner) and (things := _things(request, subject)):
-        command = _command("check", target.version or latest_version(request), subject)
+    apis = [] if "/v" in subject else _apis_in_pieces(request)
+    if things := apis or ((is_a_thing or not found.winner) and _things(request, subject)):
+        name = apis[0].name.partition(" ")[0] if apis else subject
+        command = _command("check", target.version or latest_version(request), name)
         return Route(
             command,
             lambda: target.guard(
                 lifetime.answer(request, things, target.version, yes_or_no=question.yes_or_no)
             ),
         )
-    if (
-        not found.winner
-        and not is_named
-        and _is_in_a_title(subject, (post.title for post in index.posts(subject)))
-    ):
+    # A project such as Gateway API has outgrown the KEP that once mentioned it.
+    is_unknown = match.likeness < _WHOLE_NAME and _is_stale(found.winner) if found.winner else not is_named
+    titles = [set(split_words(post.title)) for post in index.posts(subject)] if is_unknown else []
+    if sum(title >= set(split_words(subject)) for title in titles) >= (_MANY_POSTS if found.winner else 1):
         return _posts(request, question)
     if not found.winner and not found.candidates:
         found = Found(None, index.described(request.text))
     words = found.winner.id if found.winner and match.features[:1] != (found.winner,) else subject
     command = _command("feature", words, target.words)
     return Route(command, partial(feature_answer, request, question, target, found))
+
+
+def _is_stale(about: Feature) -> bool:
+    """Whether nothing but its own KEP speaks of it, and that has no plans."""
+    is_vouched = about.gates or about.retires or about.withdrawn or about.plans
+    return not is_vouched and (not about.current or about.is_thin(about.current))
 
 
 def _things(request: Request, name: str) -> list[Lifetime]:
@@ -177,8 +191,16 @@ def _things(request: Request, name: str) -> list[Lifetime]:
     return [thing for thing in things if is_named(thing)] or things
 
 
-def _is_in_a_title(subject: str, titles: Iterable[str]) -> bool:
-    return any(set(split_words(subject)) <= set(split_words(title)) for title in titles)
+def _apis_in_pieces(request: Request) -> list[Lifetime]:
+    """Those named by a bare version and their kind or group, as in "the v1beta1 CronJob"."""
+    words = set(re.findall(r"[a-z\d]+", request.text.lower()))
+    if not any(re.fullmatch(r"v\d(?:alpha|beta)\d", word) for word in words):
+        return []
+    words |= {word.removesuffix("s") for word in words}
+    apis = [(api_parts(name), one) for name, one in lifetimes_of(request.catalogue).apis.items()]
+    apis = [(parts, one) for parts, one in apis if parts[1] in words]
+    of_a_kind = [one for (*_, kind), one in apis if kind.lower() in words]
+    return of_a_kind or [one for (group, *_), one in apis if group.partition(".")[0] in words]
 
 
 def _posts(request: Request, question: Question) -> Route:

@@ -1,6 +1,6 @@
 """Support dates and calendars, which open with a yes, a no or the one date that was asked for."""
 
-from bot.answers.calendars import SupportPeriod, cover_of, newest_patch, offered
+from bot.answers.calendars import SupportPeriod, cover_of, newest_patch, offered, still_supported
 from bot.answers.cycle_calendar import cycle_calendar, planned_patches
 from bot.commands import calendar, versions
 from bot.commands.openings.lead import led
@@ -32,6 +32,10 @@ def versions_answer(request: Request, question: Question, target: Target) -> Rep
         )
     if ask is Ask.NEWEST and (on_offer := offered(catalogue, target.provider, today)):
         return led(request, reply, "newest", label=label(target.provider, on_offer[-1]))
+    if ask is Ask.OLDEST and (supported := still_supported(catalogue, target.provider, today)):
+        return led(request, reply, "oldest", label=label(target.provider, supported[0]))
+    if ask is Ask.CADENCE and not target.provider:
+        return led(request, reply, "cadence")
     latest = catalogue.latest
     if ask is Ask.LIFESPAN and not target.provider and latest and latest.released and latest.end_of_life:
         months = round((latest.end_of_life - latest.released).days / _DAYS_A_MONTH)
@@ -47,6 +51,10 @@ def _of_a_version(
     def word(is_so: bool | None, denied_by: Ask | None = None) -> bool | None:
         return None if is_so is None or not question.yes_or_no else is_so != (ask is denied_by)
 
+    release = request.catalogue.release_by_version.get(version.release)
+    days = {patch.version: patch.day for patch in release.patches} if release else {}
+    if ask is Ask.WHEN and not target.provider and days.get(version):
+        return led(request, reply, "came_out", version=version, day=days[version])
     newest = newest_patch(request.catalogue, target.provider, version)
     if ask in (Ask.BEHIND, Ask.CURRENT) and newest and version.patch is not None:
         yes = word(version < newest, denied_by=Ask.CURRENT)
@@ -69,8 +77,8 @@ def _with_next_patches(request: Request, reply: Reply, version: Version | None) 
 
 def calendar_answer(request: Request, question: Question) -> Reply:
     ask, version = question.ask, question.version
-    if ask is Ask.CHERRY_PICK:
-        return led(request, calendar.answer(request, version), "cherry_pick")
+    if ask in (Ask.CHERRY_PICK, Ask.CADENCE):
+        return led(request, calendar.answer(request, version), ask)
     reply = calendar.answer(request, version, question.subject)
     if not question.yes_or_no or ask not in (Ask.OUT, Ask.UNDER_WAY):
         return reply

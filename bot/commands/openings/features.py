@@ -8,14 +8,18 @@ from bot.commands.request import Request
 from bot.commands.target import Target
 from bot.commands.understanding.question import Ask, Question
 from bot.model.exchange import Reply
+from bot.model.feature import Feature
 from bot.model.version import Stage
 from bot.search import Found
+from bot.text.words import FILLER_WORDS
 
 _RETIRED = (Stage.DEPRECATED, Stage.REMOVED)
+_TITLE_WORDS = {Ask.CHOSEN: "the default", Ask.WINDOWS: "windows"}  # of a KEP that is about just that
 
 
 def feature_answer(request: Request, question: Question, target: Target, found: Found) -> Reply:
-    asks_if_usable = question.ask is Ask.USE and question.yes_or_no
+    is_unsaid = _is_unsaid(question.ask, found.winner)
+    asks_if_usable = question.ask in (Ask.USE, *_TITLE_WORDS) and question.yes_or_no and not is_unsaid
     reply = feature.answer(request, question.subject, target, found=found, yes_or_no=asks_if_usable)
     if not found.winner or not request.catalogue.latest:
         return reply
@@ -24,6 +28,8 @@ def feature_answer(request: Request, question: Question, target: Target, found: 
     version = card.asked.version if card.asked else latest
     if card.heir:
         return reply
+    if is_unsaid:
+        return led(request, reply, f"unsaid_{question.ask}")
     if question.ask in (Ask.OWNER, Ask.GATE, Ask.LINK):
         return _with_a_detail(request, reply, question.ask, card)
     if question.ask is Ask.WHEN and (arrived := arrival(card.feature, question.stage)):
@@ -44,6 +50,13 @@ def feature_answer(request: Request, question: Question, target: Target, found: 
     return reply
 
 
+def _is_unsaid(ask: Ask, about: Feature | None) -> bool:
+    """Whether the question has a condition on which the feature's stage and gate are silent."""
+    return bool(
+        about and ask in _TITLE_WORDS and _TITLE_WORDS[ask] not in f"{about.title} {about.sig}".lower()
+    )
+
+
 def _with_a_detail(request: Request, reply: Reply, ask: Ask, card: Card) -> Reply:
     about = card.feature
     if ask is Ask.LINK:
@@ -56,11 +69,19 @@ def _with_a_detail(request: Request, reply: Reply, ask: Ask, card: Card) -> Repl
     return led(request, reply, "owner", sig=request.catalogue.sig_name(about.sig), authors=card.authors)
 
 
-def retirement_of(question: Question, found: Found) -> Found:
-    """Whoever asks if a thing is deprecated means the KEP that retires it, not the one that brought it."""
+def meant_by(question: Question, found: Found) -> Found:
+    """Whoever asks if a thing is deprecated, or the default, means the KEP that makes it so."""
     features = (found.winner, *found.candidates) if found.winner else ()
     words = set(question.subject.lower().split())
-    retiring = [each for each in features if each.retires and words & set(each.retires.lower().split())]
-    if question.stage not in _RETIRED or not retiring:
+    if question.ask is Ask.CHOSEN:
+        words -= FILLER_WORDS | {"default"}
+        meant = [each for each in features if not _is_unsaid(question.ask, each)]
+        # What stands before "the default" is what the KEP chooses.
+        meant = [
+            each for each in meant if words & set(each.title.lower().partition("the default")[0].split())
+        ]
+    elif question.stage in _RETIRED:
+        meant = [each for each in features if words & set(each.retires.lower().split())]
+    else:
         return found
-    return Found(retiring[0], tuple(each for each in features if each is not retiring[0]))
+    return Found(meant[0], tuple(each for each in features if each is not meant[0])) if meant else found

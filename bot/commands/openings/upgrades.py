@@ -13,7 +13,11 @@ from bot.model.version import Version
 from bot.text.words import FILLER_WORDS, split_words
 
 # The keys of the full brief's sections. For a version that is not out, deprecations are only announced.
-_SECTIONS = {Ask.DEFAULTS: ("defaults",), Ask.DEPRECATIONS: ("deprecation", "announced")}
+_SECTIONS = {
+    Ask.DEFAULTS: ("defaults",),
+    Ask.DEPRECATIONS: ("deprecation", "announced"),
+    Ask.OLD_GATES: ("removed_gates", "locked_gates"),
+}
 
 
 def upgrade_answer(request: Request, question: Question, start: Version, end: Version) -> Reply:

@@ -28,6 +28,7 @@ _AFFIRMING = re.compile(
     r"\b(?:support|work|serv|accept|allow|exist|availab|usab|compatib|possib|surviv|appl|recogni)\w*"
     r"|\b(?:can|could|may|use|ok|okay|fine|safe|good|valid|legal|there|still|within|join|talk|run|ha(?:ve|s))\b"
 )
+_CADENCE = r"^(?!.*patch).*(?:how (?:often|frequent)|cadence|(?:a|per|each|every) year)"
 
 # The first that fits counts. The words are those of `asking_words`, so a version is MINOR or PATCH.
 _ASKS: dict[QuestionKind, dict[Ask, str]] = {
@@ -38,10 +39,14 @@ _ASKS: dict[QuestionKind, dict[Ask, str]] = {
         Ask.BUNDLED: r"(?:SUBJECT version|version of SUBJECT).*(?:MINOR|PATCH)"
         r"|(?:MINOR|PATCH) SUBJECT version",
         Ask.LINK: r"\b(?:link|url|pointer)\b|\bwhere\b.*\b(?:docs?|documentation|kep)\b",
+        Ask.WHEN: r"\b(?:before|prior to|(?:earlier|older) than) MINOR"
+        r"|^(?!.*(?:MINOR|UNRELEASED)).*\b(?:will|going to|gonna|soon)\b.*\b(?:beta|stable|ga|graduate)\b",
     },
     QuestionKind.UPGRADE: {
         Ask.ROLLBACK: r"roll\w* ?back|downgrad|go back|revert",
-        Ask.SKIP: r"\b(?:skip|straight|direct|in one (?:go|step|jump|hop))",
+        Ask.SKIP: r"\b(?:skip|straight|direct|leap|without stop|in one (?:go|step|jump|hop))"
+        r"|\b(?:can|could|possible|ok|okay|allowed)\b.*\b(?:jump|at once)",
+        Ask.OLD_GATES: r"^(?=.*\bgates\b)(?!.*\b(?:api|default)).*(?:remov|drop|away|gone|lock)",
         Ask.DEFAULTS: r"\bdefaults?\b|\bgates?\b.*\b(?:flip|turn|switch|enabl)",
         Ask.DEPRECATIONS: r"^(?!.*(?:remov|break|drop)).*deprec",
         Ask.REMOVALS: r"^(?!.*(?:deprec|renam|break))(?=.*(?:remov|drop|away|gone)).*\b(?:api|flag|metric)",
@@ -50,6 +55,9 @@ _ASKS: dict[QuestionKind, dict[Ask, str]] = {
         Ask.NEXT_PATCH: r"(?:next|upcoming) (?:\w+ ){0,2}(?:patch|PATCH)|patch\w* (?:\w+ )?(?:due|next)",
         Ask.LIFESPAN: r"^(?!.*(?:MINOR|PATCH)).*"
         r"(?:how long|how many (?:months|years)|support (?:period|window))",
+        Ask.CADENCE: _CADENCE,
+        Ask.OLDEST: r"^(?!.*(?:MINOR|PATCH)).*\b(?:oldest|lowest|earliest|minimum)\b",
+        Ask.WHEN: r"^(?=.*PATCH)(?=.*\b(?:when|date|day)\b).*\b(?:releas|out\b(?! of)|ship|cut|publish)",
         Ask.BEHIND: r"behind|outdated|out of date|newer",
         Ask.CURRENT: r"up to date|fully patched|PATCH (?:\w+ ){0,2}(?:latest|newest|current|recent)",
         Ask.PATCH: r"(?:latest|last|newest|recent|current|highest) (?:\w+ ){0,2}patch",
@@ -65,6 +73,7 @@ _ASKS: dict[QuestionKind, dict[Ask, str]] = {
     },
     QuestionKind.CALENDAR: {
         Ask.CHERRY_PICK: r"cherry|backport",
+        Ask.CADENCE: _CADENCE,
         Ask.UNDER_WAY: r"\b(?:are|is)\b.*(?:\bin (?:\w+ ){0,2}freeze|frozen|in effect"
         r"|freeze (?:still )?(?:on$|active))",
         Ask.OUT: r"^(?!.*\b(?:will|going|next|soon|this|tomorrow|due|coming)\b)"

@@ -43,6 +43,14 @@ _RELATIONS = {
     Relation.REACHED: r"\b(?:has|have|did|reached|went|least)\b",
 }
 _NOT_AT_A_STAGE = re.compile(r"\b(?:not|never|(?:is|are|has|have)nt) (?:\w+ )?(?:stable|ga|beta|graduated)\b")
+_GOING = re.compile(
+    r"\b(?:way out|phas\w+ out|go\w* away|sunset\w*|retir\w+|axed|killed|dying|discontinued|obsolete)\b"
+)
+# A gate that is on does not answer these, so they get no "Yes".
+_BEYOND_A_GATE = {
+    Ask.CHOSEN: r"^(?!what).*\b(?:is|are|be|become|became) .+ the default\b(?! (?:value|of|for)\b)",
+    Ask.WINDOWS: r"(?<!maintenance )(?<!change )(?<!time )\bwindows\b",
+}
 # Words beside a subject that make it a list's filter, as in "DRA features" and "anything about swap".
 _AFTER_A_FILTER = re.compile(r"featur|kep|enhanc|stuff|relat|chang|work|thing|updat|improv")
 _BEFORE_A_FILTER = frozenset(
@@ -100,6 +108,9 @@ def named_in(sentence: TaggedSentence, kind: QuestionKind, today: date) -> Quest
 def question_of(
     sentence: TaggedSentence, kind: QuestionKind, ask: Ask, catalogue: Catalogue, today: date
 ) -> Question:
+    is_a_list = kind in (QuestionKind.FEATURES, QuestionKind.SLIPPED)
+    if is_a_list and sentence.subject[1:] and _AFTER_A_FILTER.match(sentence.subject_text.split()[-1]):
+        sentence = replace(sentence, subject=sentence.subject[:-1])
     named, tokens = named_in(sentence, kind, today), sentence.tokens
     latest = catalogue.latest.version if catalogue.latest else Version(1, 0)
     if not named.versions and kind in _WITH_RELATIVE_VERSION and (meant := relative_version(tokens, latest)):
@@ -134,7 +145,9 @@ def question_of(
             component, versions = skewed(tokens)
             return replace(named, subject=component, versions=versions)
         case QuestionKind.FEATURES | QuestionKind.SLIPPED:
-            return replace(named, subject=named.subject if _is_a_filter(sentence) else "")
+            # SIG Security owns almost no features: what people call security is SIG Auth's.
+            auth = ("auth",) if named.sigs == ("security",) and "sig" not in words.split() else ()
+            return replace(named, subject=named.subject * _is_a_filter(sentence), sigs=named.sigs + auth)
         case QuestionKind.CVES:
             return replace(named, subject=_component(sentence))
         case QuestionKind.CALENDAR:
@@ -224,6 +237,12 @@ def _about_a_feature(named: Question, sentence: TaggedSentence) -> Question:
     near = tuple(token.version for token in tokens if token.version and token.clause == clause)
     words = " ".join(token.word for token in sentence.outside)
     relation = next((each for each, form in _RELATIONS.items() if re.search(form, words)), Relation.AT)
+    if not named.stage and _GOING.search(words):
+        named = replace(named, stage=Stage.DEPRECATED, yes_or_no=False)
+    if named.ask is Ask.USE:
+        whole = " ".join(token.word for token in tokens)
+        beyond = (ask for ask, form in _BEYOND_A_GATE.items() if re.search(form, whole))
+        named = replace(named, ask=next(beyond, Ask.USE))
     return replace(named, subject=subject, versions=(near or named.versions)[-1:], relation=relation)
 
 
@@ -332,10 +351,12 @@ def _about_notes(named: Question, tokens: Sequence[Token], catalogue: Catalogue)
 
 def _about_following(named: Question, sentence: TaggedSentence) -> Question:
     keys, sigs = {token.key for token in sentence.outside}, named.sigs
-    if not sigs and not named.spared and not sentence.match.features:
+    is_a_topic = len(sentence.subject) == 1 and not sentence.match.sure
+    keys |= {sentence.tokens[place].key for place in sentence.subject if is_a_topic}
+    if not sigs and not named.spared and (is_a_topic or not sentence.match.features):
         if keys & {"cve", "cves", "vulner", "advisori", "secur"}:
             sigs = ("security",)
-        elif keys & {"releas", "patch", TokenForm.UNRELEASED}:
+        elif keys & {"releas", "patch", "eol", TokenForm.UNRELEASED}:
             sigs = ("release",)
     schedule = (
         times.schedule(sentence.outside if sentence.match.sure else sentence.tokens)

@@ -55,11 +55,14 @@ class Ask(StrEnum):
     OWNER = "owner"  # a feature's SIG and authors, or a SIG's chairs
     GATE = "gate"
     LINK = "link"
+    CHOSEN = "chosen"  # whether a feature is the default among its alternatives
+    WINDOWS = "windows"  # whether it works there
     SKIP = "skip"  # whether an upgrade can skip a version
     ROLLBACK = "rollback"
     REMOVALS = "removals"  # which APIs, flags or metrics it takes away
     DEFAULTS = "defaults"
     DEPRECATIONS = "deprecations"
+    OLD_GATES = "old_gates"  # those that it removes or locks
     SUPPORTED = "supported"
     ENDED = "ended"
     OUT = "out"  # whether a version is on offer, or an event has passed
@@ -68,6 +71,8 @@ class Ask(StrEnum):
     PATCH = "patch"  # the newest
     NEXT_PATCH = "next_patch"
     NEWEST = "newest"
+    OLDEST = "oldest"  # that is supported
+    CADENCE = "cadence"
     LIFESPAN = "lifespan"
     UNDER_WAY = "under_way"  # a freeze
     CHERRY_PICK = "cherry_pick"

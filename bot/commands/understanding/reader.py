@@ -205,7 +205,8 @@ class QuestionReader:
             return True
         # A title can read like anything, as "Don't send the whole list" would.
         telling = [token for token in tokens if token.word not in FILLER_WORDS]
-        if not telling or not all(self.index.names_with(token.text) for token in telling):
+        is_addressed = any(token.word in ("me", "us", "which", "what") for token in tokens)
+        if is_addressed or not telling or not all(self.index.names_with(token.text) for token in telling):
             return False
         whole = self.index.match(sentence.text[: tokens[-1].end])
         if guess.kind is QuestionKind.FEATURE and whole.features[:1] == sentence.match.features[:1]:

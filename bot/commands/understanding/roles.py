@@ -15,6 +15,7 @@ from bot.text.words import FILLER_WORDS, STOP_WORDS
 _LONGEST_SUBJECT = 14  # words
 _SEARCHES = 4
 _COMPLETIONS = 3
+_SIBLINGS = 2
 _MOST_OF_A_NAME = 0.7  # a likeness
 _POSSIBLE_PIECE = 0.08  # the chance of a word
 # The rest are log-odds, as the worth of a run of words is.
@@ -188,7 +189,25 @@ def _subject(tokens: Sequence[Token], chances: Sequence[float], index: Index) ->
         worth += _FOR_A_WINNER * match.sure + _FOR_LIKENESS * match.likeness * (1 if match.sure else 0.3)
         if worth > best_worth:
             best, best_worth = (run, match), worth
-    return best if best[1].sure or not best[0] else _completed(tokens, best[0], index) or best
+    if best[1].sure:
+        return _sibling(tokens, *best, index) or best
+    return (best[0] and _completed(tokens, best[0], index)) or best
+
+
+def _sibling(tokens: Sequence[Token], run: Places, match: Match, index: Index) -> tuple[Places, Match] | None:
+    """Another feature, which one more word names at least as well: "Windows" beside "graceful shutdown"."""
+    others = [
+        place
+        for place, token in enumerate(tokens)
+        if place not in run and token.word not in FILLER_WORDS
+        if token.sig == "windows" or (token.is_strange and token.clause == tokens[run[0]].clause)
+    ]
+    for place in sorted(others, key=lambda place: abs(place - run[0]))[:_SIBLINGS]:
+        places = tuple(sorted((*run, place)))
+        other = index.match(_text_of(tokens, places))
+        if other.sure and other.likeness >= match.likeness and other.features[0] != match.features[0]:
+            return places, other
+    return None
 
 
 def _completed(tokens: Sequence[Token], run: Places, index: Index) -> tuple[Places, Match] | None:
@@ -247,6 +266,7 @@ def _likeliest_runs(tokens: Sequence[Token], chances: Sequence[float]) -> list[t
             for start in ends
             for end in ends
             if start <= end < start + _LONGEST_SUBJECT
+            if start < end or tokens[start].form is not TokenForm.PROVIDER
         ]
     runs.sort(key=lambda each: -each[0])
     least = max(_LEAST_WORTH, runs[0][0] - _WITHIN) if runs else 0

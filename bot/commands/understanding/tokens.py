@@ -18,6 +18,8 @@ _LONGEST_SIG = 3  # words
 _SIGS_ONLY_BY_TITLE = ("api", "cve", "releas")  # far more often they are plain words
 _COMMON = 4  # READMEs have typos of their own, so a word in fewer may still be one
 _FIRST_OF_TWO_DIGITS = 10  # "containerd 1.7" and "Gateway API 1.5" name no Kubernetes version
+# Their own versions look just like those of Kubernetes.
+_OTHER_PROGRAMS = frozenset({"calico", "cert-manager", "cilium", "coredns", "envoy", "istio", "kyverno"})
 
 
 class TokenForm(StrEnum):
@@ -130,7 +132,8 @@ def _as_version(token: Token, before: str, text: str, catalogue: Catalogue) -> T
     if version and version.major != 1:
         is_openshift = any(provider_named(word) == OPENSHIFT for word in re.findall(r"\w+", text))
         version = from_openshift(version) if is_openshift else None
-    if not version or (version.minor < _FIRST_OF_TWO_DIGITS and before not in STOP_WORDS):
+    is_early = version and version.minor < _FIRST_OF_TWO_DIGITS and before not in STOP_WORDS
+    if not version or is_early or before in _OTHER_PROGRAMS:
         return replace(token, form=TokenForm.NUMBER)
     if catalogue.latest and version.release > catalogue.latest.version:
         return replace(token, form=TokenForm.UNRELEASED, version=version)
