@@ -26,6 +26,55 @@ spec:
             image: registry.example/NAME:1
             args: ["--name=NAME"]
 """
+_TEMPLATE = """\
+{{- if .Values.NAME.enabled }}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ include "app.fullname" . }}-NAME
+  labels:
+    {{- include "app.labels" . | nindent 4 }}
+spec:
+  replicas: {{ .Values.replicaCount }}
+  template:
+    spec:
+      containers:
+        - name: {{ .Chart.Name }}
+          image: "{{ .Values.image.repository }}:{{ .Values.image.tag }}"
+          args:
+            - --name=NAME
+            - --port={{ .Values.port }}
+          {{- with .Values.resources }}
+          resources:
+            {{- toYaml . | nindent 12 }}
+          {{- end }}
+{{- end }}
+"""
+_STATIC_POD = """\
+apiVersion: v1
+kind: Pod
+metadata:
+  name: kube-apiserver-NAME
+  namespace: kube-system
+spec:
+  containers:
+  - name: kube-apiserver
+    image: registry.k8s.io/kube-apiserver:v1.32.3
+    command:
+    - kube-apiserver
+    - --advertise-address=NAME.example
+    - --allow-privileged=true
+    - --authorization-mode=Node,RBAC
+    - --client-ca-file=/etc/NAME/ca.crt
+    - --cloud-provider=external
+    - --etcd-servers=https://NAME:2379
+    - --secure-port=6443
+    - --feature-gates=ImageVolume=true,SidecarContainers=false
+"""
+_COMMAND_LINE = (
+    "kubelet --hostname-override=NAME --max-pods=110 --pod-infra-container-image=pause"
+    " --feature-gates=ImageVolume=true,SidecarContainers=false --v=2"
+)
 
 
 def measure(folder: Path) -> dict[str, float]:
@@ -39,6 +88,9 @@ def measure(folder: Path) -> dict[str, float]:
         + _repeated(item, ",\n", 10)
         + "]}",
         "small_blockers_10_mb_s": _repeated(_SMALL, "---\n", 10),
+        "helm_templates_10_mb_s": _repeated(_TEMPLATE, "---\n", 10),
+        "static_pods_10_mb_s": _repeated(_STATIC_POD, "---\n", 10),
+        "command_lines_10_mb_s": _repeated(_COMMAND_LINE, "\n", 10),
     }
     return {name: _seconds(folder, text) for name, text in texts.items()}
 
@@ -55,7 +107,7 @@ def _seconds(folder: Path, text: str) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     done = subprocess.run(command, env=settings, capture_output=True, check=False)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    assert json.loads(done.stdout)["data"]["checked"]["api"] > 1000
+    assert sum(json.loads(done.stdout)["data"]["checked"].values()) > 1000
     return round(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, 1)
 
 
