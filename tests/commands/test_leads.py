@@ -34,6 +34,8 @@ LEADS = {
     "does swap work on windows in 1.35?": "I can't tell whether it works on Windows.",
     "is graceful node shutdown usable on windows in 1.33?": "Only with a flag: alpha",
     "is seccomp RuntimeDefault the default in 1.34?": "I can't tell whether it is the default choice.",
+    "can a pod have its own pid limit in 1.36": "If you mean “Per-Pod PID Limit”, that has not shipped",
+    "can I use in-place pod resize in 1.34?": "Yes: beta",
     "will memory qos be beta soon?": "Not yet: it is planned",
     "can I use image volumes for model files in 1.35?": "Yes: beta and on by default in v1.35.",
     "is the v1beta1 CronJob still served in 1.30?": "No: `batch/v1beta1` CronJob was removed in v1.25.",

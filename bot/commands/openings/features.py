@@ -1,5 +1,7 @@
 """A feature's card, made to open with the answer to what was asked."""
 
+from functools import lru_cache
+
 from bot.answers.card import Card, card_for
 from bot.answers.stage_answer import Relation, arrival, has_stage
 from bot.commands import feature
@@ -11,15 +13,18 @@ from bot.model.exchange import Reply
 from bot.model.feature import Feature
 from bot.model.version import Stage
 from bot.search import Found
-from bot.text.words import FILLER_WORDS
+from bot.text.words import FILLER_WORDS, split_words, stems
 
 _RETIRED = (Stage.DEPRECATED, Stage.REMOVED)
 _TITLE_WORDS = {Ask.CHOSEN: "the default", Ask.WINDOWS: "windows"}  # of a KEP that is about just that
 
 
 def feature_answer(request: Request, question: Question, target: Target, found: Found) -> Reply:
+    plan = _nearer_plan(request, found)
     is_unsaid = _is_unsaid(question.ask, found.winner)
-    asks_if_usable = question.ask in (Ask.USE, *_TITLE_WORDS) and question.yes_or_no and not is_unsaid
+    asks_if_usable = (
+        question.ask in (Ask.USE, *_TITLE_WORDS) and question.yes_or_no and not (is_unsaid or plan)
+    )
     reply = feature.answer(request, question.subject, target, found=found, yes_or_no=asks_if_usable)
     if not found.winner or not request.catalogue.latest:
         return reply
@@ -28,6 +33,8 @@ def feature_answer(request: Request, question: Question, target: Target, found: 
     version = card.asked.version if card.asked else latest
     if card.heir:
         return reply
+    if plan:
+        return led(request, reply, "nearer_plan", plan=plan)
     if is_unsaid:
         return led(request, reply, f"unsaid_{question.ask}")
     if question.ask in (Ask.OWNER, Ask.GATE, Ask.LINK):
@@ -48,6 +55,26 @@ def feature_answer(request: Request, question: Question, target: Target, found: 
         if yes is not None and not (yes and came_earlier):
             return led(request, reply, "bare", joined=True, yes=yes)
     return reply
+
+
+def _nearer_plan(request: Request, found: Found) -> Feature | None:
+    """A follow-up that has not shipped, and whose title has more of the question than the winner's has."""
+    if not found.winner or not found.winner.current:
+        return None
+    said = set(_telling(request.text))
+    held = said.intersection(_telling(f"{found.winner.title} {found.winner.best_title}"))
+    for plan in request.catalogue.features:
+        if plan.kep and not plan.current and not plan.withdrawn:
+            shared = said.intersection(title := _telling(plan.title))
+            # A title's first word sets it apart, as "Deployment" does in "Deployment Pod Replacement Policy".
+            if held and held < shared and title[0] in shared and 2 * len(shared) >= len(title):
+                return plan
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _telling(text: str) -> tuple[str, ...]:
+    return tuple(stems([word for word in split_words(text) if word not in FILLER_WORDS]))
 
 
 def _is_unsaid(ask: Ask, about: Feature | None) -> bool:
