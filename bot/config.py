@@ -130,7 +130,7 @@ def read_env_file(path: Path) -> dict[str, str]:
     from dotenv.parser import parse_stream
 
     values = {}
-    for binding in parse_stream(io.StringIO(decode(data))):
+    for binding in parse_stream(io.StringIO(_text(data), newline=None)):
         text, name, value = binding.original.string, (binding.key or "").upper(), binding.value or ""
         runs_on = "\n" in value.strip() and name != "K8SBOT_EXTRA_FEEDS"
         # Other programs may share the file, so only a fault that hides one of our settings counts.
@@ -157,14 +157,18 @@ def _default_data_dir() -> Path:
     return user_data_path("k8s-release-bot", appauthor=False)
 
 
+def _text(data: bytes) -> str:
+    """The decoder would cost `serve` 38 MB for good, and settings are nearly always plain ASCII."""
+    return data.decode() if data.isascii() and b"\0" not in data else decode(data)
+
+
 # Each reader raises ValueError with words that follow the setting's name. None of them repeats a value
 # other than a path, since a secret may have been pasted into the wrong line.
 
 
 def _secret(text: str) -> str:
     """A Kubernetes Secret that was made from a file holds that file's bytes."""
-    # The decoder would cost `serve` 38 MB for good, and a token hardly ever needs it.
-    return _unwrapped(text if text.isascii() else decode(os.fsencode(text)))
+    return _unwrapped(_text(os.fsencode(text)))
 
 
 def _header_value(text: str) -> str:

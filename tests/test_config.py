@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from dataclasses import fields
 from pathlib import Path
 
@@ -164,3 +166,9 @@ def test_the_example_file_changes_nothing():
 def test_every_setting_is_described(page):
     assert [name for name in READERS if name not in (ROOT / page).read_text()] == []
     assert len(READERS) == len(fields(Settings)) - 1
+
+
+def test_a_plain_settings_file_does_not_load_the_decoder(tmp_path):
+    (tmp_path / ".env").write_text("SLACK_BOT_TOKEN=xoxb-1\r\nSLACK_SIGNING_SECRET=s\r\n")
+    script = "import sys, bot.config as c; print(c.load_settings().slack_bot_token, 'chardet' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["xoxb-1", "False"]
