@@ -21,6 +21,8 @@ from evaluation.search import OWN_CASES, TUNING, TUNING_DESCRIPTIONS, read_cases
 FOLDER = OWN_CASES / "question-examples"
 CLUSTER = "mycluster"
 _WITHOUT_CONTEXT = ("greeting", "thanks", "complaint", "name")
+# What these ask stays the same after any tale of trouble. That of a how-to or a feature would not.
+_AFTER_A_STORY = ("versions", "calendar", "skew", "posts", "notes", "upgrade", "sig", "cves", "digest")
 _QUESTION_LIKE = re.compile(
     r"[?/#:]|\d{3}|1\.\d|\b(?:is|are|what|when|ga|stable|beta|alpha|status|kep)\b", re.I
 )
@@ -77,6 +79,7 @@ def examples(catalogue: Catalogue, index: Index, variants: int) -> Iterator[Exam
     unnamed = [term for term in chance.sample(terms, 1500) if not index.names_with(term)]
     strange = [*fillers["strange words"] * 6, *unnamed]
     fillers["topics"] = [*fillers["topics"] * 6, *chance.sample(_title_phrases(catalogue), 400)]
+    stories = _stories()
     yield from _names()
     for label, line in written():
         chance.seed(line)  # A new line then leaves the variants of all the others as they were.
@@ -87,13 +90,22 @@ def examples(catalogue: Catalogue, index: Index, variants: int) -> Iterator[Exam
                 else ""
             )
             marked = _filled(line + where, chance, fillers, names, catalogue)
-            if variant and label.split()[0] not in _WITHOUT_CONTEXT:
+            if variant % 6 == 5 and label in _AFTER_A_STORY:
+                marked = f"{chance.choice(stories)}{chance.choice('.,')} {marked}"
+            elif variant and label.split()[0] not in _WITHOUT_CONTEXT:
                 marked = _with_context(marked, chance, fillers)
             if variant and chance.random() < 0.4 and len(line.split()) > 2:
                 marked = _with_a_strange_word(marked, chance, strange)
             if variant and chance.random() < 0.2:
                 marked = _with_typo(marked, chance)
             yield Example(label, line, spaced(marked))
+
+
+def _stories() -> list[str]:
+    """The statements that descriptions open with. As background, they stop jargon from deciding the kind."""
+    openings = (re.match(r"[a-zA-Z' -]+(?=[,.] )", line) for label, line in written() if label == "described")
+    asks = re.compile(r"\b(?:how|why|what|which|when|where|can|is there|version)\b|^(?:is|does|any)\b", re.I)
+    return [found[0] for found in openings if found and found[0].count(" ") > 3 and not asks.search(found[0])]
 
 
 def _title_phrases(catalogue: Catalogue) -> list[str]:

@@ -90,6 +90,8 @@ def was_refused_as_a_sentence(command: Command, text: str, refusal: Refusal) -> 
     if command.name == "cves" and re.search(r"\s20\d\d\b(?![-_ ]\d)", text):
         return True
     second, *more = [word.lower() for word in split_words(text)[1:]] or [""]
+    if command.name == "sig" and isinstance(refusal, UnknownSig) and refusal.typed.lower() in more:
+        return True  # A SIG's name came first, as in "sig node mtg time".
     goes_on = second in ("to", "from", "for", "of") or (second in known and len(more) > 3)
     has_small_words = _VERSION.match(second) and (STOP_WORDS | {"anything"}).intersection(more) - _IN_COMMANDS
     return is_a_sentence(command, text) or (command.name == "upgrade" and bool(goes_on or has_small_words))

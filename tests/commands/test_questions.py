@@ -51,6 +51,15 @@ TAKEN_AS = {
     "what does beta mean?": "help stages",
     "what am I subscribed to?": "subscriptions",
     "help me out, what can you do?": "help",
+    "sig node mtg time": "sig node",
+    "sig storage weekly sync hours": "sig storage",
+    "what got merged for node since the latest release": "notes 1.36 node",
+    "did 1.34.2 change anything about resizable widgets?": "notes 1.34.2 resizable widgets",
+    # What comes before a question does not make it a description.
+    "our vendor is slow, how long do we have on 1.33 before it's unsupported": "versions 1.33",
+    "the gpu team is itching for it, so when does the next version come out": "calendar 1.36",
+    "is there a limit to how outdated my kubectl can be compared with the server": "help skew kubectl",
+    "i wrote a csi driver and want to meet the storage maintainers, when do they talk": "sig storage",
 }
 
 
@@ -108,6 +117,7 @@ def test_a_bare_name_and_a_mistaken_command_answer_as_they_did(bot):
         assert bot.ask(name) == bot.ask(f"feature {name}")
     assert "Did you mean `node`" in bot.say("release 1.35 nodee")
     assert "Try `subscribe node`" in bot.say("subscibe node")
+    assert "I don't know a SIG called `pizza`" in bot.say("sig pizza")
 
 
 def test_an_unknown_name_is_refused_and_not_passed_over(bot):
@@ -130,6 +140,12 @@ def test_what_it_cannot_answer_gets_one_line_and_no_card(bot):
     assert bot.say("never mind") == "OK."
     assert bot.say("that is not what I asked").startswith("Sorry")
     assert bot.say("hello").startswith("Hello!")
+
+
+@pytest.mark.parametrize("text", ["how I can give a user resizable widgets", "how do I take spinning disks"])
+def test_a_how_to_that_names_a_feature_gets_no_card(bot, text):
+    assert bot.ask(text).data["feature"] is None
+    assert bot.ask("how do I enable spinning disks?").data["feature"]
 
 
 def test_what_only_the_blog_knows_gets_its_posts(new_bot):

@@ -85,7 +85,7 @@ _ASKS: dict[QuestionKind, dict[Ask, str]] = {
     },
     QuestionKind.SIG: {
         Ask.CONTACT: r"tech\w* lead|mailing|e-?mail|google group|liaison",
-        Ask.MEETINGS: r"\b(?:meet\w*|call|zoom|agenda|office hours)\b",
+        Ask.MEETINGS: r"\b(?:meet\w*|mtgs?|calls?|syncs?|sessions?|zoom|agenda|office hours)\b",
         Ask.CHANNEL: r"slack|channel|reach|contact",
         Ask.OWNER: r"\b(?:whom?|chair\w*|leads?|leaders?)\b",
     },

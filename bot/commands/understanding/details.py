@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from bot.answers.calendars import newest_patch
 from bot.answers.stage_answer import Relation
 from bot.commands.understanding import times
-from bot.commands.understanding.asks import ask_in, takes_yes_or_no
+from bot.commands.understanding.asks import ask_in, asking_words, takes_yes_or_no
 from bot.commands.understanding.question import Ask, Question, QuestionKind
 from bot.commands.understanding.roles import TaggedSentence
 from bot.commands.understanding.tokens import Token, TokenForm
@@ -46,6 +46,8 @@ _NOT_AT_A_STAGE = re.compile(r"\b(?:not|never|(?:is|are|has|have)nt) (?:\w+ )?(?
 _GOING = re.compile(
     r"\b(?:way out|phas\w+ out|go\w* away|sunset\w*|retir\w+|axed|killed|dying|discontinued|obsolete)\b"
 )
+_OF_A_PATCH = re.compile(r"PATCH (?:fix|touch|change|alter)|\b(?:fix(?:e[sd])?|changed|changes)\b.* in PATCH")
+_UNRELEASED = re.compile(r"\b(?:since|after) the (?:last|latest|newest) (?!patch)|\bmerged\b.*\bsince\b")
 # A gate that is on does not answer these, so they get no "Yes".
 _BEYOND_A_GATE = {
     Ask.CHOSEN: r"^(?!what).*\b(?:is|are|be|become|became) .+ the default\b(?! (?:value|of|for)\b)",
@@ -126,6 +128,9 @@ def question_of(
         and ask_in(sentence, kind) is not Ask.CHERRY_PICK
     ):
         kind, named = QuestionKind.VERSIONS, replace(named, kind=QuestionKind.VERSIONS)
+    # A card knows only minor releases, so its "Yes" would not be about what a patch changed.
+    if kind is QuestionKind.FEATURE and _OF_A_PATCH.search(asking_words(sentence, with_subject=False)):
+        return question_of(sentence, QuestionKind.NOTES, Ask.ABOUT, catalogue, today)
     ask = ask_in(sentence, kind) or ask
     form = QuestionKind.PRESENT if kind is QuestionKind.FEATURE and _thing(tokens) else kind
     named = replace(named, ask=ask, yes_or_no=takes_yes_or_no(sentence, form, ask))
@@ -339,14 +344,20 @@ def _about_notes(named: Question, tokens: Sequence[Token], catalogue: Catalogue)
         word for word in named.subject.split() if word.lower() not in (*FILLER_WORDS, "version")
     )
     subject = subject or _components(tokens)
-    if version and words & {"patch", "patches"}:
+    is_latest = catalogue.latest and version == catalogue.latest.version
+    if version and is_latest and _UNRELEASED.search(" ".join(token.word for token in tokens)):
+        version = version.plus(1)
+    elif version and words & {"patch", "patches"}:
         if subject and not words & {"latest", "last", "newest"}:
             version = (
                 version if "any" not in words else version.release
             )  # Its notes name the patches that match.
         elif version.patch is None:
             version = newest_patch(catalogue, "", version) or version
-    return replace(named, subject=subject, versions=(version,) if version else ())
+    sigs = named.sigs
+    if not sigs and not subject:  # With nothing else to look for, "for node" can only be the SIG.
+        sigs = tuple(token.sig for before, token in pairwise(tokens) if before.word == "for" and token.sig)
+    return replace(named, subject=subject, sigs=sigs, versions=(version,) if version else ())
 
 
 def _about_following(named: Question, sentence: TaggedSentence) -> Question:

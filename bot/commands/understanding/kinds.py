@@ -1,8 +1,9 @@
 """Decide what kind of answer a question wants."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import combinations_with_replacement, groupby, pairwise
 from typing import NamedTuple
 
 from bot.commands.understanding.question import Ask, QuestionKind
@@ -22,6 +23,17 @@ _TELLING_FORMS = (
     TokenForm.UNRELEASED,
     TokenForm.MINOR,
 )
+# Synonyms share a weight, and so does each pair of ideas, however much is said between them.
+_IDEAS = {
+    "text": r"articles?|blog\w*|posts?|piece|write-?ups?|essay|story|wr[io]te|written|read(?:ing|s)?",
+    "time": r"when|dates?|days?|deadline|until|till|long|soon|eta",
+    "release": r"versions?|releases?|minors?|kubernetes|k8s|MINOR|UNRELEASED",
+    "upkeep": r"(?:un)?support\w*|maintained|patch\w*|(?:bug)?fix\w*|eol",
+    "newest": r"next|upcoming|new|newest|latest|freshest|last|final",
+    "gap": r"newer|older|behind|ahead|apart|gap|lag|differen\w+|mismatch|outdated|same",
+    "component": r"kube(?:lets?|ctl|-proxy)|(?:api)?servers?|plane|masters?|workers?|nodes",
+    "meeting": r"meet\w*|mtgs?|calls?|sync|zoom",
+}
 
 
 class Guess(NamedTuple):
@@ -61,6 +73,9 @@ def kind_clues(sentence: TaggedSentence) -> set[str]:
         f"named {named} {versions} {found} {bool(sentence.sigs):d}",
         *keys,
     }
+    words = [token.word if token.form is TokenForm.WORD else token.key for token in tokens]
+    ideas = [idea for idea, form in _IDEAS.items() if any(re.fullmatch(form, word) for word in words)]
+    clues.update(f"ideas {first} {second}" for first, second in combinations_with_replacement(ideas, 2))
     for place, token in enumerate(tokens):
         # A subject that names no feature may have been mistaken, so its words still count.
         if token.form is TokenForm.WORD and (place not in sentence.subject or found != _NAMED):

@@ -37,6 +37,7 @@ _A_NAME = 0.75  # the likeness at which the whole text is a feature's name, what
 _BEYOND_DOUBT = 0.9
 _CONCEIVABLE = 0.03  # the chance of a description at which a longer text also gets the nearest features
 _A_NEED = 5  # telling words; a plainer how-to, such as "how do I drain a node", has fewer
+_HOW_TO = re.compile(r"\bhow (?:(?:do|can|could|should|would) )?(?:i|we|you|to)\b", re.I)
 _WISHES = {
     **dict.fromkeys(("watch", "follow", "subscribe"), QuestionKind.FOLLOW),
     **dict.fromkeys(("unwatch", "unfollow", "unsubscribe"), QuestionKind.STOP),
@@ -129,7 +130,7 @@ class QuestionReader:
 
     def _alone(self, sentence: TaggedSentence, guessed: list[Guess]) -> Interpretation:
         likeliest = _possible(guessed, sentence)
-        if self._is_a_name(sentence, likeliest[0]):
+        if self._is_a_name(sentence, likeliest[0]) and not _HOW_TO.match(sentence.text):
             return Interpretation()
         if (
             likeliest[0].kind is QuestionKind.OFFTOPIC
@@ -144,6 +145,8 @@ class QuestionReader:
             likeliest[0].kind is QuestionKind.UPGRADE and sentence.subject_text in self.catalogue.gate_by_name
         ):
             likeliest = [Guess(QuestionKind.FEATURE, 1.0, Ask.ABOUT)]
+        if is_a_how_to := self._is_a_how_to(likeliest[0], guessed, sentence):
+            likeliest = [Guess(QuestionKind.HOWTO, 1.0, Ask.ABOUT)]
         offered = [
             likeliest[0],
             *(each for each in likeliest[1:_MOST_READINGS] if each.chance >= _WORTH_OFFERING),
@@ -151,8 +154,17 @@ class QuestionReader:
         return Interpretation(
             tuple(question_of(sentence, each.kind, each.ask, self.catalogue, self.today) for each in offered),
             likeliest[0].chance >= _SURE,
-            _may_describe(likeliest[0], described, sentence),
+            is_a_how_to or _may_describe(likeliest[0], described, sentence),
         )
+
+    def _is_a_how_to(self, best: Guess, guessed: list[Guess], sentence: TaggedSentence) -> bool:
+        """One that would get a card, which says nothing on how. "How do I enable it?" leaves no doubt."""
+        if not _HOW_TO.search(sentence.text):
+            return False
+        if best.kind is QuestionKind.DESCRIBED:
+            return bool(self.index.find(sentence.text).winner)
+        doubt = next(guess.chance for guess in guessed if guess.kind is QuestionKind.HOWTO)
+        return best.kind is QuestionKind.FEATURE and doubt >= 2 * _WORTH_OFFERING
 
     def _is_blogged(self, sentence: TaggedSentence) -> bool:
         """Only the blog tells a Kubernetes project from any other product."""
