@@ -86,6 +86,7 @@ class Server:
             ident="k8sbot",
         )
         self._thread = threading.Thread(target=self._waitress.run, name="web", daemon=True)
+        self._waking = threading.Lock()
 
     def start(self) -> None:
         self._thread.start()
@@ -97,9 +98,15 @@ class Server:
             deadline = time.monotonic() + seconds
             while self._is_busy() and time.monotonic() < deadline:
                 time.sleep(0.02)
-            self._waitress.trigger.pull_trigger(lambda: wasyncore.close_all(self._channels))
+            # If that thread is awake already, it must not close the pipe before we have written to it.
+            with self._waking:
+                self._waitress.trigger.pull_trigger(self._close)
             self._thread.join(0.5)
         self._waitress.task_dispatcher.set_thread_count(0)
+
+    def _close(self) -> None:
+        with self._waking:
+            wasyncore.close_all(self._channels)
 
     def _is_busy(self) -> bool:
         channels = list(self._waitress.active_channels.values())

@@ -71,6 +71,22 @@ def test_stopping_finishes_the_request_in_hand(serving):
         request(port, "/slow")
 
 
+def test_stopping_a_server_that_another_request_has_just_woken(serving, monkeypatch):
+    server, port = serving({})
+    trigger = server._waitress.trigger
+    wake = trigger._physical_pull
+
+    def wake_late():
+        wake()
+        server._thread.join(0.1)
+        wake()
+
+    monkeypatch.setattr(trigger, "_physical_pull", wake_late)
+    server.stop()
+    with pytest.raises(ConnectionError):
+        request(port, "/")
+
+
 def test_a_port_in_use():
     with web.listen("127.0.0.1", 0) as taken, pytest.raises(SetupError, match=r"K8SBOT_PORT: .*in use"):
         web.listen("127.0.0.1", taken.getsockname()[1])

@@ -1,12 +1,10 @@
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from threading import Thread
 
 import pytest
-from waitress import create_server, wasyncore
 
-from bot.app.web import route
+from bot.app.web import Server, listen, route
 from bot.chat.slack.platform import SlackPlatform
 from bot.message.markup import parse
 from bot.message.templates import Templates
@@ -102,14 +100,11 @@ def connect(slack, desk):
 
 
 def _serve(app, stack):
-    sockets = {}
-    server = create_server(app, map=sockets, host="127.0.0.1", port=0)
-    thread = Thread(target=server.run, daemon=True)
-    thread.start()
-    stack.callback(thread.join)
-    stack.callback(server.trigger.pull_trigger, lambda: wasyncore.close_all(sockets))
-    stack.callback(server.task_dispatcher.shutdown)
-    return f"http://127.0.0.1:{server.effective_port}"
+    listener = listen("127.0.0.1", 0)
+    server = Server(app, listener)
+    server.start()
+    stack.callback(server.stop)
+    return f"http://127.0.0.1:{listener.getsockname()[1]}"
 
 
 @pytest.fixture
