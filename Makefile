@@ -20,8 +20,9 @@ run: $(VENV)/installed
 	@$(BIN)/k8sbot start
 
 # Without bytecode, each process that a test starts would compile the bot again.
+# Many tests wait for a server, so there is one more worker than cores.
 test: $(VENV)/installed
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n $$(($$(nproc) + 1)) --dist worksteal
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

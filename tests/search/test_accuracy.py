@@ -27,7 +27,9 @@ def index(catalogue):
     """Without sentences, as in the bundled snapshot."""
     features = tuple(replace(feature, summary="") for feature in catalogue.features)
     posts = tuple(replace(post, summary="") for post in catalogue.posts)
-    return Index(replace(catalogue, features=features, posts=posts))
+    index = Index(replace(catalogue, features=features, posts=posts))
+    index.prepare()
+    return index
 
 
 @pytest.mark.parametrize(
