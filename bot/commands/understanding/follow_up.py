@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from bot.commands.understanding import times
 from bot.commands.understanding.asks import AUXILIARY
-from bot.commands.understanding.details import STAGE_KEYS, THINGS
+from bot.commands.understanding.named import STAGE_KEYS
 from bot.commands.understanding.question import Ask, Question, QuestionKind
 from bot.commands.understanding.roles import TaggedSentence
-from bot.commands.understanding.tokens import Token, TokenForm
+from bot.commands.understanding.tokens import Token, TokenForm, thing_in, words_of
 from bot.commands.understanding.version_roles import skewed
 from bot.model.version import Version
 from bot.text.words import FILLER_WORDS
@@ -55,17 +55,13 @@ _WITH_SIGS = (
 )
 
 
-def _words(sentence: TaggedSentence) -> str:
-    return " ".join(token.word for token in sentence.tokens)
-
-
 def goes_on(sentence: TaggedSentence) -> bool:
-    return bool(_GOES_ON.match(_words(sentence)))
+    return bool(_GOES_ON.match(words_of(sentence.tokens)))
 
 
 def is_fragment(sentence: TaggedSentence) -> bool:
     """Whether it only names things, and asks nothing of its own."""
-    opening = _GOES_ON.match(words := _words(sentence))
+    opening = _GOES_ON.match(words := words_of(sentence.tokens))
     if not 0 < len(sentence.tokens) <= SHORT or _ASKS_ANEW.search(words, opening.end() if opening else 0):
         return False
     # A name with no "and" or "what about" before it is a new search.
@@ -130,7 +126,7 @@ def _with_what(earlier: Question, named: Question, sentence: TaggedSentence) -> 
         return replace(
             earlier, sigs=tuple(dict.fromkeys((*earlier.sigs, *sigs))) if adds else sigs, subject=""
         )
-    if thing := next((token.text for token in tokens if token.form in THINGS), ""):
+    if thing := thing_in(tokens):
         return replace(earlier, kind=QuestionKind.PRESENT, subject=thing, versions=earlier.versions[-1:])
     if not named.subject or all(tokens[place].word in _GLUE for place in sentence.subject):
         return earlier
@@ -154,7 +150,7 @@ def _versions(earlier: Question, named: tuple[Version, ...], sentence: TaggedSen
         # "Not 1.33, 1.35" and "1.35, not 1.33" both mean the one that is new.
         new = tuple(version for version in named if version not in earlier.versions)
         is_a_pair = earlier.kind in (QuestionKind.UPGRADE, QuestionKind.SKEW, QuestionKind.VERSIONS)
-        return named if is_a_pair and "not" not in _words(sentence).split() else new or named
+        return named if is_a_pair and "not" not in words_of(sentence.tokens).split() else new or named
     if not earlier.versions or earlier.kind not in (QuestionKind.UPGRADE, QuestionKind.SKEW):
         return named
     start, end, version = earlier.versions[0], earlier.versions[-1], named[0]
@@ -179,7 +175,7 @@ def asked_otherwise(earlier: Question, fresh: Question) -> Question | None:
 
 def completed(question: Question, earlier: Question, sentence: TaggedSentence, *, refers: bool) -> Question:
     """With what a short question leaves out. `refers` if it called something "it" or the like."""
-    kind, words = question.kind, _words(sentence)
+    kind, words = question.kind, words_of(sentence.tokens)
     leans = refers or goes_on(sentence) or "ones" in words.split()
     has_place = bool(question.versions or question.provider or question.cluster)
     is_general = bool(re.search(r"\b(?:latest|newest|new|recent|current|versions)", words))

@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache
 
 from bot.commands.understanding.asks import AUXILIARY
-from bot.commands.understanding.details import STAGE_KEYS, THINGS, named_in, question_of
+from bot.commands.understanding.details import question_of
 from bot.commands.understanding.follow_up import (
     SHORT,
     WITH_A_SUBJECT,
@@ -19,10 +19,11 @@ from bot.commands.understanding.follow_up import (
     with_the_rest_as_subject,
 )
 from bot.commands.understanding.kinds import Guess, guesses
+from bot.commands.understanding.named import STAGE_KEYS, named_in
 from bot.commands.understanding.question import Ask, Question, QuestionKind
 from bot.commands.understanding.references import refers_back, spelt_out
 from bot.commands.understanding.roles import TaggedSentence, with_roles
-from bot.commands.understanding.tokens import TokenForm, spaced, tokenise
+from bot.commands.understanding.tokens import THINGS, TokenForm, spaced, tokenise
 from bot.commands.understanding.version_roles import relative_version
 from bot.commands.understanding.weights import trained
 from bot.model.catalogue import Catalogue

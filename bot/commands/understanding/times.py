@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from itertools import pairwise, takewhile
 
-from bot.commands.understanding.tokens import Token, TokenForm
+from bot.commands.understanding.tokens import Token, TokenForm, words_of
 from bot.commands.zones import known_zone
 
 UNOFFERED = "unoffered"  # stands for a cadence that `subscribe` lacks
@@ -38,7 +38,7 @@ def since(tokens: Sequence[Token], today: date) -> date | None:
         if before.word in ("since", "in") and token.word in _MONTHS:
             month = _MONTHS.index(token.word)
             return date(today.year - (month > today.month), month, 1)
-    words = " ".join(token.word for token in tokens)
+    words = words_of(tokens)
     spans = [
         _UNITS[unit] * (_COUNTS.get(count) or int(count or 1))
         for count, unit in _SPAN.findall(words)
@@ -60,7 +60,7 @@ def year(tokens: Sequence[Token], today: date) -> int | None:
 
 def schedule(tokens: Sequence[Token]) -> tuple[str, ...]:
     """The words for `subscribe`, such as weekly, fri, 9am and Europe/Berlin."""
-    words = " ".join(token.word for token in tokens)
+    words = words_of(tokens)
     named = [
         (found.end(), name)
         for name, form in _CADENCES.items()

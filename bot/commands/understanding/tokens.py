@@ -1,7 +1,7 @@
 """Cut a question into words, and pick out the things that have a form of their own."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -38,6 +38,9 @@ class TokenForm(StrEnum):
     YEAR = "YEAR"
     TIME = "TIME"
     NUMBER = "NUMBER"
+
+
+THINGS = (TokenForm.API, TokenForm.FLAG, TokenForm.METRIC)
 
 
 _TOKEN = re.compile(
@@ -102,6 +105,15 @@ def tokenise(
         if len(tokens) == _MOST_TOKENS:
             break
     return list(_with_sigs(tokens, catalogue))
+
+
+def words_of(tokens: Iterable[Token]) -> str:
+    return " ".join(token.word for token in tokens)
+
+
+def thing_in(tokens: Iterable[Token]) -> str:
+    """An API, a flag or a metric."""
+    return next((token.text for token in tokens if token.form in THINGS), "")
 
 
 def spaced(text: str) -> str:

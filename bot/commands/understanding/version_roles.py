@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.commands.understanding.tokens import Token, TokenForm
+from bot.commands.understanding.tokens import Token, TokenForm, words_of
 from bot.model.version import Version
 from bot.text.words import STOP_WORDS
 
@@ -33,7 +33,7 @@ _COMPONENTS = {
 
 def relative_version(tokens: Sequence[Token], latest: Version) -> Version | None:
     """That of words such as "the next release"."""
-    found = _RELATIVE.search(" ".join(token.word for token in tokens))
+    found = _RELATIVE.search(words_of(tokens))
     return latest.plus(_STEPS.get(found[1] or "", 0)) if found else None
 
 
