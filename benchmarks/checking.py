@@ -90,9 +90,9 @@ def measure(folder: Path) -> dict[str, float]:
         "small_blockers_10_mb_s": _repeated(_SMALL, "---\n", 10),
         "helm_templates_10_mb_s": _repeated(_TEMPLATE, "---\n", 10),
         "static_pods_10_mb_s": _repeated(_STATIC_POD, "---\n", 10),
-        "command_lines_10_mb_s": _repeated(_COMMAND_LINE, "\n", 10),
     }
-    return {name: _seconds(folder, text) for name, text in texts.items()}
+    seconds = {name: _seconds(folder, text, "api") for name, text in texts.items()}
+    return seconds | {"command_lines_10_mb_s": _seconds(folder, _repeated(_COMMAND_LINE, "\n", 10), "flag")}
 
 
 def _repeated(text: str, separator: str, megabytes: int) -> str:
@@ -100,14 +100,14 @@ def _repeated(text: str, separator: str, megabytes: int) -> str:
     return separator.join(text.replace("NAME", f"{number:04x}") for number in range(count))
 
 
-def _seconds(folder: Path, text: str) -> float:
+def _seconds(folder: Path, text: str, kind: str) -> float:
     (folder / "manifests").write_text(text)
     settings = {**os.environ, "K8SBOT_DATA_DIR": str(folder / "data"), "K8SBOT_MIRROR": str(folder)}
     command = [sys.executable, "-m", "bot", "check", "1.35", str(folder / "manifests"), "--json"]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     done = subprocess.run(command, env=settings, capture_output=True, check=False)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    assert sum(json.loads(done.stdout)["data"]["checked"].values()) > 1000
+    assert json.loads(done.stdout)["data"]["checked"][kind] > 1000
     return round(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, 1)
 
 
