@@ -1,4 +1,4 @@
-"""How near two texts are in meaning, though they share no word: "Berlin time" and "time zone".
+"""How near two texts are in meaning, though they share no word: "disk" and "volume storage".
 
 Each word has a vector, and a text's is their sum. `python -m evaluation.fit_word_vectors` makes the file.
 """
