@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from bot import search, snapshot
-from bot.catalogue import descriptions
+from bot.catalogue import descriptions, feature_lines
 from bot.catalogue.merges import describer
 from bot.commands import library
 from bot.message import templates
@@ -30,7 +30,7 @@ def made_once():
         (search, "Index", _by_catalogue),
         (describer, "classify", _by_words),
         (descriptions, "feature_summary", _by_words),
-        (descriptions, "feature_line", cache),
+        (feature_lines, "feature_line", _by_words),
         (templates, "environment", _unless_overridden),
         (connection, "create_engine", _sharing_statements),
         (migrate, "_upgrade", _replayed),

@@ -107,7 +107,7 @@ def test_the_week_that_v1_35_shipped(slack, tmp_path):
         assert re.search(rf"(?m)^\W*SIG {sig}\b", digest)
     direct = "\n".join(posted.text for posted in slack.messages("U2")[greetings:])
     assert "v1.35" in direct and "SIG Node" in direct
-    assert len(re.findall(r"(?i)✅ in-place [^\n:]*: now stable", direct)) == 1
+    assert len(re.findall(r"(?i)✅ in-place [^\n:]* is now stable", direct)) == 1
     assert not re.search(r"(?m)^\W*SIG Storage\b", direct)
     assert "KEP-1287" in card and "SIG Node" in card
     for version, stage in [("1.27", "Alpha"), ("1.33", "Beta"), ("1.35", "Stable")]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 
+from bot.catalogue.feature_lines import with_lines
 from bot.catalogue.features import reconcile_features
 from bot.catalogue.gates import reconcile_gates
 from bot.catalogue.releases import reconcile_releases
@@ -110,7 +111,7 @@ def catalogue(keps=(), pages=(), lists=(), posts=(), latest="1.35", patches=(), 
     )
     keys = frozenset(post.key for post in posts)
     listed = tuple(found.release for found in lists)
-    return Catalogue(features, gates, releases, GROUPS, tuple(posts), keys, listed, **more)
+    return with_lines(Catalogue(features, gates, releases, GROUPS, tuple(posts), keys, listed, **more), keps)
 
 
 def told(steps):

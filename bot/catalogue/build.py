@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 from datetime import UTC, date, datetime
 
 from bot.catalogue.attribution import attribute
+from bot.catalogue.feature_lines import with_lines
 from bot.catalogue.features import reconcile_features
 from bot.catalogue.gate_patches import date_patches
 from bot.catalogue.gates import reconcile_gates
@@ -25,7 +26,7 @@ from bot.model.version import Version
 from bot.model.vulnerability import Vulnerability
 
 # Raise this when the same facts would give another catalogue, so that the difference is not taken for news.
-RULES = 13
+RULES = 14
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
@@ -46,7 +47,7 @@ def build(facts: Facts, today: date) -> Catalogue:
     records = with_merges(records, facts, releases, features, tied_gates)
     records = records.replacing(Vulnerability, reconcile_vulnerabilities(facts, releases))
     records = records.replacing(ListedPatch, (one for one in records.of(ListedPatch) if one.day <= today))
-    return Catalogue(
+    catalogue = Catalogue(
         features=features,
         gates=tied_gates,
         releases=releases,
@@ -60,6 +61,7 @@ def build(facts: Facts, today: date) -> Catalogue:
         bundled_on=facts.bundled_on,
         records=records,
     )
+    return with_lines(catalogue, facts.keps)
 
 
 def _undecided_apart(records: RecordSets) -> RecordSets:

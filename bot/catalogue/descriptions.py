@@ -2,20 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.catalogue.gate_links import words
 from bot.catalogue.names import choose_name, distinct
 from bot.catalogue.notes import impact_of
 from bot.catalogue.ownership import is_umbrella
-from bot.model.facts import Kep
 from bot.model.feature import Caution, Feature, Gate
 from bot.model.manual import ManualSection
 from bot.model.post import Mention, Post, PostKind
 from bot.model.upgrade import ReleaseNotes
 from bot.model.version import RETIREMENTS, Stage, Version
-from bot.summary import Origin, Summary, best_summary, feature_line, feature_summary
+from bot.summary import Origin, Summary, best_summary, feature_summary
 from bot.text.sentences import first_sentence
 
 _Told = tuple[Post, Mention]
@@ -30,7 +29,6 @@ def describe(
     manual: Sequence[ManualSection],
     latest: Version,
     changelogs: Sequence[ReleaseNotes] = (),
-    keps: Sequence[Kep] = (),
 ) -> tuple[Feature, ...]:
     """`posts` are newest first."""
     by_name = {gate.name: gate for gate in gates}
@@ -46,10 +44,9 @@ def describe(
         if post.kind is PostKind.POST and len(post.keps) == 1 and post.release:
             titles[str(post.keps[0])].append(post.title)
     urgent = _urgent_notes(changelogs)
-    spare = {kep.number: [Summary(*one) for one in kep.runners_up] for kep in keps if kep.number}
     described = []
     for feature in features:
-        own = [name for name in feature.gates if _is_own(feature, by_name.get(name))]
+        own = [name for name in feature.gates if is_own(feature, by_name.get(name))]
         main = next((by_name[name] for name in reversed(feature.follows) if name in own), None)
         page = _manual(feature, [section for name in own for section in sections[name]])
         # Another gate's section tells of a part, which may have come at another time.
@@ -57,14 +54,11 @@ def describe(
         pages = [one.title for one in (*sections[main.name if main else ""], about) if one]
         heading = _name(feature, told[feature.id], titles[feature.id], pages)
         found = _summaries(feature, main, _still_true(told[feature.id], latest), about)
-        name = heading or feature.title
-        summary = best_summary(name, found)
-        line = feature_line(name, *found) or feature_line(name, *spare.get(feature.kep or 0, ()))
+        summary = best_summary(heading or feature.title, found)
         described.append(
             replace(
                 feature,
                 summary=summary.text if feature.kep or feature.id not in feature.gates else feature.summary,
-                line=main.line if main and not feature.kep else line,
                 heading=heading,
                 manual=page.url if page else "",
                 removal_in=_removal_in(told[feature.id], latest),
@@ -74,19 +68,7 @@ def describe(
     return distinct(described)
 
 
-def with_lines(gates: Iterable[Gate], changelogs: Sequence[ReleaseNotes]) -> tuple[Gate, ...]:
-    notes = {one.version.release: one.notes for one in changelogs if not one.version.patch}
-
-    def line(gate: Gate) -> str:
-        born = notes.get(gate.steps[0].version.release, ()) if gate.steps else ()
-        own = [one.text for one in born if gate.name in one.text and re.search(rf"\b{gate.name}\b", one.text)]
-        texts = [(Origin.GATE_PAGE, text) for text in (gate.description, *own[:1])]
-        return feature_line(gate.name, *(feature_summary(gate.name, [one]) for one in texts))
-
-    return tuple(replace(gate, line=line(gate)) for gate in gates)
-
-
-def _is_own(feature: Feature, gate: Gate | None) -> bool:
+def is_own(feature: Feature, gate: Gate | None) -> bool:
     """A borrowed gate's pages are about another feature."""
     if not gate or is_umbrella(gate):
         return False
@@ -105,17 +87,17 @@ def _still_true(told: Sequence[_Told], latest: Version) -> list[_Told]:
 def _summaries(
     feature: Feature, gate: Gate | None, told: Sequence[_Told], page: ManualSection | None
 ) -> list[Summary]:
-    found = [Summary(feature.summary, feature.readme.summary_score, is_a_plan=True)]
+    found = [Summary(feature.summary, feature.readme.summary_score)]
     if not feature.retires:
         found += [Summary(mention.summary, mention.summary_score, for_users=True) for _, mention in told]
-        if gate and _turns_it_on(gate):
+        if gate and turns_it_on(gate):
             found.append(feature_summary(feature.title, [(Origin.GATE_PAGE, gate.description)]))
             if page and page.gate == gate.name and page.summary_score > _NO_BACKGROUND:
                 found.append(Summary(page.summary, page.summary_score, for_users=True))
     return found
 
 
-def _turns_it_on(gate: Gate) -> bool:
+def turns_it_on(gate: Gate) -> bool:
     """A gate that is born stable, is ever deprecated or ends up off may guard the old behaviour instead."""
     if any(step.stage is Stage.DEPRECATED for step in gate.steps):
         return False

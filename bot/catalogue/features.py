@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
-from bot.catalogue.descriptions import describe, with_lines
+from bot.catalogue.descriptions import describe
 from bot.catalogue.gate_links import milestones, words
 from bot.catalogue.merges.routing import SigRouter
 from bot.catalogue.ownership import ABANDONED, Ties, tie
@@ -69,8 +69,7 @@ def reconcile_features(
             replace(gate, features=users or (gate.name,), components=ties.components.get(gate.name, ()))
         )
     manual = facts.records.of(ManualSection)
-    lined = with_lines(tied, facts.changelogs)
-    return describe(features, lined, posts, manual, latest, facts.changelogs, facts.keps), lined
+    return describe(features, tied, posts, manual, latest, facts.changelogs), tuple(tied)
 
 
 def _gate_predates(kep: Kep, followed: Sequence[Gate], days: Mapping[Version, date | None]) -> bool:

@@ -82,7 +82,7 @@ def _in_order(lines: Sequence[Line]) -> list[Line]:
         newness = -section.version.minor if section.version else 0
         group = len(groups) if section.group == _GENERAL else groups.index(section.group)
         follows = line.form != "patches"
-        return group, list(Part).index(section.part), newness, follows, not line.is_warning
+        return group, list(Part).index(section.part), newness, follows, not line.is_warning, not line.weight
 
     return sorted(lines, key=place)
 

@@ -8,7 +8,7 @@ from bot.digest import weight
 from bot.digest.edition import Overflow
 from bot.digest.line import Line, Mark, Part, Section
 from bot.digest.reader import FEW_SIGS, Reader
-from bot.digest.thread import named
+from bot.digest.thread import pointer
 from bot.digest.title import A_LITTLE, is_long, title_of
 from bot.model.impact import MAJOR
 
@@ -88,14 +88,14 @@ def _worth_a_line(lines: Sequence[Line], reader: Reader) -> list[Line]:
 
 
 def _fitted(lines: Sequence[Line], reader: Reader, *, has_thread: bool) -> tuple[list[Line], list[Line]]:
-    """On release day alone, a warning may be only named, and told in the thread."""
+    """On release day alone, a warning that is not urgent may be told in the thread."""
     is_release_day = any(line.section.part is Part.SHIPPED for line in lines)
-    can_be_named = has_thread and is_release_day
+    can_wait = has_thread and is_release_day
 
     def is_needed(line: Line) -> bool:
         if line.mark is Mark.SECURITY or line.watched or line.cluster or line.form == "patches":
             return True
-        return line.weight >= weight.URGENT or (line.is_warning and not can_be_named)
+        return line.weight >= weight.URGENT or (line.is_warning and not can_wait)
 
     optional = [line for line in lines if not is_needed(line)]
     foremost = [line for line in optional if not line.is_warning][:_FOREMOST]
@@ -106,7 +106,7 @@ def _fitted(lines: Sequence[Line], reader: Reader, *, has_thread: bool) -> tuple
         is_early = line.form == "gates-removed" or line in foremost[:1]
         return not is_early, not (is_grave or line in foremost), not line.is_warning
 
-    always = foremost[: reader.is_broad] if can_be_named or not lines else [title_of(lines), *foremost[:1]]
+    always = foremost[: reader.is_broad] if can_wait or not lines else [title_of(lines), *foremost[:1]]
     others = sorted((line for line in optional if line not in always), key=turn)
     room = (_RELEASE_ROWS if is_release_day else _ROWS) * max(1, min(len(reader.followed), FEW_SIGS))
     if _rows(lines) <= room + _ROWS // 8 * (not is_release_day):  # So little is not worth a thread.
@@ -117,17 +117,17 @@ def _fitted(lines: Sequence[Line], reader: Reader, *, has_thread: bool) -> tuple
 
 
 def _left_over(kept: list[Line], others: Sequence[Line], room: int) -> list[Line]:
-    """Each of the others is kept in its turn, if that leaves room to name the warnings that are not."""
+    """Each of the others is kept in its turn, if that leaves room to point to the warnings that are not."""
     rest: list[Line] = []
     for place, line in enumerate(others):
         # Once a feature is left over, so are all the lesser ones.
         is_its_turn = line.is_warning or all(one.is_warning for one in rest)
-        if is_its_turn and _rows([*kept, line, *named([*rest, *others[place + 1 :]])]) <= room:
+        if is_its_turn and _rows([*kept, line, *pointer([*rest, *others[place + 1 :]])]) <= room:
             kept = [*kept, line]
         else:
             rest.append(line)
-    # To name a warning or two takes nearly as much room as to tell them.
-    all_fit = _rows([*kept, *(line for line in rest if line.is_warning)]) <= room + _HEADING
+    # To point to a warning or two takes nearly as much room as to tell them.
+    all_fit = _rows([*kept, *(line for line in rest if line.is_warning)]) <= room + 2 * _HEADING
     return [line for line in rest if not (all_fit and line.is_warning)]
 
 
@@ -138,10 +138,10 @@ def _rows(lines: Sequence[Line]) -> int:
 def _rows_of(line: Line) -> int:
     """With about as many characters as its mark, its label and the template's own words take."""
     words = 50 * (line.form.startswith("gate") or bool(line.way_back)) + 32 * bool(line.more)
-    below = len(line.detail) + sum(len(name) + 2 for name, _ in line.links) + words
-    names = (_length(one) + 4 + 16 * bool(one.label or one.form != "noted") for one in line.members)
-    above = _length(line) + (45 if line.members else 32 if line.label else 22)
-    return sum(length // _ROW + 1 for length in (above, below, *names) if length)
+    words += 12 * len(line.items) * (line.form == "warnings")
+    linked = sum(len(name) + 2 for name, _ in line.links if name not in line.items)
+    above = _length(line) + len(line.component) + (32 if line.label else 22)
+    return sum(length // _ROW + 1 for length in (above, len(line.detail) + linked + words) if length)
 
 
 def _length(line: Line) -> int:

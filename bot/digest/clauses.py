@@ -43,7 +43,8 @@ _BACKGROUND = re.compile(
 )
 
 _VERBS = (
-    "accept|add|allow|avoid|change|create|deprecate|disable|disallow|drop|emit|enable|enforce|exclude|exit|"
+    "accept|add|allow|avoid|change|compress|create|deprecate|disable|disallow|drop|emit|enable|enforce|"
+    "exclude|exit|"
     "expose|extend|fail|fix|graduate|ignore|implement|improve|include|increase|introduce|lock|log|optimize|"
     "preserve|prevent|promote|reduce|reject|remove|rename|replace|report|require|restrict|return|set|show|"
     "skip|stop|support|switch|treat|update|use|validate|wait|warn"
@@ -61,27 +62,14 @@ _REMOVED = re.compile(
 )
 _COMMON_WORD = re.compile(r"^(?:The|Deprecated|Support|Feature) ")  # as against a name
 _OPENING = re.compile(r"((?:[\w`()/-]+ ?){1,3}: )?(\w+) (?=\S)")
-_MADE_TO = re.compile(
-    r"^(?:Updated|Changed|Fixed) (?!an? |.*\b(?:fail\w*|\w*able|attempt\w*) to)"
-    r"((?:(?! (?:to|where|that|which|causing) ).)+)(?<!ing)(?<!ility) to "
-    rf"(?=(?:\w+ly |no longer )?(?:{_VERBS}) )"
-)
-LEANS = re.compile(r"^(?:It|This|These) |\b[Tt]he (?:feature|gate)\b")  # on the sentence before
+# On the sentence before.
+LEANS = re.compile(r"^(?:It|This|These) |\b(?:[Tt]he (?:feature|gate)|(?:of|with) this)\b")
 # A flag, a field or a variable, as against a component, a version or a word.
 _SETTING = re.compile(r"`(?!kube|v?\d)(?=[^`\s]*[-/._A-Z])[^`\s]{6,}`|\b[A-Z]+(?:_[A-Z]+)+\b")
-# Only such a verb says nothing that its object, left alone, could make untrue.
-_CHANGED = re.compile(
-    r"(?:\S+: )?(?:Updated|Changed|Modified) (?:the )?((?:[^\s,(]+ ){2,6}?)(?:(?:to|so|that) |\()"
-)
 
 
 def setting_in(sentence: str) -> str:
     return found[0] if (found := _SETTING.search(sentence)) else ""
-
-
-def what_changes(sentence: str) -> str:
-    """Makes "eviction manager" of "Updated the eviction manager to…". Empty for other wordings."""
-    return found[1].strip() if (found := _CHANGED.match(sentence)) else ""
 
 
 def fits(words: str, room: int) -> bool:
@@ -90,7 +78,7 @@ def fits(words: str, room: int) -> bool:
 
 def main_clause(sentence: str, room: int) -> str:
     """As much as fits the room. One with no place to stop stays whole, however long."""
-    text = _MADE_TO.sub(r"\1 will ", sentence.removesuffix("."))  # "Updated X to reject" is "X will reject".
+    text = sentence.removesuffix(".")
     text = re.sub(r"\bthe following ([\w -]+?):.*", r"some \1", text)
     if not fits(text, room) and (coming := _COMING.search(text)):
         return f"Warn that {coming[1]}"

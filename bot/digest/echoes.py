@@ -4,35 +4,55 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.catalogue.notes.kind import ends_a_gate
-from bot.digest.line import Line, Mark
-from bot.model.vulnerability import CVE_ID
-from bot.text.sentences import sentences
+from rapidfuzz import fuzz
 
-_OPENING = 6  # words, which two sentences on the same break share
-_COMPONENT = re.compile(r"^[\w`-]+: ")
-_ALIKE = re.compile(r"([^`]{12,}) (`[^`]+`(?: \S+)??)( (?:in|from|feature) [^,]+?)\.?")
+from bot.catalogue.notes.key_sentences import action
+from bot.catalogue.notes.kind import ends_a_gate
+from bot.digest.gates import GATE_NAME
+from bot.digest.line import Line, Mark
+from bot.model.version import RETIREMENTS
+from bot.model.vulnerability import CVE_ID
+from bot.summary import COMPONENT
+from bot.text.sentences import sentences
+from bot.text.words import stem_set
+
+_NOTES = ("merged", "noted", "patched")
+_CODE = re.compile(r"`(?!kube[\w-]+`)[^` ][^`]*`(?<! `)(?: `[^`]+`| [A-Z]\w+)*")
+_ALIKE = 85  # percent, of two notes without their names
+_OPENING = 6  # words, which two headlines on the same break share
+_SAME_STORY = 0.8  # the share of the shorter headline's words
+_SAME_SENTENCE = 0.6
+_ENDS = stem_set("removed removal deprecated deprecation disabled dropped served support driver plugin")
 
 
 def together(lines: Sequence[Line]) -> list[Line]:
-    """Notes that differ only in what they name are one line, with a link for each name."""
-    groups: dict[object, dict[str, Line]] = {}
+    """Of warnings that differ only in what they name, one is told, with a link for each other name."""
+    kept: list[Line] = []
     for line in lines:
-        parts = _ALIKE.fullmatch(line.headline) if line.form in ("merged", "noted") else None
-        if parts and line.is_warning and not (line.detail or line.more or line.feature):
-            frame = line.section, line.sigs, line.label, parts[1], parts[3].replace("`", "")
-            groups.setdefault(frame, {}).setdefault(parts[2], line)
+        place = next((place for place, one in enumerate(kept) if _differ_in_a_name(one, line)), None)
+        if place is None:
+            kept.append(line)
         else:
-            groups[id(line)] = {"": line}
-    return [_listed(group) for group in groups.values()]
+            first = kept[place]
+            name = " ".join(one for one in _CODE.findall(line.headline) if one not in first.headline)
+            links = {**dict(first.links), **({name: line.url} if name else {})}
+            kept[place] = replace(first, links=tuple(links.items()), credits=first.credits + line.credits)
+    return kept
 
 
-def _listed(group: dict[str, Line]) -> Line:
-    first = max(group.values(), key=lambda line: line.weight)
-    if len(group) == 1 or not (parts := _ALIKE.fullmatch(first.headline)):
-        return first
-    links = tuple((name, line.url) for name, line in group.items())
-    return replace(first, name=parts[1], links=links, rest=f"{parts[3]}.")
+def _differ_in_a_name(one: Line, other: Line) -> bool:
+    def frame(line: Line) -> tuple[object, ...]:
+        return line.form, line.section, line.sigs, line.label, line.component, line.mark, line.more
+
+    if one.form not in _NOTES[:2] or not one.is_warning or one.feature or other.feature or one.more:
+        return False
+    return (
+        frame(one) == frame(other)
+        and fuzz.ratio(_CODE.sub("", one.headline), _CODE.sub("", other.headline)) >= _ALIKE
+        and all(_CODE.search(line.headline) for line in (one, other))
+        and fuzz.ratio(one.detail, other.detail) >= _ALIKE
+        and _CODE.findall(one.detail) == _CODE.findall(other.detail)
+    )
 
 
 def one_for_each_cve(lines: Sequence[Line]) -> list[Line]:
@@ -52,34 +72,63 @@ def one_for_each_cve(lines: Sequence[Line]) -> list[Line]:
 
 
 def without_echoes(lines: Sequence[Line]) -> list[Line]:
-    """What else the lesser of two such lines says goes under the other."""
+    """Of two lines on one break the weightier stays, and takes on whatever else the other says to do."""
     gone = {gate for line in lines if line.form == "gates-removed" for gate in line.items}
-    kept = [line for line in lines if not _is_a_releases_break(line)]
-    breaks: list[Line] = []
-    for line in sorted(filter(_is_a_releases_break, lines), key=lambda line: -line.weight):
-        for place, first in enumerate(breaks):
-            if both := _joined(first, line, gone):
-                breaks[place] = both
-                break
+    kept: list[Line] = []
+    for line in sorted(lines, key=lambda line: -line.weight):
+        line = _without_gates(line, gone) if gone and line.form in _NOTES else line
+        place = next((place for place, one in enumerate(kept) if _tell_one_break(one, line)), None)
+        if place is None:
+            kept.append(line)
         else:
-            breaks.append(line)
-    return [*breaks, *kept]
+            kept[place] = _joined(kept[place], line)
+    return kept
 
 
-def _is_a_releases_break(line: Line) -> bool:
-    return line.form in ("noted", "announced") and line.mark is Mark.BREAKS
+def _without_gates(line: Line, gone: set[str]) -> Line:
+    """A note need not repeat the list of removed gates."""
+    said = sentences(line.detail)
+    new = (one for one in said if not (ends_a_gate(one) and gone.issuperset(GATE_NAME.findall(one) or "?")))
+    return replace(line, detail=" ".join(new))
 
 
-def _joined(first: Line, note: Line, gone: set[str]) -> Line | None:
-    """A note explains the announcement's bare heading."""
-    said = [note.headline, *sentences(note.detail)]
-    new = [one for one in said if _opening(one) != _opening(first.name)]
-    is_same = (first.version, first.sigs[:1]) == (note.version, note.sigs[:1]) and new != said
-    if not is_same or first.detail or (first.form, note.form) != ("announced", "noted"):
-        return None
-    new = [one for one in new if not (ends_a_gate(one) and gone.issuperset(one.split("`")[1::2]))]
-    return replace(first, url=note.url, detail=" ".join(new), more=note.more)
+def _tell_one_break(one: Line, other: Line) -> bool:
+    is_comparable = all(
+        line.mark is Mark.BREAKS and (line.form in (*_NOTES, "announced") or line.stage in RETIREMENTS)
+        for line in (one, other)
+    )
+    if not is_comparable or (one.version, one.previous) != (other.version, other.previous):
+        return False
+    share = _share(one.headline, other.headline)
+    if one.form == other.form:  # Two notes can be much alike, and still be about two flags.
+        names = [set(_CODE.findall(line.headline)) for line in (one, other)]
+        return bool(names[0]) and names[0] == names[1] and share >= _SAME_STORY
+    return not set(one.sigs).isdisjoint(other.sigs) and (share == 1 or _opening(one) == _opening(other))
 
 
-def _opening(sentence: str) -> str:
-    return " ".join(_COMPONENT.sub("", sentence).lower().split()[:_OPENING])
+def _opening(line: Line) -> list[str]:
+    return COMPONENT.sub("", line.headline).lower().split()[:_OPENING]
+
+
+def _joined(first: Line, other: Line) -> Line:
+    """Where only one of them is a note, it has the link that leads to the details."""
+    said = list(sentences(first.detail))
+    for sentence in sentences(other.detail):
+        is_needed = not first.detail or action(f"Then. {sentence}")
+        if is_needed and all(_share(sentence, one) < _SAME_SENTENCE for one in (first.headline, *said)):
+            said.append(sentence)
+    return replace(
+        first,
+        url=other.url if first.form not in _NOTES and other.form in _NOTES else first.url,
+        detail=" ".join(said),
+        more=first.more or other.more,
+        way_back=first.way_back or other.way_back,
+        credits=first.credits + other.credits,
+        watched=first.watched or other.watched,
+    )
+
+
+def _share(one: str, other: str) -> float:
+    """Of the shorter one's telling words, those that the other has too."""
+    words, others = ({one for one in stem_set(text) if not one.isdecimal()} - _ENDS for text in (one, other))
+    return len(words & others) / max(min(len(words), len(others)), 2)

@@ -1,47 +1,43 @@
 """What a digest says of a feature or a gate: its name, and the best sentence on what it does."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 
 from bot.digest import weight
 from bot.digest.line import Line, Mark
 from bot.model.catalogue import Catalogue
-from bot.model.feature import Feature
+from bot.model.feature import Feature, Gate
 from bot.model.post import PostKind
 from bot.model.version import RETIREMENTS, Stage, Version
-from bot.summary import adds_to, explains, plainest, shortened, without_pronoun
-from bot.text.sentences import first_sentence, sentences
-
-_OF_THE_PLAN = re.compile(r"\b(?:we|this (?:KEP|proposal|enhancement)|by default)\b|^Migrate ", re.I)
+from bot.summary import shortened
 
 # Characters. A phone shows about forty to the row.
 _SENTENCE, _LONGEST = 170, 300
 _SAYS_IT_ALL = 5  # words, in a name
 
 
-def about(line: Line, feature: Feature | None, catalogue: Catalogue, *others: str) -> Line:
-    """The line, named for the feature, over the plainest of its own sentence and those of `others`."""
-    own, gate, purpose = line.detail, catalogue.gate_by_name.get(line.feature), ""
-    if feature:
-        name = f"`{feature.name}`" if feature.name in feature.gates and not feature.kep else feature.name
-        url = line.url or (f"https://kep.k8s.io/{feature.kep}" if feature.kep else feature.url)
-        line = replace(line, name=name, url=url, feature=feature.id)
-        # A KEP tells how things will be in the end.
-        is_off = not feature.current or not feature.current.default
-        own = own if is_off and "by default" in feature.line else feature.line or own
-        if not feature.retires:
-            purpose = "" if _OF_THE_PLAN.search(feature.purpose) else feature.purpose
-            gates = (one for one in reversed(feature.follows) if owner_of(one, catalogue) is feature)
-            gate = gate or catalogue.gate_by_name.get(next(gates, ""))
-    page, is_a_gate = first_sentence(gate.description) if gate else "", line.name.startswith("`")
-    spare = [without_pronoun(one) for text in others for one in sentences(text)]
-    spare += () if own else (page, purpose)
-    detail = plainest(line.name, (own, *(short(one) for one in spare if one and explains(line.name, one))))
-    detail = detail or (short(page) if is_a_gate and adds_to(line.name, page) else "")
-    # A new gate's page is written for those who know it, so only what others wrote makes that news.
-    is_explained = detail and (any(others) or line.form != "shipped")
-    return replace(line, detail=detail, bare=is_a_gate and not is_explained)
+def about(line: Line, feature: Feature | None) -> Line:
+    """The line, named for the feature, over its sentence."""
+    if not feature:
+        return line
+    name = f"`{feature.name}`" if feature.name in feature.gates and not feature.kep else feature.name
+    url = line.url or (f"https://kep.k8s.io/{feature.kep}" if feature.kep else feature.url)
+    return _explained(replace(line, name=name, url=url, feature=feature.id), feature)
+
+
+def about_gate(line: Line, gate: str, catalogue: Catalogue) -> Line:
+    if owner := owner_of(gate, catalogue):
+        return about(line, owner)
+    known = catalogue.gate_by_name.get(gate)
+    line = replace(
+        line, name=f"`{gate}`", feature=gate, adds_to=next(iter(known.features), "") if known else ""
+    )
+    return _explained(line, known) if known else replace(line, bare=True)
+
+
+def _explained(line: Line, subject: Feature | Gate) -> Line:
+    line = replace(line, detail=subject.line, credits=(*line.credits, subject.line_credit))
+    return replace(line, bare=line.name.startswith("`") and not subject.line)
 
 
 def ranked(line: Line, catalogue: Catalogue) -> Line:
@@ -52,7 +48,10 @@ def ranked(line: Line, catalogue: Catalogue) -> Line:
         return replace(
             line, weight=min(line.weight + more, max(line.weight, weight.URGENT - 1)) - (not line.detail)
         )
-    return replace(line, weight=max(weight.WORTH_SENDING, line.weight - weight.UNEXPLAINED))
+    # Nobody knows a new feature by its name yet.
+    is_new = line.stage is Stage.ALPHA or line.form in ("added", "proposed", "proposed-undated")
+    worth = max(weight.WORTH_SENDING, line.weight - weight.UNEXPLAINED)
+    return replace(line, weight=worth, bare=line.bare or is_new)
 
 
 def _posts_by_kep(catalogue: Catalogue) -> Counter[str]:
@@ -101,11 +100,3 @@ def owner_of(gate: str, catalogue: Catalogue) -> Feature | None:
 def subject_of(gate: str, catalogue: Catalogue) -> str:
     """The `feature` of a line about this gate."""
     return feature.id if (feature := owner_of(gate, catalogue)) else gate
-
-
-def about_gate(line: Line, gate: str, catalogue: Catalogue, *others: str) -> Line:
-    known, owner = catalogue.gate_by_name.get(gate), owner_of(gate, catalogue)
-    line = replace(line, name=f"`{gate}`", feature=gate, detail=known.line if known else "")
-    if known and known.features and not owner:
-        line = replace(line, adds_to=known.features[0])
-    return about(line, owner, catalogue, *others)

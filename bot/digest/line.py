@@ -53,10 +53,11 @@ class Line:
     way_back: str = ""  # the gate that undoes a change of behaviour, if it is turned off
     mark: Mark | None = None
     label: str = ""  # names the words before the headline, such as "action"
+    component: str = ""  # such as "kubeadm", if that stands with the label and not in the headline
     version: Version | None = None
     previous: Version | None = None
     stage: Stage | None = None
-    setting: str = ""  # of its gate, if a reader would not assume it: on, off, locked(-on, -off), gone
+    setting: str = ""  # of its gate, if a reader would not assume it: on, off, locked-on or locked-off
     status: str = ""  # of a CVE; or the stage at which a feature stays
     day: date | None = None  # a datetime, in the reader's zone, where upstream gives an hour
     zone: str = ""  # set with an hour
@@ -64,7 +65,6 @@ class Line:
     items: tuple[str, ...] = ()  # the gates, CVEs, versions or features that it names
     also: tuple[str, ...] = ()  # the other versions that came out with it
     links: tuple[tuple[str, str], ...] = ()  # further words to link, and their addresses
-    members: tuple["Line", ...] = ()  # the thread's warnings that it names, each by a short headline
     cluster: ClusterNews | None = None
     sigs: tuple[str, ...] = ()  # whose news it is; none for what goes to everybody
     topic: str = ""  # set if the reader has it for a topic, and not for a SIG

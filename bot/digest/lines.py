@@ -9,8 +9,10 @@ from bot.digest import community, dates, releases, weight
 from bot.digest.cves import cve_lines
 from bot.digest.echoes import one_for_each_cve, together, without_echoes
 from bot.digest.edition import Edition
+from bot.digest.gates import as_lists
 from bot.digest.line import Line, Mark, Part, Section
 from bot.digest.merges import merge_lines
+from bot.digest.notes import beside_a_stage, without_stage
 from bot.digest.plans import plan_lines
 from bot.digest.posts import post_lines
 from bot.digest.reader import Reader
@@ -77,7 +79,7 @@ def lines_of(changes: Iterable[Change], reader: Reader, edition: Edition) -> lis
     lines = [
         one for one in lines if one.form != "cve" or one.items or one.name.partition(":")[0] not in fixed
     ]
-    lines = one_for_each_cve(without_echoes(list(_once(lines))))
+    lines = one_for_each_cve(without_echoes(as_lists(list(_once(lines)))))
     return sorted(together(lines), key=lambda line: -line.weight)
 
 
@@ -104,7 +106,8 @@ def _once(lines: Sequence[Line]) -> Iterator[Line]:
     """A feature has one line for a version."""
     told: dict[object, Line] = {}
     lines = list({(one.url, one.name) if one.form == "noted" else id(one): one for one in lines}.values())
-    later = {"announced": 1, "noted": 3}  # A feature's stage heads its line, whatever else is said of it.
+    # A feature's stage heads its line, whatever else is said of it.
+    later = {"default-merged": 1, "announced": 1, "noted": 3}
     lines.sort(key=lambda one: (later.get(one.form, 2 * (one.section.part is Part.POSTS)), -one.weight))
     for line in lines:
         key = (line.feature, line.version or line.previous) if line.feature else id(line)
@@ -141,12 +144,12 @@ def _as_one(first: Line, other: Line) -> Line | None:
     if is_slight and other.form == "noted" and not other.stage and "by default" not in other.headline:
         return None  # A small limit is not what a feature is about.
     # The stage stays the headline, and the warning goes under it.
-    warning = (
-        f"{other.headline} {other.detail}" if other.form == "noted" and not other.stage else other.detail
-    )
+    is_a_note = other.form == "noted" and not other.stage
+    warning = without_stage(f"{other.headline} {other.detail}") if is_a_note else other.detail
     # A post only retells a note.
     has_its_own = first.is_warning and first.label != "caution" and first.form != "announced"
     detail = f"{first.detail} {warning}" if has_its_own or not warning else warning
-    label = other.label or first.label or ("" if first.is_warning else "caution")
+    label = other.label or first.label
+    label = label if first.is_warning and not label else beside_a_stage(label)
     both = replace(first, detail=detail.strip(), mark=other.mark, label=label, url=other.url)
     return replace(both, section=other.section, weight=other.weight) if other.weight > first.weight else both

@@ -10,7 +10,6 @@ from rapidfuzz.utils import default_process
 
 from bot.answers.merges import features_touched, unreleased_merges
 from bot.catalogue.notes import classify, impact_of
-from bot.catalogue.notes.harm import cues_in
 from bot.catalogue.notes.kind import ends_a_gate
 from bot.digest import weight
 from bot.digest.clauses import LEANS, TITLE_ROOM, as_predicate, fits, main_clause
@@ -24,15 +23,18 @@ from bot.digest.features import (
     setting,
     subject_of,
 )
-from bot.digest.line import Line, Mark, Part, Section
-from bot.digest.notes import interest, noted, warning, with_action
+from bot.digest.gates import ended_gates
+from bot.digest.line import Line, Part, Section
+from bot.digest.notes import beside_a_stage, interest, noted, under_a_stage, warning
 from bot.digest.reader import Reader
 from bot.model.catalogue import Catalogue
 from bot.model.change import Merged
 from bot.model.impact import MAJOR, NOTABLE, Impact, NoteKind
 from bot.model.merge import Merge
 from bot.model.version import Stage
-from bot.text.sentences import first_sentence, sentences
+from bot.summary.voice import without_gate
+from bot.text.sentences import first_sentence
+from bot.text.words import stem_set
 
 _DEFAULT = re.compile(
     r"\b(?:not enabl|(enabl)|disabl)(?:e[ds]?|ing)\b(?:(?!\b(?:en|dis)abl).)*\bby default"
@@ -41,7 +43,6 @@ _DEFAULT = re.compile(
     re.I,
 )
 _STAGE = re.compile(r"\b(?:to|as|now) `?(?:(beta)|GA|stable)\b", re.I)
-_OF_THE_SWITCH = re.compile(r"\b(?:gates?|default|alpha|beta|GA|stable|locked|metrics?)\b|^The |•", re.I)
 _TERSE = 90  # characters
 _SAME_NOTE = 80  # percent alike
 
@@ -73,41 +74,38 @@ def _line(merge: Merge, catalogue: Catalogue) -> Line:
         text, why = (merge.why, "") if _is_retold(merge) else (merge.text, merge.why)
         line = noted(replace(blank, form="merged"), text, impact, why)
         if ends_a_gate(line.headline) and not impact.urgent:
-            line = _end_of_a_gate(line, merge)
+            line = ended_gates(line, merge, catalogue)
         elif not line.mark:
             line = _ordinary(line, merge, catalogue)
     elif impact.is_vital:
-        said = "" if cues_in(merge.headline) and not merge.stage else merge.headline
-        told = with_action(line, list(sentences(merge.text))[1:], impact, said)
-        told = told if told.detail else replace(line, detail=merge.headline if cues_in(said) else line.detail)
-        line = warning(told, impact)
-        line = replace(line, label=line.label or "caution")
+        line = warning(replace(line, detail=under_a_stage(merge.text, impact) or line.detail), impact)
+        line = replace(line, label=beside_a_stage(line.label))
         if line.form == "promoted" and merge.day and not merge.lwkd_url:
             line = _warned_later(line, impact)
     if line.feature:
         line = ranked(replace(line, weight=line.weight + line.is_warning), catalogue)
     uses_why = merge.why and merge.why[:20] in f"{line.headline} {line.detail}"
-    return replace(line, credits=(merge.lwkd_url, merge.why_url if uses_why else ""))
+    return replace(line, credits=(*line.credits, merge.lwkd_url, merge.why_url if uses_why else ""))
 
 
 def _ordinary(line: Line, merge: Merge, catalogue: Catalogue) -> Line:
     """A note that only moves a gate needs a sentence on what the gate does."""
     is_part = merge.kind is NoteKind.FEATURE and merge.gates and merge.features
     line = replace(line, weight=_weight(merge, catalogue), adds_to=merge.features[0] if is_part else "")
+    if _default(merge) and (purpose := without_gate(merge.headline)) != merge.headline:
+        line = replace(line, predicate=as_predicate(main_clause(purpose, TITLE_ROOM)) or line.predicate)
     is_of_a_gate = "gate" in merge.headline and _default(merge) and len(merge.headline) < _TERSE
+    if (
+        merge.stage
+        and merge.gates
+        and not any(_is_behind(one, merge.stage, catalogue) for one in merge.gates)
+    ):
+        return replace(line, weight=weight.TRIVIA)  # It was at that stage already.
     if not is_of_a_gate and (not merge.stage or impact_of(merge).newsworthy):
         return line
     does = about_gate(line, merge.gates[0], catalogue).detail if merge.gates else ""
     detail = does or line.detail
     return replace(line, rest=line.rest.removesuffix("."), detail=detail, bare=not detail)
-
-
-def _end_of_a_gate(line: Line, merge: Merge) -> Line:
-    """It stops a component that sets the gate, unless the gate is only deprecated."""
-    if merge.kind is NoteKind.REMOVAL or "lock" in line.headline.lower():
-        return replace(line, mark=Mark.BREAKS, setting="gone" if merge.kind is NoteKind.REMOVAL else "locked")
-    has_an_effect = impact_of(merge).breaks or _DEFAULT.search(merge.text)
-    return line if has_an_effect else replace(line, mark=None, label="", weight=weight.TRIVIA)
 
 
 def _warned_later(line: Line, impact: Impact) -> Line:
@@ -128,17 +126,21 @@ def _promoted(line: Line, merge: Merge, catalogue: Catalogue) -> Line | None:
             return None  # Its own words tell both.
     if not stage or stage not in weight.PROMOTED or not (feature or gates):
         return None
+    # A side gate that moves as its feature was planned to is explained by that feature, or stands for it.
+    touched = filter(None, map(catalogue.feature_by_id.get, sorted(features_touched(catalogue, merge))))
+    due = next((one for one in touched if any(step.stage is stage for step in one.plans)), None)
+    if not feature and due and stem_set(due.name) == stem_set(gates[0]):
+        feature = due
     line = replace(line, form="promoted", setting=setting(stage, _last_default(merge, catalogue)))
     if feature:
         others = tuple(gate for gate in gates if gate not in feature.gates)
         worth = weight.PROMOTED[stage] + bool(merge.why) - weight.OFF * (line.setting == "off")
         worth -= weight.GATE_ALONE * (not feature.kep)
-        line = replace(about(line, feature, catalogue, *_said_of(merge)), items=others, weight=worth)
+        line = replace(about(line, feature), items=others, weight=worth)
     else:
-        # A side gate that moves as its feature was planned to is explained by that feature.
-        touched = filter(None, map(catalogue.feature_by_id.get, sorted(features_touched(catalogue, merge))))
-        due = (one.line for one in touched if any(step.stage is stage for step in one.plans))
-        line = about_gate(line, gates[0], catalogue, *_said_of(merge), next(due, ""))
+        line = about_gate(line, gates[0], catalogue)
+        if not line.detail and due:
+            line = replace(line, detail=due.line, bare=not due.line, credits=(due.line_credit,))
         line = replace(line, items=tuple(gates[1:]), weight=weight.PROMOTED[stage] - weight.GATE_ALONE)
     return at_stage(line, feature, stage, merge.version)
 
@@ -174,16 +176,7 @@ def _new_feature(line: Line, merge: Merge, catalogue: Catalogue) -> Line | None:
     if merge != min((one for one in alike if one is first or not one.day), key=lambda one: one.pull):
         return None
     line = replace(line, form="added" if merge.gates else "begun", items=merge.gates[:1], stage=stage)
-    gives_a_purpose = impact_of(merge).newsworthy or (
-        " to " in merge.headline and "gate" not in merge.headline
-    )
-    line = replace(line, weight=weight.NEW_FEATURE)
-    return about(line, feature, catalogue, *_said_of(merge), merge.headline * gives_a_purpose)
-
-
-def _said_of(merge: Merge) -> tuple[str, ...]:
-    """What may tell a feature's use: LWKD's sentence, and the note past its opening on gates and stages."""
-    return merge.why, *(one for one in list(sentences(merge.text))[1:] if not _OF_THE_SWITCH.search(one))
+    return about(replace(line, weight=weight.NEW_FEATURE), feature)
 
 
 def _is_behind(name: str, stage: Stage, catalogue: Catalogue) -> bool:
@@ -208,7 +201,7 @@ def _new_default(line: Line, merge: Merge, catalogue: Catalogue) -> Line | None:
     ):
         return None
     line = replace(line, form="default-merged", weight=weight.NEW_DEFAULT, setting="on" if default else "off")
-    line = about_gate(line, gate.name, catalogue, *_said_of(merge))
+    line = about_gate(line, gate.name, catalogue)
     # Why a feature is turned off matters more than what it does.
     is_told = (default or _default(merge)) and (line.detail or ", which " not in merge.headline)
     return line if is_told else replace(line, detail=merge.headline, bare=False)

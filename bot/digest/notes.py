@@ -22,7 +22,7 @@ from bot.digest.features import short
 from bot.digest.line import Line, Mark, Part, Section
 from bot.digest.title import A_LITTLE
 from bot.model.impact import Audience, Harm, Impact, NoteKind
-from bot.summary import adds_to, as_series, capitalised, in_present
+from bot.summary import COMPONENT, adds_to, as_news, as_series, capitalised
 from bot.text.length import fitted
 from bot.text.sentences import sentences
 
@@ -38,9 +38,15 @@ _SURE = 0.5  # log odds
 
 BEFORE_UPGRADING = re.compile(r"\b(?:before|prior to) (?:you )?upgrad", re.I)
 _API = re.compile(r"(\w[\w.]*\.k8s\.io)\b")
+_OLD = r"`?(v\d(?:alpha|beta)\d)`?"
 _DROPS = re.compile(
-    r"\b(?:[Dd]ropped|[Rr]emoved) (?:the )?`?(v\d(?:alpha|beta)\d)`?(?: entirely| API\b(?! \w)|\.?$)"
+    rf"\b(?:[Dd]ropped|[Rr]emoved) (?:support for )?(?:the )?{_OLD}(?: entirely| API| version)?\."
 )
+_OBJECTS = re.compile(rf"(?:Remove|Delete) all {_OLD} objects")
+_NEW_API = re.compile(r"(?:Promoted|Graduated) (?:(?!\. ).)*? to `?(?:\S+/)?(v\d(?:(?:alpha|beta)\d)?)\b")
+_OWN_SUBJECT = re.compile(r"(?:The )?`[^`]+`")
+_STAGE_AND_SO = re.compile(r"^.*\b(?:[Bb]eta|GA|stable|by default), (?:meaning that|which(?= \w+s )) ")
+_SAID_BY = {"stricter": "stricter", "deprecation": "deprecat"}
 _WAY_BACK = re.compile(
     r".*?\b([A-Z]\w+)`? feature gate .{0,12}(?:enabled by default|default:? (?:on|enabled)).* to restore .*"
 )
@@ -68,39 +74,97 @@ def interest(impact: Impact) -> int:
 
 def noted(line: Line, text: str, impact: Impact, why: str = "") -> Line:
     """`why` is LWKD's sentence on what it is good for."""
-    first, *others = list(map(in_present, sentences(text))) or [""]
-    impact = replace(impact, effect=in_present(impact.effect), action=in_present(impact.action))
-    while others and first.count('"') % 2:  # A quoted message has full stops of its own.
-        first = f"{first} {others.pop(0)}"
-    if others and _FOR_WHOM.fullmatch(first):
-        first = f"{first[:-1]}: {others.pop(0)}"
+    first, others, impact = _as_news(text, impact)
     if not impact.is_vital:
         following = others[0] if others and "•" not in others[0] else ""
         detail = next((one for one in (why, following) if _says_more(one, first)), "")
         return replace(headed(line, fitted(first, _WHOLE) or short(first)), detail=short(detail))
-    # A note can open with a trifle or a bump, and say only later what breaks.
-    is_buried = _API.search(impact.effect) or _BUMP.search(first)
-    can_lead = impact.effect != impact.action and not LEANS.search(impact.effect)
-    if is_buried and can_lead and impact.effect in others:
-        successor = [first] if _API.search(first) else []
-        first, others = impact.effect, [*successor, *others[others.index(impact.effect) + 1 :]]
-    elif ends_a_gate(first) and can_lead and impact.effect in others and cues_in(impact.effect):
-        first, others = impact.effect, [first, *(one for one in others if one != impact.effect)]
-    elif stops_a_component(impact.effect) and first.partition(": • ")[2] == impact.effect:
-        first = impact.effect
+    if impact.harm is Harm.API and (gone := _api_left_behind(first, others, impact)):
+        line = replace(with_action(line, (), replace(impact, effect="")), name=f"{gone[0]} is removed")
+        line = replace(line, detail=f"{line.detail} Its successor is `{gone[1]}`.".strip())
+        return warning(replace(line, title=line.name, predicate=f"drop {gone[0]}"), impact)
+    first, others = _led_by_its_break(first, others, impact)
     line = with_action(line, others, impact, said=first)
     said, _, names = first.partition(": `")
     if names and len(first) > _SENTENCE:  # The names would drown the headline.
         first, line = f"{said}.", replace(line, more=f"`{names} {line.more}".strip())
     line = headed(line, first, _URGENT_TITLE if impact.urgent else TITLE_ROOM)
-    if impact.harm is Harm.API and (group := _API.search(first)) and (gone := _DROPS.search(first)):
-        line = replace(line, predicate=f"drop {group[1]}/{gone[1]}")
-    elif "metric" in first and len(metrics := list(dict.fromkeys(_METRIC.findall(text)))) > _MOST_METRICS:
+    metrics = list(dict.fromkeys(_METRIC.findall(text))) if "metric" in first else []
+    if len(metrics) > _MOST_METRICS:
         line = replace(line, form="metrics", count=len(metrics), items=tuple(metrics[:1]), more=text)
         line = replace(line, name="", rest="", title="", predicate="", detail=impact.action)
     elif impact.harm not in (*_GONE, Harm.DEPRECATION) and not fits(line.title, TITLE_ROOM + A_LITTLE):
-        line = replace(line, predicate=_in_few_words(setting_in(first), text) or line.predicate)
-    return warning(line, impact)
+        shorter = f"change the metric `{metrics[0]}`" if metrics else _in_few_words(setting_in(first), text)
+        line = replace(line, predicate=shorter or line.predicate)
+    return _with_its_label(warning(line, impact))
+
+
+def under_a_stage(text: str, impact: Impact) -> str:
+    """What a note warns of, for a line whose headline has told the promotion or the new default."""
+    first, others, impact = _as_news(text, impact)
+    said = with_action(Line(Section(Part.MERGED), 0, ""), others, impact, first).detail
+    return without_stage(f"{first} {said}" if cues_in(first) else said)
+
+
+def without_stage(text: str) -> str:
+    """Makes "Rejects X" of "Promoted Y to beta, which rejects X"."""
+    return " ".join(capitalised(_STAGE_AND_SO.sub("", one)) for one in sentences(text))
+
+
+def beside_a_stage(label: str) -> str:
+    """A promotion is not itself stricter or a new requirement, so most labels only say that it may break."""
+    return label if label in ("action", "authors", "security", "deprecation") else "caution"
+
+
+def _as_news(text: str, impact: Impact) -> tuple[str, list[str], Impact]:
+    """Its first sentence and the others."""
+    first, *others = [_with_a_stop(as_news(one)) for one in sentences(text)] or [""]
+    effect, action = (one and _with_a_stop(as_news(one)) for one in (impact.effect, impact.action))
+    while others and first.count('"') % 2:  # A quoted message has full stops of its own.
+        first = f"{first} {others.pop(0)}"
+    if others and _FOR_WHOM.fullmatch(first):
+        first = f"{first[:-1]}: {others.pop(0)}"
+    return first, others, replace(impact, effect=effect, action=action)
+
+
+def _with_a_stop(sentence: str) -> str:
+    return f"{sentence}." if sentence[-1:].isalnum() or sentence.endswith("`") else sentence
+
+
+def _api_left_behind(first: str, others: Sequence[str], impact: Impact) -> tuple[str, str] | None:
+    """A note on a new API version says last that the old one is gone. Gives the old one and the new."""
+    said = " ".join([first, *others])
+    promoted, gone = _NEW_API.search(said), _DROPS.search(said) or _OBJECTS.search(impact.action)
+    if not promoted or not gone or gone[1] == promoted[1]:
+        return None
+    if group := _API.search(promoted[0]):
+        return f"`{group[1]}/{gone[1]}`", promoted[1]
+    kind = setting_in(promoted[0])
+    return (f"`{gone[1]}` of {kind}", promoted[1]) if kind else None
+
+
+def _led_by_its_break(first: str, others: list[str], impact: Impact) -> tuple[str, list[str]]:
+    """A note can open with a trifle, a gate or a bump, and say only later what breaks."""
+    effect = impact.effect
+    if stops_a_component(effect) and first.partition(": • ")[2] == effect:
+        return effect, others
+    if effect not in others or effect == impact.action or LEANS.search(effect):
+        return first, others
+    if ends_a_gate(first) and cues_in(effect):
+        return effect, [first, *(one for one in others if one != effect)]
+    names_it = _API.search(effect) or (_OWN_SUBJECT.match(effect) and cues_in(effect) and not cues_in(first))
+    if names_it or _BUMP.search(first):
+        return effect, [*[first] * bool(_API.search(first)), *others[others.index(effect) + 1 :]]
+    return first, others
+
+
+def _with_its_label(line: Line) -> Line:
+    """No label says what its headline does, and "Stricter: kubelet: " has one colon too many."""
+    if line.label in _SAID_BY and _SAID_BY[line.label] in line.headline.lower():
+        return replace(line, label="")
+    if line.label and (part := COMPONENT.match(line.name)):
+        return replace(line, component=part[1], name=line.name[part.end() :])
+    return line
 
 
 def _in_few_words(setting: str, note: str) -> str:

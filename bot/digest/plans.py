@@ -35,7 +35,7 @@ def plan_lines(changes: Sequence[FeatureNews], reader: Reader) -> Iterator[Line]
 def _line(changes: Sequence[FeatureNews], catalogue: Catalogue) -> Line | None:
     feature = catalogue.feature_by_id.get(changes[0].features[0])
     line = Line(Section(Part.PLANS), weight.GIVEN_UP, changes[0].title, "" if feature else changes[0].url)
-    line, moves = about(line, feature, catalogue), _net_moves(changes, feature)
+    line, moves = about(line, feature), _net_moves(changes, feature)
     if any(isinstance(one, Withdrawn) for one in changes):
         is_in_use = feature and feature.current and not feature.replaced_by
         return replace(line, form="withdrawn", weight=line.weight if is_in_use else weight.TRIVIA)

@@ -26,6 +26,7 @@ _VERSION_PREFIX = re.compile(r"^Kubernetes v?(1\.\d+): (.+?)[!.]?$")
 _NAMES_A_RELEASE = re.compile(r"\bv?\d+\.\d+\b")
 _COMPONENT = re.compile(r"^kube[\w-]+: ", re.I)
 _DOUBLED = re.compile(r"^([\w-]+): (?=\1\b)", re.I)  # "Kubectl: kubectl run…"
+_FORESEEN = re.compile(r" to be (?=deprecated|removed)")  # A heading outlives the sneak peek that it was for.
 _ENDS_SOMETHING = re.compile(r"deprecat|remov|retir|breaking", re.I)
 _RETIRES = re.compile(r"\b(?:retir|deprecat)", re.I)
 # Before a release, nobody can tell whether this is that release or the one after.
@@ -85,12 +86,13 @@ def _item(post: Post, mention: Mention, catalogue: Catalogue) -> Line:
     feature, is_out = catalogue.feature_by_id.get(str(mention.kep)), post.kind is PostKind.ANNOUNCEMENT
     section = Section(Part.SHIPPED if is_out else Part.EXPECTED, post.release)
     name = _DOUBLED.sub("", with_fate(mention.title, mention.stage))
+    name = _FORESEEN.sub(" is ", name) if is_out and mention.stage in RETIREMENTS else name
     line = Line(section, weight.TRIVIA, name, post.url, version=post.release, sigs=mention.sigs)
     line = replace(line, stage=mention.stage, feature=feature.id if feature else "")
     if not mention.breaking or _NOT_YET.search(mention.title) or _is_merged(line, catalogue):
         return replace(line, form="expected" if line.stage and not mention.breaking else "plain", feature="")
     says_fate = mention.stage in RETIREMENTS or with_fate(mention.title, Stage.REMOVED) == mention.title
-    said = mention.caution or short(mention.summary) or about(line, feature, catalogue).detail
+    said = mention.caution or short(mention.summary) or about(line, feature).detail
     if not is_out and str(post.release) not in said:
         said = " ".join(one for one in sentences(said) if not _NEXT.search(one))
     line = replace(line, form="announced" if is_out else "previewed", detail=said)

@@ -10,9 +10,10 @@ from bot.catalogue.notes import impact_of
 from bot.catalogue.notes.kind import ends_a_gate
 from bot.digest import weight
 from bot.digest.features import subject_of
+from bot.digest.gates import ended_gates
 from bot.digest.line import Line, Mark, Part, Section
 from bot.digest.merges import was_merged
-from bot.digest.notes import interest, noted
+from bot.digest.notes import interest, noted, under_a_stage
 from bot.digest.reader import Reader
 from bot.model.catalogue import Catalogue
 from bot.model.change import NewPatch, NewRelease
@@ -59,6 +60,7 @@ def warnings_of(version: Version, catalogue: Catalogue) -> list[Line]:
 
 def _warnings(version: Version, catalogue: Catalogue) -> list[Line]:
     lines = []
+    staged = {one.id for one in catalogue.features if one.since and one.since.version == version}
     for note in _notes(replace(version, patch=0), catalogue):
         impact = impact_of(note)
         if impact.urgent or impact.breaks or impact.fixes_cve:
@@ -69,12 +71,16 @@ def _warnings(version: Version, catalogue: Catalogue) -> list[Line]:
             line = noted(
                 replace(line, version=version, sigs=merge.sigs, stage=impact.stage), note.text, impact
             )
+            if impact.stage and _feature_of(merge, catalogue) in staged:
+                line = replace(line, detail=under_a_stage(note.text, impact))
             stops = impact.harm in (Harm.STARTUP, Harm.API, Harm.REMOVAL)
             if (stops or (impact.action and impact.breaks)) and line.label != "authors":
                 worth = weight.RELEASE_BREAK + stops + bool(impact.action)
                 line = replace(line, weight=max(line.weight, worth))
             # The lists of gates tell of one that is only removed or locked.
             is_listed = merge.gates and (impact.harm is Harm.STARTUP or ends_a_gate(note.text))
+            if not merge.gates and ends_a_gate(line.headline) and not impact.urgent:  # such as kubeadm's
+                line = replace(ended_gates(line, merge, catalogue), sigs=line.sigs)
             if impact.urgent or impact.action or not is_listed:
                 lines.append(replace(line, feature=_feature_of(merge, catalogue)))
     return lines
@@ -111,7 +117,9 @@ def _advisory(line: Line, note: Note, version: Version, catalogue: Catalogue) ->
     )
     severity = next((one.severity for one in advisories if one.id in note.text), "")
     worth = weight.MILD_ADVISORY.get(severity, line.weight)
-    return replace(line, form="advisory", weight=worth, title=line.headline, status=severity, sigs=())
+    return replace(
+        line, form="advisory", weight=worth, title=line.headline.rstrip("."), status=severity, sigs=()
+    )
 
 
 def _notes(version: Version, catalogue: Catalogue) -> Iterator[Note]:

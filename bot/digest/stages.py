@@ -1,11 +1,11 @@
 """What a release did to features and gates, as lines."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.digest import weight
-from bot.digest.features import about, about_gate, at_stage, owner_of, ranked, setting, short
+from bot.digest.features import about, about_gate, at_stage, ranked, setting
+from bot.digest.gates import gate_lists
 from bot.digest.line import Line, Mark, Part, Section
 from bot.digest.reader import Reader
 from bot.digest.releases import warnings_of
@@ -13,7 +13,6 @@ from bot.model.catalogue import Catalogue
 from bot.model.change import FeatureNews, GateDefault, GateEvent, GateLocked, GateRemoved, Shipped
 from bot.model.post import Mention, PostKind
 from bot.model.version import RETIREMENTS, Stage, Version
-from bot.summary import explains, plainest
 
 _LAST_STAGES = (Stage.STABLE, *RETIREMENTS)
 
@@ -46,7 +45,7 @@ def stage_lines(changes: Sequence[FeatureNews], reader: Reader) -> Iterator[Line
         if isinstance(one, GateDefault) and (GateLocked, one.gate, one.version) not in gates:
             yield reader.placed(_new_default(one, reader.catalogue), one)
     ended = (one for one in gates.values() if isinstance(one, GateRemoved) or one.features[0] not in told)
-    yield from _gate_lists((one for one in ended if not isinstance(one, GateDefault)), reader)
+    yield from gate_lists((one for one in ended if not isinstance(one, GateDefault)), reader)
 
 
 def _shipped(change: Shipped, catalogue: Catalogue) -> Line:
@@ -64,10 +63,7 @@ def _shipped(change: Shipped, catalogue: Catalogue) -> Line:
         return line if line.detail or line.is_warning else replace(line, weight=weight.TRIVIA)
     # The release team's own choice of what to write about breaks ties.
     mention = _announced(catalogue).get((feature.kep, change.version), Mention("", None, None))
-    line = about(line, feature, catalogue)
-    if mention.highlight and explains(line.name, mention.summary):
-        line = replace(line, detail=plainest(line.name, (short(mention.summary), line.detail)))
-    line = at_stage(line, feature, change.stage, change.version)
+    line = at_stage(about(line, feature), feature, change.stage, change.version)
     worth = line.weight + 2 * bool(mention.summary) + 8 * bool(line.label)
     worth += weight.HIGHLIGHT * mention.highlight - weight.OFF * (line.setting == "off")
     line = ranked(replace(line, weight=min(worth, weight.URGENT - 1)), catalogue)
@@ -93,40 +89,6 @@ def _new_default(event: GateDefault, catalogue: Catalogue) -> Line:
 def _is_new(event: GateEvent, catalogue: Catalogue) -> bool:
     gate = catalogue.gate_by_name.get(event.gate)
     return bool(gate and not gate.at(event.version.plus(-1)))
-
-
-def _gate_lists(events: Iterable[GateEvent], reader: Reader) -> Iterator[Line]:
-    """Removed and locked gates are names to search one's files for."""
-    lists: dict[tuple[Version, str], list[GateEvent]] = defaultdict(list)
-    for event in events:
-        locked = "" if isinstance(event, GateRemoved) else "on" if event.default else "off"
-        if not locked and (moved := _under_another_gate(event, reader.catalogue)):
-            yield reader.placed(moved, event)
-        else:
-            lists[event.version, locked].append(event)
-    for (version, locked), own in lists.items():
-        yield replace(
-            _gate_line(
-                version, "gates-locked" if locked else "gates-removed", sorted(one.gate for one in own)
-            ),
-            setting=locked,
-            unconfirmed=any(isinstance(one, GateLocked) and one.presumed for one in own),
-            watched=any(map(reader.is_watching, own)),
-        )
-
-
-def _under_another_gate(event: GateEvent, catalogue: Catalogue) -> Line | None:
-    """The gate is gone, but its feature goes on."""
-    feature = owner_of(event.gate, catalogue)
-    if not feature or feature.follows[-1] == event.gate:
-        return None
-    line = _gate_line(event.version, "gate-replaced", (event.gate, feature.follows[-1]))
-    return replace(line, name=feature.name, url=event.url)
-
-
-def _gate_line(version: Version, form: str, gates: Iterable[str]) -> Line:
-    line = Line(Section(Part.SHIPPED, version), weight.GATE_LIST, "", form=form, mark=Mark.BREAKS)
-    return replace(line, version=version, items=tuple(gates))
 
 
 def _announced(catalogue: Catalogue) -> dict[tuple[int | None, Version | None], Mention]:

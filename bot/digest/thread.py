@@ -3,18 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.digest.clauses import fits, what_changes
 from bot.digest.edition import Overflow
 from bot.digest.line import Line, Mark, Part, Section
 
 _CONTINUED = Line(Section(Part.SMALL_PRINT), 0, "", form="continued")
-_BRIEF = 70  # characters
 
 
 def with_warnings_whole(
     first: Sequence[Line], thread: Sequence[Line], overflow: Overflow
 ) -> tuple[list[Line], list[Line]]:
-    """The first message names the thread's warnings, and the thread has the rest of each long one."""
+    """The first message points to the thread's warnings, and the thread has the rest of each long one."""
     if overflow in (Overflow.NONE, Overflow.COUNTED):
         return list(map(_whole, first)), []
     continued = (
@@ -22,24 +20,15 @@ def with_warnings_whole(
         for one in first
         if one.more
     )
-    return [*first, *named(thread)], [*continued, *map(_whole, thread)]
+    return [*first, *pointer(thread)], [*continued, *map(_whole, thread)]
 
 
-def named(lines: Sequence[Line]) -> Iterator[Line]:
-    """One line that names those of them that are warnings, if any are."""
-    if members := tuple(_brief(one) for one in lines if one.is_warning):
-        yield Line(Section(Part.ATTENTION), 0, "", form="warnings", mark=Mark.BREAKS, members=members)
-
-
-def _brief(line: Line) -> Line:
-    """A note's gist, as a title would have it. If that is long, its label and what changes may do."""
-    brief = replace(line, detail="", more="", way_back="", label="", links=line.links if line.rest else ())
-    if line.form != "noted" or line.links:
-        return brief
-    name = what_changes(line.headline) if line.label else ""
-    if name and (not fits(line.title, _BRIEF) or line.title.endswith(name)):
-        return replace(brief, name=name, rest="", label=line.label)
-    return replace(brief, name=line.title, rest="")
+def pointer(lines: Sequence[Line]) -> Iterator[Line]:
+    """One line that says how many of them are warnings, and of which kinds, if any are."""
+    if warnings := [one for one in lines if one.is_warning]:
+        kinds = ("gates" if one.form.startswith("gate") else one.label or "ending" for one in warnings)
+        line = Line(Section(Part.SHIPPED, warnings[0].section.version), 0, "", form="warnings")
+        yield replace(line, mark=Mark.BREAKS, items=tuple(dict.fromkeys(kinds)), count=len(warnings))
 
 
 def _whole(line: Line) -> Line:

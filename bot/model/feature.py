@@ -65,7 +65,8 @@ class Gate(Frozen):
     description: str = ""
     disputes: tuple["Dispute", ...] = ()
     added_in: tuple[Version, ...] = ()  # the patches that brought it to minors which came out without it
-    line: str = ""  # like `Feature.line`, from its page or from the release note that brought it
+    line: str = ""  # like `Feature.line`, for a gate that moves apart from its feature
+    line_credit: str = ""
 
     def at(self, version: Version) -> Step | None:
         if any(
@@ -135,6 +136,7 @@ class Feature(Frozen):
     aims_at: Version | None = None  # its kep.yaml's latest milestone; a target past that is only a hope
     removal_in: Version | None = None  # of what it retires, by the newest release post that plans one
     line: str = ""  # one short sentence on what it lets you do; empty unless that is likely to be a good one
+    line_credit: str = ""  # the issue of Last Week in Kubernetes Development that `line` is from, if any
 
     @property
     def name(self) -> str:

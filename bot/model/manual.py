@@ -10,3 +10,4 @@ class ManualSection(Frozen):
     whole_page: bool = False
     summary: str = ""  # the sentence that best says what the feature does
     summary_score: float = 0.0
+    runners_up: tuple[tuple[str, float], ...] = ()  # the next best sentences after `summary`, with scores

@@ -39,6 +39,7 @@ class Mention(Frozen):
     highlight: bool = False  # the post puts it in its spotlight
     summary_score: float = 0.0  # how well `summary` says what it does
     removal_in: Version | None = None  # the later release in which, by the post, the thing is to go
+    runners_up: tuple[tuple[str, float], ...] = ()  # the next best sentences after `summary`, with scores
 
     @property
     def label(self) -> str:
@@ -89,6 +90,7 @@ class RawMention(Frozen):
     highlight: bool = False
     summary_score: float = 0.0
     removal_in: Version | None = None
+    runners_up: tuple[tuple[str, float], ...] = ()
 
 
 class Article(Frozen):

@@ -25,7 +25,7 @@ _LISTS = (Inventory, Notice, GateTable, ObjectType)
 
 
 def write_snapshot(folder: Path, read: Facts, built: Catalogue, day: date) -> None:
-    manual = (replace(section, summary="") for section in built.records.of(ManualSection))
+    manual = (replace(section, summary="", runners_up=()) for section in built.records.of(ManualSection))
     bare = RecordSets().replacing(ManualSection, manual)
     for kind in (*_CALENDARS, *_LISTS):
         bare = bare.replacing(kind, built.records.of(kind))
@@ -58,8 +58,10 @@ def _bare_catalogue(built: Catalogue, day: date) -> Catalogue:
     posts = (post for post in built.posts if post.key in built.feed_keys or post.keps or post.release)
     return replace(
         built,
-        features=tuple(replace(feature, summary="", line="", cautions=()) for feature in built.features),
-        gates=tuple(replace(gate, description="", line="") for gate in built.gates),
+        features=tuple(
+            replace(feature, summary="", line="", line_credit="", cautions=()) for feature in built.features
+        ),
+        gates=tuple(replace(gate, description="", line="", line_credit="") for gate in built.gates),
         groups=tuple(replace(group, mission="") for group in built.groups),
         posts=tuple(map(_bare_post, posts)),
         changelogs=(),
@@ -69,5 +71,5 @@ def _bare_catalogue(built: Catalogue, day: date) -> Catalogue:
 
 
 def _bare_post(post: Post) -> Post:
-    mentions = tuple(replace(mention, summary="", caution="") for mention in post.mentions)
+    mentions = tuple(replace(mention, summary="", caution="", runners_up=()) for mention in post.mentions)
     return replace(post, summary="", line="", mentions=mentions)

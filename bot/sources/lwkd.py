@@ -36,6 +36,7 @@ _WORD_AFTER_LINK = re.compile(r"(\]\(https?://[^\s)]*\))(?=[a-z]{2})")
 _BARE_PULL = re.compile(rf"[ :(<]*{_PULL.pattern}[\w/#]*[)>]?")
 _PERSON = re.compile(r"https://github\.com/[\w-]+/?")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
+_HOUR = re.compile(r"[ T](?:[01]\d|2[0-3])(?::[0-5]\d){1,2}(?:\.\d+)?(?:Z|[-+]\d\d:?\d\d)?")
 _NUMBERED = re.compile(r"(?:(?:PR )?#?\d+:? *)?(?:(?:feat|feature|fix|chore)(?:\([\w/ -]+\))?: *)?")
 
 
@@ -84,9 +85,10 @@ def _week_ending(name: str) -> date:
 
 
 def _published(stamp: str) -> date:
-    """The day in UTC, from which the site makes the issue's address."""
+    """The day in UTC, from which the site makes the issue's address. A typo in its hour loses no issue."""
+    written = re.sub(r" (?=[-+]\d)| ?(?:UTC|GMT)$", "", stamp)
     try:
-        moment = datetime.fromisoformat(re.sub(r" (?=[-+]\d)| ?(?:UTC|GMT)$", "", stamp))
+        moment = datetime.fromisoformat(written if _HOUR.fullmatch(written[10:]) else written[:10])
     except ValueError:
         raise ValueError(f"cannot read the issue's date '{stamp}'") from None
     return (moment.astimezone(UTC) if moment.tzinfo else moment).date()

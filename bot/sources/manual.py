@@ -25,7 +25,9 @@ _ANCHOR = re.compile(r"\s*\{#([^{}\s]+)\}\s*$")
 def read_manual(file: File[ManualSection]) -> Iterator[ManualSection]:
     for section, text in marked_sections(file):
         summary = feature_summary(section.title, manual_paragraphs(text), sequel=False)
-        yield replace(section, summary=summary.text, summary_score=summary.score)
+        yield replace(
+            section, summary=summary.text, summary_score=summary.score, runners_up=summary.runners_up
+        )
 
 
 def manual_paragraphs(markdown: str) -> list[Paragraph]:

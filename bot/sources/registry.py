@@ -92,18 +92,18 @@ _CYCLES = _in_cycle("README.md")
 _DRAFT_NOTES = _in_cycle("release-notes/release-notes-draft.json")
 
 SOURCES: tuple[Source[Any], ...] = (
-    Source("feed", _FEED, read_feed, Article, "feed", version=6),
+    Source("feed", _FEED, read_feed, Article, "feed", version=7),
     Source(
         "archive",
         _ARCHIVE,
         lambda f: [parse_archived(f.name, f.data)],
         Article,
         "archive",
-        version=6,
+        version=7,
         every=_HOUR,
         recency=lambda each: each.post.published,
     ),
-    Source("keps", _KEPS, read_kep, Kep, "keps", version=5, recency=_last_target),
+    Source("keps", _KEPS, read_kep, Kep, "keps", version=6, recency=_last_target),
     Source(
         "gate-pages",
         _GATE_PAGES,
@@ -159,7 +159,7 @@ SOURCES: tuple[Source[Any], ...] = (
         recency=lambda release: release.version,
     ),
     Source("listed-patches", Files((KUBERNETES_URL,)), read_listed_patches, ListedPatch, every=_DAY),
-    Source("manual", _MANUAL, read_manual, ManualSection, version=2, every=_DAY),
+    Source("manual", _MANUAL, read_manual, ManualSection, version=3, every=_DAY),
     Source(
         "lwkd",
         _LWKD,

@@ -4,10 +4,11 @@
 """
 
 from bot.summary.benefit import benefit
+from bot.summary.card_summary import best_summary
 from bot.summary.consequences import caution
-from bot.summary.feature_line import best_summary, explains, feature_line, plainest
+from bot.summary.feature_line import Offer, Writer, feature_line, offers_in, offers_of
 from bot.summary.headings import plain_heading
-from bot.summary.lead_ins import capitalised, without_pronoun
+from bot.summary.lead_ins import capitalised
 from bot.summary.lines import (
     Summary,
     adds_to,
@@ -20,32 +21,37 @@ from bot.summary.lines import (
     without_default,
 )
 from bot.summary.lists import Contents, as_series, listing, with_items
+from bot.summary.note_wording import COMPONENT, as_news
 from bot.summary.ranking import Origin, Paragraph
 from bot.summary.release_lines import announcement_line, preview_line
 from bot.summary.tense import in_present
 from bot.text.length import shortened
 
 __all__ = [
+    "COMPONENT",
     "Contents",
+    "Offer",
     "Origin",
     "Paragraph",
     "Summary",
+    "Writer",
     "adds_to",
     "announcement_line",
+    "as_news",
     "as_series",
     "benefit",
     "best_summary",
     "better_line",
     "capitalised",
     "caution",
-    "explains",
     "feature_line",
     "feature_summary",
     "if_good",
     "in_present",
     "listing",
+    "offers_in",
+    "offers_of",
     "plain_heading",
-    "plainest",
     "post_line",
     "post_lines",
     "preview_line",
@@ -53,5 +59,4 @@ __all__ = [
     "with_items",
     "without_contents",
     "without_default",
-    "without_pronoun",
 ]

@@ -1,132 +1,141 @@
-"""Which of its sources' sentences tells a user what a feature lets them do, and whether any does."""
+"""Which of all that was written on a feature tells a user what it lets them do, and whether any does."""
 
+import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
 
-from bot.summary.lead_ins import as_statement, without_itself
-from bot.summary.lines import OF_ITS_DAY, PASSABLE, Summary, adds_to
-from bot.summary.ranking import WHY, weights
-from bot.summary.sentence import BENEFIT, Sentence, coverage, topic_of
+from bot.summary.card_summary import CODE, FOR_REVIEWERS, FOR_USERS, WISH
+from bot.summary.lead_ins import CHANGE
+from bot.summary.lines import OF_ITS_DAY, feature_summary
+from bot.summary.ranking import Origin, weights
+from bot.summary.sentence import Sentence, topic_of
+from bot.summary.voice import in_one_voice, without_gate
 from bot.text.length import fitted
 from bot.text.sentences import first_sentence
-from bot.text.words import split_words
+from bot.text.words import FILLER_WORDS, split_words, stems
 
-_SUBJECT, _LINE, _LONGEST = 45, 170, 250  # characters
-_MOST_COUNTED = 9  # words
-# The log odds that a line needs, by the words of its name. Under a terse name, a duller sentence will do.
-_GOOD = (-3.0, -0.75, -0.75, -0.75, 0.0, 0.0, 0.5)
-_ADDED = (2, 2, 2, 3, 3, 3, 4)  # the words that it must add, by the telling words of the name
-_OF_A_PLAN = 0.5  # log odds
-_MOSTLY = 0.5
+_LINE, _LONGEST = 170, 230  # characters
+_FEW = 5  # words
+_GOOD = (0.8, 0.0, 0.0, 0.0, 0.3, 0.5)  # the log odds that a line needs, by the words of its name
 
-# Any feature could be described in these words.
-_PADDING = topic_of(
-    "ability able allow both capability details easy enable enhance ensure existing field functionality gate "
-    "having implement improve including make making mechanism option perform possible provide set setting "
-    "spec specify user using way without worry"
-)
-_ACTS = re.compile(
-    r"^(?!(?:When|With|Every|The|In|Today|Kubernetes|Many|Some|Most) )|\b(?:can|let|enable)s?\b"
-)
-_WISH = re.compile(
-    r"^(?:(?!that |which )\S+ ){1,4}(?:should|would) (?!be able)|\b[Ww]e (?:propose|want|plan)"
-)
+# A wish, a sentence that leans on another or speaks of its own text, a note on what its author did,
+# and a gate or a default, which the headline gives as they really are.
 _NO_FACT = re.compile(
-    _WISH.pattern
-    + r"|^(?:\S+ ){1,4}should |^Provide\b.* should |^A (?:way|path|plan) |^A (?:\w+ ){1,3}ha(?:s|ve) \w+ed "
-    r"|^By default|\bstraightforward\b|^Enables? setting the \S+ field [^,]*$|#\d|://"
+    rf"{WISH.pattern}|\b(?:th[eo]se|such(?! as| that)|that information|outlined|[Bb]y default|feature gate)\b"
+    r"|#\d|^(?:This (?:tutorial|task|guide)|\w+ed (?:the |an? |`)|Besides|Improves upon)"
 )
-_A_PART = re.compile(r"The (?!kube|API server|scheduler)")
-_ONLY_A_FIELD = re.compile(r"(?:Add|Introduce)s? (?:a )?new field (?:to \S+ (?:\S+ ){0,3})?called")
-_CODE = re.compile(r"\b(?:[A-Z]+[a-z\d]+){2,}|\b[a-z]+[A-Z_.]\w+")
-_FOR_USERS = re.compile(
-    r"\b(?:allow|enabl|let|help)\w* (?:\w+ ){1,3}to |\b(?:lets|can) "
-    r"|\b(?:ability|possible|way) (?:for \w+ )?to "
-    r"|\b(?:you|users?|admin\w*|operators|developers|authors|workloads|such as|like|for example|e\.g)\b"
-    r"|\b(?:reduc|improv|prevent|avoid|speed|eliminat|safer|faster)",
-    re.I,
-)
-_FOR_REVIEWERS = re.compile(
-    r"\b(?:struct|logic|library|framework|[Dd]efine|design|model|architecture|RPCs?|KEP|propos\w+)\b"
-)
-_INTERNALS = re.compile(rf"{_FOR_REVIEWERS.pattern}|\b(?:Defines|libraries|goroutines?|extension point)\b")
-_EXPLAINS_ITSELF = 5  # words, in a name
+_ORDER = re.compile(rf"{CHANGE} ", re.I)
+_CUES: dict[str, str | re.Pattern[str]] = {
+    "opens with a verb": r"^(?!Users|Kubernetes|Pods)\w+[^su]s (?!are|is|can|have|that)",
+    "an outcome": r"^(?:Reduce|Improve|Optimize|Avoid|Prevent|Eliminate|Speed|Simplifie|Protect|Help)s ",
+    "people can": r"(?i)\b(?:allow|enabl|let|help|giv)\w* (?:\w+ ){0,2}(?:you|users?|admin\w*|operators"
+    r"|developers|authors|workloads)\b|\b(?:you|users|admin\w*|operators) (?:can|may)\b",
+    "something can": r"\bcan (?!be)",
+    "for users": FOR_USERS,
+    "an example": r"\b(?:such as|like|for example|e\.g)\b",
+    "a contrast": r"\b(?:instead of|rather than|without|no longer)\b",
+    "a purpose": r"\b(?:so|to (?:avoid|prevent|reduce)|allowing|enabling|reducing|preventing|improving)\b",
+    "for reviewers": FOR_REVIEWERS,
+    "a piece of API": r"^(?:Add|Introduce|Define|Extend|Augment|Update|Enable)\w* (?:\S+ ){0,7}"
+    r"(?:fields?|APIs?|types?|options?|gate|handler|condition|struct|interface)\b",
+    "inner parts": r"(?i)\b(?:plugins?|queue|cache|client-go|library|logic|code|implement\w*|internal\w*"
+    r"|RPCs?|CRI|controller)\b",
+    "abstract": r"\b(?:mechanism|approach|solution|model|framework|functionality|capabilities|architecture"
+    r"|behavior|complex|modern|powerful|flexible|various|experience|enhanc\w+)\b",
+    "its authors": r"\b(?:[Ww]e|us|our)\b",
+    "not yet so": r"\b(?:should|would|will|must|may|might|aims?|aiming)\b",
+    "background": r"(?i)\b(?:currently|today|previously|existing|however|problem|issues?)\b",
+    "opens with a condition": r"^(?:If|When|In|On|For|With|Unlike|While|By|As|Because|Since) ",
+    "many clauses": r",.*,.*,|[:;]",
+}
 
 
-def plainest(name: str, found: Iterable[str]) -> str:
-    """The first sentence that says who gains or why. Only a terse name is better off with a duller one."""
-    words = len(name.split())
-    fit = [one for one in found if one and (words == 1 or not _is_inner(one))]
-    plain = (one for one in fit if _is_plain(one) and not _INTERNALS.search(one))
-    return next(plain, "") or (fit[0] if fit and words < _EXPLAINS_ITSELF else "")
+class Writer(StrEnum):
+    KEP = "KEP"
+    RELEASE = "release post"
+    BLOG = "blog post"
+    GATE_PAGE = "gate page"
+    MANUAL = "manual"
+    NOTE = "release note"
+    LWKD = "LWKD"
 
 
-def _is_plain(text: str) -> bool:
-    return bool(_FOR_USERS.search(text) or WHY.search(text))
+class Offer(NamedTuple):
+    """A sentence, as it would stand under the name."""
+
+    text: str
+    writer: Writer
+    score: float  # among those of its own text
+    is_first: bool  # it is the best of those
+    credit: str = ""
 
 
-def _is_inner(text: str) -> bool:
-    return bool(_INTERNALS.search(text)) and not _is_plain(text)
+def offers_of(
+    writer: Writer, best: str, score: float, runners_up: Iterable[tuple[str, float]], credit: str = ""
+) -> Iterator[Offer]:
+    for place, (written, worth) in enumerate([(first_sentence(best), score), *runners_up]):
+        text = in_one_voice(written)
+        line = text and (fitted(text, _LINE) or fitted(text, _LONGEST))
+        if line and not line.endswith("…") and not OF_ITS_DAY.search(line):
+            yield Offer(line, writer, worth, not place, credit)
 
 
-def best_summary(name: str, found: Iterable[Summary]) -> Summary:
-    """One that only repeats the name yields to any passable other."""
-
-    def worth(one: Summary) -> tuple[bool, float]:
-        text = first_sentence(one.text)
-        is_fit = _is_about_it(name, text) and one.score > PASSABLE and not _WISH.search(text)
-        return is_fit, _clarity(name, one)
-
-    return max((one for one in found if one.text), key=worth, default=Summary())
+def offers_in(writer: Writer, name: str, text: str, credit: str = "") -> Iterator[Offer]:
+    found = feature_summary(name, [(Origin.GATE_PAGE, without_gate(text))], sequel=False)
+    return offers_of(writer, found.text, found.score, found.runners_up, credit)
 
 
-def feature_line(name: str, *found: Summary) -> str:
-    """The first sentence of one, to stand under that name. Empty if the name is better off alone.
-
-    A KEP's goal may be wider than what was built, so it yields to what was written of the real thing.
-    """
-    for summary in sorted(found, key=lambda one: -_clarity(name, one) + _OF_A_PLAN * one.is_a_plan):
-        text = without_itself(first_sentence(summary.text))
-        line = fitted(text, _LINE) or fitted(text, _LONGEST)
-        is_clear = _clarity(name, summary) >= _GOOD[: name.count(" ") + 1][-1]
-        is_whole = _is_about_it(name, line) and not OF_ITS_DAY.search(line) and not line.endswith("…")
-        if is_clear and is_whole and explains(name, line) and not (" " in name and _is_inner(line)):
-            return line if " and " in line else as_statement(line)
-    return ""
-
-
-def explains(name: str, text: str) -> bool:
-    """It says what the thing does: no wish, no background, and more than the name has said."""
-    sentence, topic = Sentence(text), topic_of(" ".join([name, *split_words(name)]))
-    added = Sentence(" ".join(split_words(text))).added_to(topic | _PADDING)
-    is_its_subject = text.startswith("The ") and coverage(topic_of(name), text[:_SUBJECT].lower()) >= _MOSTLY
-    acts = is_its_subject or _ACTS.search(text) or sentence.is_news or not sentence.words.isdisjoint(BENEFIT)
-    adds = len(added) >= _ADDED[: len(topic) or 1][-1]
-    return bool(acts) and adds and not (sentence.refers_back or _NO_FACT.search(text))
-
-
-def line_traits(name: str, summary: Summary) -> dict[str, float]:
-    text = first_sentence(summary.text)
-    return {
-        "any": 1,
-        "score in its source": summary.score,
-        "words added to the name": min(len(Sentence(text).added_to(topic_of(name))), _MOST_COUNTED),
-        "speaks to users": bool(_FOR_USERS.search(text) or WHY.search(text)),
-        "speaks to reviewers": bool(_FOR_REVIEWERS.search(text)),
-        "code names": min(len(_CODE.findall(text)), 3),
-        "written for users": summary.for_users,
-    }
-
-
-def _is_about_it(name: str, text: str) -> bool:
-    """It adds to the name, and is not about some part that only its source has introduced."""
-    words = " ".join(split_words(name))
-    is_a_detail = _A_PART.match(text) and not coverage(topic_of(words), text[:_SUBJECT].lower())
-    return adds_to(words, text) and not (
-        is_a_detail or _ONLY_A_FIELD.match(text) or Sentence(text).refers_back
-    )
-
-
-def _clarity(name: str, summary: Summary) -> float:
+def feature_line(name: str, offers: Sequence[Offer]) -> Offer | None:
+    """None if the name is better off alone. The more that a name says, the better a sentence has to be."""
     by_trait, _ = weights("line")
-    return sum(by_trait[trait] * value for trait, value in line_traits(name, summary).items())
+    scores = (
+        sum(by_trait.get(k, 0) * value for k, value in one.items()) for one in line_traits(name, offers)
+    )
+    scored = (pair for pair in zip(scores, offers, strict=True) if _says_what_it_does(name, pair[1].text))
+    score, best = max(scored, default=(0, None))
+    return best if score >= _GOOD[: name.count(" ") + 1][-1] else None
+
+
+def line_traits(name: str, offers: Sequence[Offer]) -> Iterator[dict[str, float]]:
+    """What several writers say is the point, and what only one says is mostly a detail."""
+    named, said = _stems(name), [_stems(one.text) for one in offers]
+    for offer, own in zip(offers, said, strict=True):
+        text, added, others = offer.text, own - named, [one for one in said if one is not own]
+        yield {
+            "any": 1,
+            f"in a {offer.writer}": 1,
+            "score in its text": offer.score / 2,
+            "best of its text": offer.is_first,
+            "under a gate": " " not in name,
+            "alone": not others,
+            "words added": min(len(added), 12) / 6,
+            "few words added": len(added) < _FEW,
+            "share added": len(added) / max(len(own), 1),
+            "share of the name": len(own & named) / max(len(named), 1),
+            "adds what others add": _agreement(added, [one - named for one in others]),
+            "says what others say": _agreement(own, others),
+            "share that others have": len(added & frozenset().union(*others)) / max(len(added), 1),
+            "length": len(text) / 100,
+            "long": max(len(text) - _LINE, 0) / 60,
+            "code names": min(sum(one not in name for one in CODE.findall(text)), 3) / 2,
+            "defines the name": Sentence(text).defines(topic_of(name)),
+            **{cue: 1 for cue, pattern in _CUES.items() if re.search(pattern, text)},
+        }
+
+
+def _says_what_it_does(name: str, text: str) -> bool:
+    """Under "Deprecate tapes", a sentence that opens with "Deprecates" only goes over that again."""
+    opening, verb = (stems(split_words(one)[:1]) for one in (name, text))
+    return not _NO_FACT.search(text) and not (opening == verb and _ORDER.match(name))
+
+
+def _stems(text: str) -> set[str]:
+    return set(stems([word for word in split_words(text) if word not in FILLER_WORDS]))
+
+
+def _agreement(words: set[str], others: Sequence[set[str]]) -> float:
+    """The mean overlap, scaled to weigh like the other traits."""
+    overlaps = (len(words & one) / math.sqrt(max(len(words) * len(one), 1)) for one in others)
+    return 4 * math.fsum(overlaps) / max(len(others), 1)

@@ -3,6 +3,7 @@
 import re
 
 from bot.model.version import VERSION_PATTERN
+from bot.summary.tense import third_person
 
 _ASIDE = re.compile(
     r"""
@@ -27,7 +28,7 @@ _ASIDE = re.compile(
 )
 
 # The verbs with which a KEP says what it does.
-_CHANGE = (
+CHANGE = (
     "(?:add|address|allow|augment|bring|build|change|create|decouple|define|deprecate|enable|enhance|ensure"
     "|eliminate|empower|evolve|expand|expose|extend|fix|give|help|implement"
     "|improve|integrate|introduce|let|make|migrate|move|offer|prevent|promote|provide|reduce|remove|rename"
@@ -47,12 +48,12 @@ _PROCESS = re.compile(
           |\ (?:tries|attempts)\ to
           |\ is\ (?:to|an?\ (?:kep|proposal)\ (?:to|for)))
       |{_KEP}\ (?:is\ about|is\ focused\ on|makes\ the\ case\ for|describes|outlines|presents|covers|details)
-      |(?:{_KEP}|we)(?:\ will)?(?=\ {_CHANGE}\ )
-      |{_KEP}(?=\ {_CHANGE}e?s\ )
+      |(?:{_KEP}|we)(?:\ will)?(?=\ {CHANGE}\ )
+      |{_KEP}(?=\ {CHANGE}e?s\ )
       |(?:the|an?)\ (?:main\ |primary\ |central\ |key\ )?
         (?:goal|aim|purpose|idea)(?:\ of\ (?:{_KEP}|this\ feature))?\ is\ to
       |a\ (?:proposal|design)\ to
-      |to(?=\ (?:{_CHANGE}|get)\ [^,]+$)
+      |to(?=\ (?:{CHANGE}|get)\ [^,]+$)
       |(?:{_KEP}\ )?(?:address|solv|fix|clos)es\ [^,]{{3,70}}\ by(?=\ \w+ing\ ))
     (?:\ (?:an?|the)\ (?:\w+\ )?(?:(?:plan|proposal|steps)\ to|design(?:\ and\ [\w\ ]+?)?\ for)
       |\ the\ (?:addition|introduction)\ of(?=\ an?\ )
@@ -63,16 +64,16 @@ _PROCESS = re.compile(
 )
 _SECOND_VERB = re.compile(
     r"^[^,]*, and (?!is )\w+s (?!to )"
-    rf"|\band (?:also )?(?:{_CHANGE}e?s|proposes|describes|outlines|aims) (?:an?|the|to|it) "
+    rf"|\band (?:also )?(?:{CHANGE}e?s|proposes|describes|outlines|aims) (?:an?|the|to|it) "
 )
 # "Adding a field" is no sentence, but "Adds a field" reads as one.
 _PRESENT = {
-    stem + "ing": verb + ("es" if verb.endswith(("s", "x")) else "s")
-    for verb in re.findall(r"\w+", _CHANGE)
+    stem + "ing": third_person(verb)
+    for verb in re.findall(r"\w+", CHANGE)
     for stem in (verb, verb.removesuffix("e"), verb + verb[-1])
 }
 _SECOND_GERUND = re.compile(r"\b(?:and|or|as well as) (?:then |also )?\w+ing\b")
-_ORDER = re.compile(rf"{_CHANGE}(?:e?s)? (?!for |of |is |are |to )", re.I)
+_ORDER = re.compile(rf"{CHANGE}(?:e?s)? (?!for |of |is |are |to )", re.I)
 
 _RELEASE = rf"(?:the\ )?(?:(?:Kubernetes\ )?{VERSION_PATTERN}(?:\ release)?|this\ release)"
 _STAGE = r"(?:alpha|beta|stable|GA|general\ availability)"
@@ -83,7 +84,7 @@ _OCCASION = re.compile(
       |(?:now|graduating|moving|promoted|introduced|new)\ [^,]{{0,40}}{_STAGE}[^,]{{0,30}},[ ])?
     (?:(?:{_RELEASE}|kubernetes|(?:this|the)\ (?:new\ )?(?:{_STAGE}\ )?
           (?:feature(?:\ gate)?|enhancement|change|improvement|update|capability|functionality))
-        (?:\ now)?\ (?={_CHANGE}e?s\ )
+        (?:\ now)?\ (?={CHANGE}e?s\ )
       |(?:[^,]|,\ (?!\w+ing\ ))*?\b{_STAGE}\b[^,]{{0,50}},\ (?=(?P<gerund>\w+ing)\ ))?
     """,
     re.I | re.X,
@@ -98,7 +99,7 @@ _GAP = re.compile(
 _CEREMONY = re.compile(r".*? to (?:announce|introduce|present) (?P<name>[^,:]+)[,:] (?=an? )")
 _LOWER_CASE = ("kube", "etcd", "containerd", "cgroup", "nftables", "iptables")
 # "This allows them to…" still leans on the sentence before, so it keeps its pronoun.
-_PRONOUN = re.compile(rf"(?:It|This) (?={_CHANGE}e?s (?!(?:them|their|those|these)\b))")
+_PRONOUN = re.compile(rf"(?:It|This) (?={CHANGE}e?s (?!(?:them|their|those|these)\b))")
 _ITSELF = re.compile(
     r"^This (?:new )?(?:enhancement|feature|change) (?=(?!is |was |has )\w+s )"
     r"|^When this feature(?: gate)? is enabled, "
@@ -129,20 +130,6 @@ def without_ceremony(sentence: str, title: str) -> str:
     ceremony = _CEREMONY.match(sentence)
     named = ceremony and ceremony["name"].lower().split()[-1] in title.lower()
     return capitalised(sentence[ceremony.end() :]) if ceremony and named else sentence
-
-
-def as_statement(sentence: str) -> str:
-    """A KEP's "Ensure that…" would read under a post's title as an order to the reader."""
-    verb, _, rest = sentence.removeprefix("To ").partition(" ")
-    is_order = _ORDER.match(f"{verb} {rest}") and re.fullmatch(_CHANGE, verb, re.I)
-    if not is_order:
-        return sentence
-    # After "and" there may be a second verb, which would need its "s" too.
-    return (
-        f"The aim is to {verb.lower()} {rest}"
-        if " and " in rest
-        else f"{_PRESENT[verb.lower() + 'ing'].capitalize()} {rest}"
-    )
 
 
 def without_process(sentence: str) -> str:

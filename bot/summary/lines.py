@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.summary.lead_ins import as_statement, without_ceremony, without_itself
+from bot.summary.lead_ins import without_ceremony, without_itself
 from bot.summary.lists import COVERS, Contents, listing, tally
 from bot.summary.ranking import Candidate, Origin, Paragraph, candidates, ranked
 from bot.summary.sentence import (
@@ -18,6 +19,7 @@ from bot.summary.sentence import (
     topic_of,
     versions_in,
 )
+from bot.summary.voice import as_statement, in_one_voice
 from bot.text.length import LONGEST, fitted, joined, room_for, shortened
 from bot.text.sentences import first_sentence, sentences
 
@@ -30,11 +32,14 @@ _DOUBTFUL = -0.5
 _CLOSE = 1.2
 _POOR = -1.0
 PASSABLE = -1.5
+_HOPELESS = -2.0
 _RUNNERS_UP = 3
+_KEPT = 5  # of the runners-up
 _FEWEST_ADDED = 3  # words
 _A_FULL_SENTENCE = 20  # words
 _MOST_REPEATED = 0.5  # the share of a second sentence's words that the first may have used
 _ENOUGH_ADDED = 8  # words that the title lacks
+_RETOLD = 0.75  # the share of a title that a sentence repeats
 _SAME_SUBJECT = 0.3  # the share of a title that a feature's name and sentence must hold
 _ENDING = re.compile(r"retir|deprecat|remov|frozen|freez|shut|end of|sunset|archiv|halt|maintenance", re.I)
 _ON_BY_DEFAULT = re.compile(r"(?<!not )(?<!not be )\b(?:enabled|on|available) by default|defaults to enabled")
@@ -43,7 +48,8 @@ OF_ITS_DAY = re.compile(r"^(?:Currently|Today)|\b(?:KEP|proposal)\b")
 _ACRONYM = re.compile(r"\b(?!API|KEP|DRA|CSI|CRI|GA\b)[A-Z]{3,}\b")
 _OF_ITSELF = re.compile(r"\b[Tt]his (?:\w+ )?(?:blog|post|blogpost|article|guide|document|tutorial)\b")
 _PRAISE = re.compile(
-    r"\b(?:major|significant) (?:milestone|step)|full potential|first tranche|continued to grow"
+    r"\b(?:major|significant) (?:milestone|step|progress)|full potential|first tranche|paves the way"
+    r"|continue[ds] to (?:grow|mature)|officially graduated|^Some "
 )
 _AFTERWARDS = re.compile(r"After(?:wards?| th\w+ \w+), .*\bno ")
 _TLDR = re.compile(r"tl;?dr\b", re.I)
@@ -57,15 +63,15 @@ class Summary(NamedTuple):
     text: str = ""
     score: float = 0.0  # of its first sentence, to choose among the summaries of several sources
     for_users: bool = False  # it is from a release post or the manual, and not from a design
-    is_a_plan: bool = False  # it is a KEP's, and so was written before the code
     runners_up: tuple[tuple[str, float], ...] = ()  # the next best sentences of its text, with their scores
 
 
 def feature_summary(title: str, paragraphs: Iterable[Paragraph], sequel: bool = True) -> Summary:
     """A sentence that stands alone and, with `sequel`, perhaps one more. It names no stage or version."""
-    order = ranked(title, candidates(title, paragraphs))
+    found = candidates(title, paragraphs)
+    order = ranked(title, found)
     if not order:
-        return Summary()
+        return Summary(runners_up=_runners_up(title, found, order))
     order.sort(key=lambda pair: pair[1].sentence.refers_back and pair[0] < _SURE)
     if order[0][0] < _DOUBTFUL:  # it is then mostly background, and any stated aim says more
         order.sort(key=lambda pair: not pair[1].sentence.proposes or pair[1].sentence.refers_back)
@@ -76,8 +82,16 @@ def feature_summary(title: str, paragraphs: Iterable[Paragraph], sequel: bool = 
         order = aims
     score, best = order[0]
     other = _partner(title, order) if sequel else None
-    rest = tuple((_short(one), round(worth, 2)) for worth, one in order[1 : _RUNNERS_UP + 1] if worth > 0)
-    return Summary((other and _both(best, other)) or _short(best), round(score, 2), runners_up=rest)
+    text = (other and _both(best, other)) or _short(best)
+    return Summary(text, round(score, 2), runners_up=_runners_up(title, found, order[1:]))
+
+
+def _runners_up(title: str, found: Sequence[Candidate], rest: _Ranking) -> tuple[tuple[str, float], ...]:
+    """Under a name, "This will allow…" needs no sentence before it, and is often the point."""
+    reworded = ((one, in_one_voice(one.sentence.text)) for one in found if one.sentence.continues)
+    freed = (replace(one, sentence=Sentence(text, True)) for one, text in reworded)
+    order = sorted((*rest, *ranked(title, freed)), key=lambda pair: -pair[0])
+    return tuple((_short(one), round(score, 2)) for score, one in order[:_KEPT] if score > _HOPELESS)
 
 
 def adds_to(title: str, sentence: str) -> bool:
@@ -152,7 +166,7 @@ def better_line(title: str, line: Summary, name: str, found: Iterable[Summary]) 
     return joined(as_statement(best), _DEFAULT * line.text.endswith(_DEFAULT)) if best else line.text
 
 
-def if_good(line: Summary, *, has_a_feature: bool) -> str:
+def if_good(title: str, line: Summary, *, has_a_feature: bool) -> str:
     """A post's line, unless it is doubtful, cut off, or tells no more than a stage.
 
     The line of a feature can stand in for it, and has had the pick of several sources.
@@ -160,9 +174,15 @@ def if_good(line: Summary, *, has_a_feature: bool) -> str:
     words = Sentence(line.text).words
     is_slight = (has_a_feature and "graduated" in words) or len(words) < _A_FULL_SENTENCE
     is_bare = not words.isdisjoint(STAGES) and words.isdisjoint(BENEFIT) and is_slight
-    is_bare |= bool(_PRAISE.search(line.text))
+    sentence, topic = Sentence(line.text), topic_of(title) - topic_of("Kubernetes announcing introducing")
+    repeats = sentence.covers(topic) >= _RETOLD and len(sentence.added_to(topic)) < _ENOUGH_ADDED
+    is_bare |= bool(_PRAISE.search(line.text)) or (repeats and not DEADLINE.search(line.text))
     is_good = line.score >= (_GOOD_ENOUGH if has_a_feature else _SURE)
-    return without_itself(line.text) if is_good and not is_bare and not line.text.endswith("…") else ""
+    return (
+        in_one_voice(without_itself(line.text))
+        if is_good and not is_bare and not line.text.endswith("…")
+        else ""
+    )
 
 
 def without_contents(line: str) -> str:

@@ -31,6 +31,12 @@ def in_present(sentence: str) -> str:
     return sentence
 
 
+def third_person(verb: str) -> str:
+    if verb.endswith("y") and verb[-2:-1] not in "aeo":
+        return f"{verb[:-1]}ies"
+    return verb + ("es" if verb.endswith(("s", "x", "ch", "sh")) else "s")
+
+
 def _passive(found: re.Match[str]) -> str:
     is_refusal = "not " not in found[0] and "no longer" not in found[0]
     return f"{'is' if found[1] == 'was' else 'are'} {'now' if is_refusal else 'no longer'} "

@@ -4,6 +4,8 @@ from datetime import date
 import pytest
 
 from bot.catalogue.descriptions import describe
+from bot.catalogue.feature_lines import with_lines
+from bot.model.manual import ManualSection
 from bot.model.post import Mention, PostKind
 from bot.model.version import Stage
 from bot.sources.keps import parse_kep
@@ -114,8 +116,8 @@ def test_the_manual_can_say_what_a_feature_does():
     text = f'---\ntitle: Pod sleep\n---\n{{{{< feature-state feature_gate_name="PodSleep" >}}}}\n\n{does}\n'
     sections = list(read_manual(File("concepts/sleep.md", text.encode())))
     known = catalogue([kep(1, "Pod sleep", gates=["PodSleep"])], [page("PodSleep", "alpha 1.34 off")])
-    (found,) = describe(known.features, known.gates, [], sections, v("1.35"))
-    assert found.line == does
+    known = replace(known, records=known.records.replacing(ManualSection, sections))
+    assert with_lines(known, []).features[0].line == does
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,9 @@ TEMPLATES = Templates()
 CLEAR = Readme(summary_score=5)  # so that its summary is shown
 FULL = Edition(overflow=Overflow.NONE)
 KEPS = [
-    kep(1, "Widgets", "alpha 1.35", ["WidgetSpin"], summary="Lets a pod turn without a restart."),
+    kep(
+        1, "Widgets", "alpha 1.35", ["WidgetSpin"], summary="Lets a pod turn without a restart.", readme=CLEAR
+    ),
     kep(2, "Disks", "beta 1.34", ["DiskHum"], sig="storage", summary="Volumes make a soothing noise."),
 ]
 KNOWN = catalogue(KEPS, [page("WidgetSpin", "alpha 1.35 off"), page("DiskHum", "beta 1.34 on")])

@@ -162,3 +162,22 @@ def test_a_sigs_news_names_no_day_that_has_passed_by_the_digest():
     said = "The Naps WG has started and you can join its kickoff next Thursday. Come this week."
     message = written([SigUpdate(title=said, url=TAG, sigs=("node",))], KNOWN, "node")
     assert "• The Naps WG has started.\n\n" in text(message)
+
+
+@pytest.mark.parametrize(
+    ("summary", "shown"),
+    [
+        (
+            "Adds a quiet mode for gears, updates Go to 1.30, and removes the loud one.",
+            "gears, and removes the",
+        ),
+        (
+            "Bumps Go to 1.30, adds a quiet mode for gears, and refreshes docs.",
+            "  Adds a quiet mode for gears.\n",
+        ),
+    ],
+)
+def test_a_subprojects_highlights_leave_out_its_upkeep(summary, shown):
+    release = replace(PATCH, patch=False, summary=summary)
+    said = text(written([release, news("Naps")], KNOWN, "node"))
+    assert shown in said and "Go" not in said

@@ -35,9 +35,7 @@ def test_a_default_that_is_taken_back_later_is_news_with_its_reason():
 
 
 def test_a_gate_that_is_at_a_stage_already_is_not_said_to_reach_it():
-    assert "goes beta" not in text(
-        merged(note(7, "Promoted `DiskHum` metrics to beta.", "storage"), sig="storage")
-    )
+    assert merged(note(7, "Promoted `DiskHum` to beta.", "storage"), sig="storage") is None
 
 
 def test_required_action_comes_first_with_what_is_gone_and_what_to_do():
@@ -47,7 +45,10 @@ def test_required_action_comes_first_with_what_is_gone_and_what_to_do():
     )
     message = merged(PROMOTION, note(9, said, "node", action_required=True))
     assert title(message) == "SIG Node: Action required: v1.36 will drop spin.k8s.io/v1alpha2"
-    assert "entirely.\n  Remove all `v1alpha2` objects before upgrading.\n\nMerged for" in text(message)
+    assert (
+        "`spin.k8s.io/v1alpha2` is removed\n"
+        "  Remove all `v1alpha2` objects before upgrading. Its successor is `v1alpha3`.\n\nMerged for"
+    ) in text(message)
 
 
 def test_a_title_stops_at_a_clause_and_its_line_goes_on():
@@ -124,12 +125,12 @@ def test_a_title_keeps_the_change_that_a_new_warning_is_about():
     )
 
 
-def test_a_title_says_what_a_changed_thing_will_do():
+def test_a_title_says_what_a_changed_thing_now_does():
     said = (
         "Updated the kubelet's probes to skip idle pods, aligning them with the manual. You must wake them."
     )
     message = merged(note(7, said, "node", action_required=True))
-    assert title(message) == "SIG Node: Action required for v1.36: the kubelet's probes will skip idle pods"
+    assert title(message) == "SIG Node: Action required for v1.36: The kubelet's probes now skip idle pods"
 
 
 def test_a_promoted_gate_that_nothing_explains_is_small_print_beside_other_news():
@@ -205,7 +206,7 @@ def test_a_deprecation_in_a_later_sentence_is_told_as_one():
     said = text(
         merged(note(7, "Added the `spin` field to Pods. The `turn` field is now deprecated.", "node"))
     )
-    assert "With a deprecation:" in said and "field is now deprecated" in said
+    assert "• ⚠️ The `turn` field is now deprecated.\n" in said
 
 
 def test_a_warning_too_long_for_a_title_is_named_there_by_its_setting():
@@ -261,7 +262,7 @@ def test_a_warning_that_the_draft_adds_to_a_promotion_is_not_told_as_that_promot
     words = "Promoted `WidgetSpin` to beta. The `turn` field is now deprecated."
     message = merged(note(7, words, "node"), issues=issues)
     assert title(message) == "SIG Node: Merged for v1.36: The turn field is now deprecated"
-    assert "Widgets, as it goes beta\n  The `turn` field is now deprecated." in text(message)
+    assert "With a deprecation: Widgets goes beta\n  The `turn` field is now deprecated." in text(message)
 
 
 def test_the_gate_that_undoes_a_change_is_told_in_a_few_words():
@@ -272,7 +273,7 @@ def test_the_gate_that_undoes_a_change_is_told_in_a_few_words():
 
 
 def test_a_gate_that_is_locked_is_a_warning_and_one_that_is_only_deprecated_is_not():
-    assert "other value won't start" in text(
+    assert "Gate now locked on: `DiskHum`" in text(
         merged(note(7, "Locked the `DiskHum` feature gate.", "node"), sig="all")
     )
     assert merged(note(7, "The `DiskHum` feature gate is deprecated.", "node"), sig="all") is None
@@ -298,3 +299,10 @@ def test_a_promotion_that_is_reverted_or_not_in_its_releases_gates_is_taken_back
 
 def test_a_gate_that_is_only_said_to_be_enabled_has_no_new_default():
     assert merged(note(7, "Enabled `WidgetSpin` feature gate.", "node")) is None
+
+
+def test_a_promotion_under_a_misspelt_gate_reaches_its_sig():
+    keps = [kep(1, "Fair shares", "alpha 1.35", ["CustomSpinQuotaPeriod"])]
+    known = catalogue(keps, [page("CustomSpinQuotaPeriod", "alpha 1.35 off")])
+    known = with_cycle(known, keps, [issue(promotions=[link(7, "CustomSpinquotaPeriod to beta")])])
+    assert "Fair shares goes beta" in text(written(merges(known).values(), known, "node"))

@@ -47,7 +47,7 @@ def test_release_day_leads_with_the_sigs_urgent_notes_and_names_each_feature_onc
         "• ⚠️ Action required for v1.35: The kubelet needs cgroup v2.\n"
         "  Migrate your nodes before upgrading.\n"
     )
-    assert "• ✅ Widgets: now stable, locked on\n  Blog: Going GA.\n" in said
+    assert "• ✅ Widgets is now stable, locked on\n  Blog: Going GA.\n" in said
     assert (said.count("Widgets"), "Tape" in said, "Disks" in said) == (1, False, False)
 
 
@@ -93,14 +93,14 @@ def test_a_removed_gate_says_what_it_breaks():
 
 def test_a_presumed_lock_is_not_passed_off_as_known():
     said = text(digest(release_day(KEPS[:1], [page("Widgets", "beta 1.33 on, stable 1.35 on")]), "node"))
-    assert "Widgets: now stable\n" in said and "locked" not in said
+    assert "Widgets is now stable\n" in said and "locked" not in said
 
 
 def test_a_new_default_is_told_by_its_feature():
     states = release_day(
         [kep(1, "Bright lamps", "beta 1.33", ["Lamps"])], [page("Lamps", "beta 1.33 off, beta 1.35 on")]
     )
-    assert "• Bright lamps: now on by default\n" in text(digest(states, "node"))
+    assert "• Bright lamps is now on by default\n" in text(digest(states, "node"))
 
 
 def test_a_stage_that_rests_on_kep_yaml_alone_is_counted_and_in_full_says_so():
@@ -140,7 +140,7 @@ def test_a_patch_is_said_to_fix_its_cve_and_a_mild_one_is_not_the_title(severity
     own = replace(news("Widgets go GA"), version=v("1.35"))
     message = written([*diff(catalogue(), after), own], after, "node")
     assert title(message) == f"SIG Node: {heads}"
-    assert f"Nodes can nap\n  Fixed in v1.35.1. It is rated {severity}." in text(message)
+    assert f"Nodes can nap.\n  Fixed in v1.35.1. It is rated {severity}." in text(message)
 
 
 def test_a_note_on_very_many_metrics_counts_them_and_is_whole_in_the_thread():
@@ -200,7 +200,7 @@ def test_warnings_on_a_feature_stand_under_its_one_line():
     keps = [kep(1, "Widgets", "beta 1.33, stable 1.35", ["WidgetSpin"])]
     pages = [page("WidgetSpin", "beta 1.33 on, stable 1.35 on locked")]
     said = text(digest(release_day(keps, pages, changelogs=(ReleaseNotes(v("1.35.0"), notes),)), "node"))
-    assert "Action required for v1.35: Widgets: now stable, locked on\n  You must oil them before" in said
+    assert "Action required for v1.35: Widgets is now stable, locked on\n  You must oil them before" in said
     assert "rejects square widgets" in said and said.count("now stable") == 1
 
 
@@ -251,14 +251,15 @@ def test_a_break_that_the_announcement_and_a_note_both_tell_has_one_line():
     assert (said.count("`Going`"), said.count("no longer read")) == (1, 1)
 
 
-def test_on_a_full_release_day_lesser_warnings_are_named_and_told_in_the_thread():
-    lesser = [f"The kubelet now rejects pods with field `odd{n}`, in any of their parts." for n in range(20)]
+def test_on_a_full_release_day_lesser_warnings_are_pointed_to_and_told_whole_in_the_thread():
+    lesser = [f"The kubelet now rejects pods with field `odd{n}`. You must set `even{n}`." for n in range(20)]
     flaw = "Updated the kubelet's parser to fix CVE-2026-1001."
     message = released(URGENT[0], *(Note(one, "bug", ("node",)) for one in (*lesser, flaw)))
     first = first_message(message)
+    waiting = sum(f"`odd{n}`" not in first for n in range(20))
     assert "cgroup v2" in first and "CVE-2026-1001" in first
-    assert "in full in the thread" in first and all(f"`odd{n}`" in first for n in range(20))
-    assert all(one in text(message) for one in lesser)
+    assert f"⚠️ {waiting} more warnings are in the thread\n  They are about stricter checks.\n" in first
+    assert all(one.replace(". ", ".\n  ") in text(message) for one in lesser)
 
 
 def test_a_break_of_go_code_alone_is_said_to_be_for_authors():
@@ -288,10 +289,12 @@ def test_a_post_is_told_without_a_list_of_its_headings():
     assert "Naps save power.\n" in text(written([guide], KNOWN, "node"))
 
 
-def test_a_feature_that_no_sentence_explains_still_has_its_line():
-    keps = [*KEPS, kep(3, "Warm pods", "alpha 1.35", ["Warm"])]
-    message = digest(release_day(keps, [*PAGES, page("Warm", "alpha 1.35 off")]), "node")
-    assert "• Warm pods: now alpha\n" in text(message)
+@pytest.mark.parametrize(
+    ("stage", "shown"), [("alpha", ". Warm pods is now alpha."), ("beta", "• Warm pods")]
+)
+def test_a_feature_that_no_sentence_explains_is_small_print_only_while_nobody_knows_it(stage, shown):
+    keps = [*KEPS, kep(3, "Warm pods", f"{stage} 1.35", ["Warm"])]
+    assert shown in text(digest(release_day(keps, [*PAGES, page("Warm", f"{stage} 1.35 off")]), "node"))
 
 
 def test_the_lock_of_a_gate_that_nothing_explains_is_still_a_warning():
@@ -301,7 +304,23 @@ def test_the_lock_of_a_gate_that_nothing_explains_is_still_a_warning():
 
 def test_notes_that_differ_only_in_a_name_are_one_line():
     notes = (Note(f"Removed support for `{one}` in the kubelet.", "cleanup", ("node",)) for one in "aabc")
-    assert "⚠️ Removed support for `a`, `b` and `c` in the kubelet.\n" in text(released(*notes))
+    assert "for `a` in the kubelet.\n  The same goes for `b` and `c`.\n" in text(released(*notes))
+
+
+def test_a_retired_feature_and_the_note_that_ends_it_are_one_line_with_the_action():
+    item = Mention("Removal of tape drives", None, Stage.REMOVED, ("node",), breaking=True)
+    words = "Removed the kubelet's support for tape drives. You must copy your tapes before upgrading."
+    said = text(
+        released(Note(words, "cleanup", ("node",)), posts=[release_post(PostKind.ANNOUNCEMENT, item)])
+    )
+    assert said.count("tape drives") == said.count("You must copy your tapes") == 1
+
+
+def test_two_breaks_of_one_component_are_not_taken_for_one():
+    item = Mention("Deprecation of the kubelet's tape mode", None, Stage.DEPRECATED, ("node",), breaking=True)
+    words = "The kubelet's drum mode now rejects long names."
+    said = text(released(Note(words, "bug", ("node",)), posts=[release_post(PostKind.ANNOUNCEMENT, item)]))
+    assert item.title in said and words in said
 
 
 def test_a_preview_does_not_speak_of_the_next_version_without_naming_one():

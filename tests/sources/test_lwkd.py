@@ -170,3 +170,9 @@ def test_a_warning_is_news_though_it_ends_with_a_release():
     text = f"SIG Storage [found a failure](https://example.org/a). First update to [1.2.3]({TAG}/v1.2.3)."
     found = read(*issue(developer_news=[text]))
     assert [one.text for one in found.news] == ["SIG Storage found a failure. First update to 1.2.3."]
+
+
+def test_a_typo_in_the_hour_of_its_date_loses_no_issue():
+    name, page = issue(stamp="2026-01-15 14:4g5:00 -0000", other_merges=[link(7, "Add a dial")])
+    [read] = read_lwkd(File(name, page.encode()))
+    assert (str(read.published), len(read.merges)) == ("2026-01-15", 1)

@@ -1,76 +1,66 @@
 import pytest
 
-from bot.summary import Summary, best_summary, explains, feature_line, in_present, plainest
+from bot.summary import Offer, Summary, Writer, best_summary, feature_line, offers_in
+from bot.summary.voice import in_one_voice
 
 FOR_USERS = "Lets you put idle Pods to rest, so that a cluster can hold twice as many workloads."
-FOR_REVIEWERS = "Define a SleepPolicy struct in the PodSleepManager library."
+FOR_REVIEWERS = "Defines a SleepPolicy struct in the PodSleepManager library."
+
+
+def line(name, *scored):
+    best = feature_line(name, [Offer(text, Writer.KEP, score, True) for text, score in scored])
+    return best and best.text
 
 
 def test_a_sentence_for_users_beats_one_for_reviewers_with_a_higher_score():
-    found = [Summary(FOR_REVIEWERS, 1.5), Summary(FOR_USERS, 0.5)]
-    assert feature_line("Sleeping Pods", best_summary("Sleeping Pods", found)) == FOR_USERS
+    found = [(FOR_REVIEWERS, 1.5), (FOR_USERS, 0.5)]
+    assert line("Sleeping Pods", *found) == FOR_USERS
+    assert best_summary("Sleeping Pods", [Summary(*one) for one in found]).text == FOR_USERS
+
+
+def test_what_other_writers_say_too_beats_a_detail():
+    detail = "Lets you name the alarm clock of each container, so that its ring is easy to tell apart."
+    echo = "Idle Pods rest, and a cluster holds more workloads."
+    assert line("Sleeping Pods", (detail, 1), (FOR_USERS, 0.5), (echo, -2)) == FOR_USERS
 
 
 @pytest.mark.parametrize(
-    "text",
-    [FOR_REVIEWERS, "Adds support for sleeping Pods.", f"This KEP lets you do more: {FOR_USERS.lower()}", ""],
+    ("name", "text"),
+    [
+        ("Sleeping Pods", FOR_REVIEWERS),
+        ("Sleeping Pods", "Deployments should allow users to put idle workloads to rest, to save room."),
+        ("Sleeping Pods", "Lets you put those Pods to rest, so that a cluster can hold more workloads."),
+        ("Sleeping Pods", "Lets you put idle Pods to rest by default, so that a cluster can hold more."),
+        ("Sleeping Pods", "This tutorial shows you how you can put idle Pods to rest without a restart."),
+        ("Remove sleeping Pods", "Removes sleeping Pods, so that users can no longer put them to rest."),
+    ],
 )
-def test_a_name_stands_alone_rather_than_over_a_poor_sentence(text):
-    assert feature_line("Sleeping Pods", Summary(text, 1)) == ""
-
-
-def test_a_dull_sentence_will_do_under_a_gate():
-    dull = Summary("Enable the kubelet to freeze idle containers.", -1)
-    assert feature_line("Sleeping Pods", dull) == ""
-    assert feature_line("PodSleep", dull) == "Enables the kubelet to freeze idle containers."
+def test_a_name_stands_alone_rather_than_over_internals_a_wish_or_a_repeat(name, text):
+    assert line(name, (text, 1)) is None
+    assert line(name, (text, 1), (FOR_USERS, 1)) == FOR_USERS
 
 
 @pytest.mark.parametrize(
     ("written", "shown"),
     [
-        ("Pods that nap were denied admission.", "Pods that nap are now denied admission."),
-        ("A Pod was not allowed to nap.", "A Pod is no longer allowed to nap."),
-        ("The scheduler no longer cleared the bed.", "The scheduler no longer clears the bed."),
-        ("Both levels blocked setting a bed.", "Both levels now block setting a bed."),
-        ("Fixed a bug where Pods were rejected.", None),
-        ("Labels were not copied to Pods.", None),
-        ("Counts the pods rejected during admission.", None),
+        ("Add a bed and report its size.", "Adds a bed and reports its size."),
+        ("Allow users to make and use a bed.", "Allows users to make and use a bed."),
+        ("Simplify naps.", "Simplifies naps."),
+        ("This will allow Pods to nap.", "Allows Pods to nap."),
+        ("When enabled, the kubelet lets Pods nap.", "The kubelet lets Pods nap."),
+        ("Introduces the ability to nap.", "Lets you nap."),
+        ("Kubernetes is adding support for naps.", "Adds support for naps."),
+        ("To avoid noise, naps are short.", None),
+        ("Support for naps is costly.", None),
+        ("This allows them to nap.", None),
     ],
 )
-def test_new_behaviour_is_put_in_the_present_and_a_bug_stays_in_the_past(written, shown):
-    assert in_present(written) == (shown or written)
+def test_a_sentence_says_what_the_feature_does(written, shown):
+    assert in_one_voice(written) == (shown or written)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Deployments should allow users to put idle workloads to rest, so that a cluster can hold more.",
-        "Makes it easy for users to perform Pod sleeping without having to worry about the details.",
-        "When placing Pods, Kubernetes uses labels, taints and tolerations to match them with nodes.",
-    ],
-)
-def test_a_wish_a_repeat_or_background_yields_to_the_next_source(text):
-    assert feature_line("Sleeping Pods", Summary(text, 9)) == ""
-    assert feature_line("Sleeping Pods", Summary(text, 9), Summary(FOR_USERS, 0.5)) == FOR_USERS
-
-
-def test_a_plan_yields_to_what_was_written_of_the_real_thing():
-    plan = Summary(FOR_USERS.replace("twice", "thrice"), 0.6, is_a_plan=True)
-    assert feature_line("Sleeping Pods", plan, Summary(FOR_USERS, 0.5)) == FOR_USERS
-
-
-def test_a_sentence_that_leans_on_another_explains_nothing():
-    assert not explains("Sleeping Pods", "Your container runtime must also implement these new calls.")
-
-
-@pytest.mark.parametrize(
-    ("name", "found", "line"),
-    [
-        ("Warm pods", ["Adds a sandbox pool.", "Lets users start sooner."], "Lets users start sooner."),
-        ("Warm pods", ["Defines a pool library.", "Adds a sandbox pool."], "Adds a sandbox pool."),
-        ("A pool of warm sandboxes", ["Adds a count to the pool."], ""),
-        ("`WarmPods`", ["Defines a pool library."], "Defines a pool library."),
-    ],
-)
-def test_the_plainest_sentence_is_shown_and_a_poor_one_only_under_a_gates_name(name, found, line):
-    assert plainest(name, found) == line
+def test_a_note_on_a_new_gate_offers_what_the_gate_is_for():
+    note = "Added the `PodNap` feature gate (beta) to stop the containers of a Pod that is idle."
+    assert [one.text for one in offers_in(Writer.NOTE, "PodNap", note)] == [
+        "Stops the containers of a Pod that is idle."
+    ]

@@ -118,7 +118,7 @@ def test_an_expected_default_is_not_a_fact():
     [
         ("Lets idle Pods give their memory back. It is new.", "Lets idle Pods give their memory back."),
         ("Ensure that idle Pods give their memory back.", "Ensures that idle Pods give their memory back."),
-        ("Make idle Pods rest and wake on demand.", "The aim is to make idle Pods rest and wake on demand."),
+        ("Make idle Pods rest and wake on demand.", "Makes idle Pods rest and wake on demand."),
         ("Currently idle Pods hold on to all their memory.", "Clusters grow."),
     ],
 )

@@ -38,7 +38,7 @@ def attribute(articles: Sequence[Article], keps: Sequence[Kep], groups: Sequence
 def _with_lines(post: Post, article: Article, keps: KepIndex, told: _Told) -> Post:
     """A post on one feature may take the sentence of its KEP, or of its release's announcement."""
     has_a_feature = len(post.keps) == 1 and bool(post.release)
-    line = if_good(Summary(post.line, article.line_score), has_a_feature=has_a_feature)
+    line = if_good(post.title, Summary(post.line, article.line_score), has_a_feature=has_a_feature)
     if not has_a_feature:
         return replace(post, summary=without_default(post.summary), line=without_default(line))
     if not (kep := keps.by_number.get(post.keps[0])):

@@ -47,6 +47,7 @@ def resolve_claims(
             sigs,
             summary=claim.summary,
             summary_score=claim.summary_score,
+            runners_up=claim.runners_up,
             caution=claim.caution,
             breaking=claim.breaking,
             highlight=claim.highlight,

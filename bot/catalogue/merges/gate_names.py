@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from rapidfuzz import fuzz
+
 from bot.model.facts import Kep
 from bot.model.feature import Feature, Gate, step_at
 from bot.model.version import Stage, Version
 from bot.text.words import split_words, stems
 
 _NAME = re.compile(r"\b[A-Z][A-Za-z0-9]+\b")
+_MISSPELT = 85  # percent alike
 _ENOUGH_WORDS = 3  # of a longer name, if no other gate begins with them
 
 
@@ -46,7 +49,13 @@ class GateNames:
             if f" {' '.join(words[:count])} " in said
         }
         best = [name for name, fit in fits.items() if fit == max(fits.values())]
-        return tuple(best) if len(best) == 1 else ()
+        return tuple(best) if len(best) == 1 else self._misspelt(text)
+
+    def _misspelt(self, text: str) -> tuple[str, ...]:
+        """The one gate that is much like a name in the text, as FooQuotaPeriod is like "FooQuotaPer"."""
+        said = (name.lower() for name in _NAME.findall(text) if len(split_words(name)) > 2)
+        alike = {gate for name in said for gate in self._words if fuzz.ratio(name, gate.lower()) >= _MISSPELT}
+        return tuple(alike) if len(alike) == 1 else ()
 
     def features(self, gates: Iterable[str], keps: Iterable[int]) -> tuple[str, ...]:
         named = (*(self._owners.get(gate, "") for gate in gates), *map(str, keps))

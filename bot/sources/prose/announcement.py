@@ -136,6 +136,7 @@ def _described(section: PostSection, release: Version) -> Iterator[RawMention]:
             claim,
             summary=summary.text,
             summary_score=summary.score,
+            runners_up=summary.runners_up,
             caution=warning,
             breaking=breaking,
             removal_in=_later_removal(prose, release) if breaking and len(references) < 2 else None,

@@ -1,0 +1,38 @@
+"""Removed and locked gates are told in one way, whatever their notes' words."""
+
+from bot.model.upgrade import Note, ReleaseNotes
+from tests.cycle import note
+from tests.digest.reading import digest, merged, text, title
+from tests.world import catalogue, page, v
+
+ADVICE = "Use the `DiskHum` feature gate instead."
+
+
+def test_the_gates_that_a_week_removes_are_one_list_with_a_misspelt_name_put_right():
+    notes = [
+        note(7, "Removed generally available feature-gate `WidgetSpinn`.", "node"),
+        note(8, "DiskHum feature gate removed.", "node"),
+    ]
+    message = merged(*notes, sig="all")
+    assert "v1.36 will remove the DiskHum and WidgetSpin gates" in title(message)
+    assert text(message).count("• ") == 1 and "A component that still sets one won't start." in text(message)
+
+
+def test_a_list_of_gates_keeps_what_else_breaks_and_what_to_do():
+    effect = "Static Pods are no longer allowed to read this volume."
+    said = text(merged(note(7, f"Removed the `WidgetSpin` feature gate. {effect} {ADVICE}", "node")))
+    assert effect in said and ADVICE in said and "`WidgetSpin`" in said
+
+
+def test_kubeadms_own_gate_stops_kubeadm_and_no_component():
+    said = text(merged(note(7, "kubeadm: Removed the `QuickJoin` feature gate.", "node"), sig="all"))
+    assert "kubeadm gate removed: `QuickJoin`" in said and "kubeadm refuses a configuration" in said
+
+
+def test_release_day_says_which_gate_takes_the_place_of_a_removed_one():
+    pages = [page("GangSpin", "alpha 1.34-1.34 off", removed=True)]
+    notes = (ReleaseNotes(v("1.35.0"), (Note(f"Removed the `GangSpin` feature gate. {ADVICE}", "cleanup"),)),)
+    states = catalogue([], pages, latest="1.34"), catalogue([], pages, changelogs=notes)
+    assert f"`GangSpin`\n  A component that still sets it won't start. {ADVICE}" in text(
+        digest(states, "all")
+    )
