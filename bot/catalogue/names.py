@@ -17,6 +17,7 @@ _PADDING = re.compile(
     r"(?:(?:an?|the|new) )*|\s+(?:(?:in|for) Kubernetes|Design Doc)$|\.$",
     re.I,
 )
+_ADDED_TO = re.compile(r"(?<!ption)(?<!ility)(?<!olicy)(?<!pport)(?<!\)) to (?=the |[A-Z]|(?:\S+ ){1,2}\S+$)")
 _RELEASE = re.compile(r"^Kubernetes v?1\.\d+: ")
 _CLAUSE = re.compile(r" (?:forbids|reports|supports|uses|allows) |\bWay to\b")
 _OWNER = re.compile(r"\b(?:[Kk]ube(?:let|ctl|rc|adm|-proxy)|Windows)\b")
@@ -100,6 +101,8 @@ def _is_a_name(name: str, feature: Feature) -> bool:
 
 def _trimmed(title: str) -> str:
     name = _PADDING.sub("", title)
+    if title.startswith(("Add ", "Introduce ")):  # "Add X to Y" without its verb is a stump.
+        name = _ADDED_TO.sub(" in ", name, 1)
     return name.capitalize()[0] + name[1:] if _PLAIN_WORD.match(name) else name
 
 

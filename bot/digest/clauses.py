@@ -60,6 +60,9 @@ _REMOVED = re.compile(
     r"((?:(?! (?:where|when|that|and|is|are)\b)[^:,])*\b(?:gate|flag|argument|option|metric|plugin|API)s?) "
     r"(?:(?:is|are|was|were|ha\w+ been) (?:\w+ly |now )?)?removed(?: from .*)?"
 )
+_CHORE = re.compile(
+    r"(?:Rebuil|Bump|Updat|Upgrad)\w+ `?(kube[\w-]+)`? .* to (fix .+)"
+)  # for the sake of a fix
 _COMMON_WORD = re.compile(r"^(?:The|Deprecated|Support|Feature) ")  # as against a name
 _OPENING = re.compile(r"((?:[\w`()/-]+ ?){1,3}: )?(\w+) (?=\S)")
 # On the sentence before.
@@ -96,6 +99,8 @@ def as_predicate(clause: str) -> str:
     """Makes "fix a leak" of "Fixed a leak", to follow "v1.37 will". Empty if it opens otherwise."""
     if gone := _REMOVED.fullmatch(clause):
         return "remove " + _COMMON_WORD.sub(lambda word: word[0].lower(), gone[1])
+    if chore := _CHORE.match(clause):
+        return f"{chore[2]} ({chore[1]})"
     opening = _OPENING.match(clause.replace("Fix for ", "Fix "))
     if not opening or not (verb := _AS_WRITTEN.get(opening[2].lower())):
         return ""

@@ -8,8 +8,9 @@ from bot.digest import weight
 from bot.digest.clauses import TITLE_ROOM
 from bot.digest.cves import rated_weight
 from bot.digest.features import about
+from bot.digest.labels import BEFORE_UPGRADING
 from bot.digest.line import Line, Mark, Part, Section
-from bot.digest.notes import BEFORE_UPGRADING, headed
+from bot.digest.notes import headed
 from bot.digest.reader import Reader
 from bot.digest.title import A_LITTLE
 from bot.model.catalogue import Catalogue
@@ -125,5 +126,4 @@ def sig_news_lines(changes: Sequence[SigUpdate], reader: Reader) -> Iterator[Lin
             line = replace(line, mark=Mark.BREAKS, weight=weight.ENDING)
         first, _, rest = first.partition("; ") if len(first) > _LONG else (first, "", "")
         line = headed(line, f"{first}." if rest else first, TITLE_ROOM + 2 * A_LITTLE * one.security)
-        detail = " ".join([rest, *others]).strip()
-        yield replace(line, more=detail) if rest and line.is_warning else replace(line, detail=detail)
+        yield replace(line, detail=capitalised(" ".join([rest, *others]).strip()))

@@ -24,7 +24,8 @@ def deadline_lines(changes: Sequence[Deadline], reader: Reader) -> Iterator[Line
         line = replace(line, version=one.version, day=day, zone=reader.zone if one.at else "")
         if one.is_major:
             names = [each.name for each in reader.planned_for(one.version)]
-            line = replace(line, items=tuple(names[:_NAMED]), count=len(names[_NAMED:]))
+            shown = _NAMED if names[_NAMED + 1 :] else len(names)  # One is never hidden behind a count.
+            line = replace(line, items=tuple(names[:shown]), count=len(names[shown:]))
             line = replace(line, setting="code" if one.name.startswith("Code") else "enhancements")
         if one.moved_from:
             form = "deadline-moved" if day else "deadline-open"

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from bot.catalogue.notes.key_sentences import action
+from bot.catalogue.notes.key_sentences import instructs
 from bot.catalogue.notes.kind import ends_a_gate
 from bot.digest.gates import GATE_NAME
 from bot.digest.line import Line, Mark
 from bot.model.version import RETIREMENTS
 from bot.model.vulnerability import CVE_ID
 from bot.summary import COMPONENT
-from bot.text.sentences import sentences
+from bot.text.sentences import first_sentence, sentences
 from bot.text.words import stem_set
 
 _NOTES = ("merged", "noted", "patched")
@@ -21,6 +21,7 @@ _CODE = re.compile(r"`(?!kube[\w-]+`)[^` ][^`]*`(?<! `)(?: `[^`]+`| [A-Z]\w+)*")
 _ALIKE = 85  # percent, of two notes without their names
 _OPENING = 6  # words, which two headlines on the same break share
 _SAME_STORY = 0.8  # the share of the shorter headline's words
+_SAME_ACTION = 70  # percent alike
 _SAME_SENTENCE = 0.6
 _ENDS = stem_set("removed removal deprecated deprecation disabled dropped served support driver plugin")
 
@@ -99,11 +100,21 @@ def _tell_one_break(one: Line, other: Line) -> bool:
     )
     if not is_comparable or (one.version, one.previous) != (other.version, other.previous):
         return False
+    if one.sigs == other.sigs and _ask_the_same(one.detail, other.detail):
+        return True
     share = _share(one.headline, other.headline)
     if one.form == other.form:  # Two notes can be much alike, and still be about two flags.
         names = [set(_CODE.findall(line.headline)) for line in (one, other)]
         return bool(names[0]) and names[0] == names[1] and share >= _SAME_STORY
-    return not set(one.sigs).isdisjoint(other.sigs) and (share == 1 or _opening(one) == _opening(other))
+    is_of_one_sig = not (one.sigs and other.sigs) or not set(one.sigs).isdisjoint(other.sigs)
+    return is_of_one_sig and (share == 1 or _opening(one) == _opening(other))
+
+
+def _ask_the_same(one: str, other: str) -> bool:
+    """Both open with one instruction on the same names."""
+    first, second = map(first_sentence, (one, other))
+    names, others = ({name for name in _CODE.findall(text) if "v1." not in name} for text in (first, second))
+    return bool(names) and names == others and instructs(first) and fuzz.ratio(first, second) >= _SAME_ACTION
 
 
 def _opening(line: Line) -> list[str]:
@@ -114,13 +125,18 @@ def _joined(first: Line, other: Line) -> Line:
     """Where only one of them is a note, it has the link that leads to the details."""
     said = list(sentences(first.detail))
     for sentence in sentences(other.detail):
-        is_needed = not first.detail or action(f"Then. {sentence}")
-        if is_needed and all(_share(sentence, one) < _SAME_SENTENCE for one in (first.headline, *said)):
-            said.append(sentence)
+        if instructs(sentence):  # Only the same instruction can stand for one.
+            is_new = all(fuzz.ratio(sentence, one) < _SAME_ACTION for one in (first.headline, *said))
+        else:
+            is_new = not first.detail and _share(sentence, first.headline) < _SAME_SENTENCE
+        said += [sentence] * is_new
+    if first.form == other.form and _share(first.headline, other.headline) < _SAME_STORY:
+        said.append(other.headline)
     return replace(
         first,
         url=other.url if first.form not in _NOTES and other.form in _NOTES else first.url,
         detail=" ".join(said),
+        label=other.label if other.label in ("action", "authors") else first.label,
         more=first.more or other.more,
         way_back=first.way_back or other.way_back,
         credits=first.credits + other.credits,

@@ -49,7 +49,7 @@ def ranked(line: Line, catalogue: Catalogue) -> Line:
             line, weight=min(line.weight + more, max(line.weight, weight.URGENT - 1)) - (not line.detail)
         )
     # Nobody knows a new feature by its name yet.
-    is_new = line.stage is Stage.ALPHA or line.form in ("added", "proposed", "proposed-undated")
+    is_new = line.stage is Stage.ALPHA or line.form in ("added", "new") or line.form.startswith("proposed")
     worth = max(weight.WORTH_SENDING, line.weight - weight.UNEXPLAINED)
     return replace(line, weight=worth, bare=line.bare or is_new)
 

@@ -24,6 +24,8 @@ from bot.text.sentences import first_sentence
 GATE_NAME = re.compile(r"\b[A-Z]+[a-z\d]+[A-Z]\w*")
 
 _LISTS = ("gates-removed", "gates-locked")
+# What follows may name a component or a kind.
+_CLAUSE_ON_GATES = re.compile(r".*?[A-Z]\w+`? feature.?gates?\b(?=[;,]| which)")
 _MISSPELT = 94  # percent alike
 
 
@@ -52,7 +54,9 @@ def ended_gates(line: Line, merge: Merge, catalogue: Catalogue) -> Line:
         has_an_effect = impact_of(merge).breaks or "by default" in merge.text
         return line if has_an_effect else replace(line, mark=None, label="", weight=weight.TRIVIA)
     is_kubeadms = "kubeadm" in merge.headline.lower()
-    names = GATE_NAME.findall(merge.headline) if is_kubeadms else _known_gates(merge.headline, catalogue)
+    clause = _CLAUSE_ON_GATES.match(merge.headline)
+    said_of = clause[0] if clause else merge.headline
+    names = GATE_NAME.findall(said_of) if is_kubeadms else _known_gates(said_of, catalogue)
     steps = (gate.steps[-1] for gate in map(catalogue.gate_by_name.get, names) if gate and gate.steps)
     said = re.search(r"\b(?:(true|enabled)|false|disabled)\b", merge.headline)
     default = bool(said[1]) if said else next((step.default for step in steps), None)
@@ -60,12 +64,13 @@ def ended_gates(line: Line, merge: Merge, catalogue: Catalogue) -> Line:
         return replace(line, mark=Mark.BREAKS)
     impact = impact_of(merge)
     effect = impact.effect if impact.breaks and impact.effect != merge.headline else ""
+    advice = _advice_in(merge.text)
     return Line(
         line.section,
-        line.weight,
+        max(line.weight, weight.TERSE * bool(advice)),
         "",
         form="gates-removed" if is_removal else "gates-locked",
-        detail=" ".join(dict.fromkeys(filter(None, (effect, _advice_in(merge.text))))),
+        detail=" ".join(dict.fromkeys(filter(None, (effect, advice)))),
         mark=Mark.BREAKS,
         component="kubeadm" * is_kubeadms,
         version=merge.version,
@@ -76,10 +81,10 @@ def ended_gates(line: Line, merge: Merge, catalogue: Catalogue) -> Line:
 
 
 def as_lists(lines: Sequence[Line]) -> list[Line]:
-    """The gates that one version removes share a line, and so do those that it locks the same way."""
+    """Gates that a version removes share a line, as do those that it locks, unless their advice differs."""
     lists: dict[object, list[Line]] = defaultdict(list)
     for line in lines:
-        key = line.section, line.form, line.setting, line.component
+        key = line.section, line.form, line.setting, line.component, line.detail
         lists[key if line.form in _LISTS else id(line)].append(line)
     return [_joined(own) if own[1:] else own[0] for own in lists.values()]
 
@@ -91,7 +96,6 @@ def _joined(own: Sequence[Line]) -> Line:
         max(own, key=lambda one: one.weight),
         items=tuple(sorted({gate for one in own for gate in one.items})),
         links=tuple(link for one in own for link in one.links),
-        detail=" ".join(dict.fromkeys(one.detail for one in own if one.detail)),
         credits=tuple(url for one in own for url in one.credits),
         sigs=sigs,
         topic=topic,

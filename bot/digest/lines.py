@@ -6,13 +6,14 @@ from datetime import timedelta
 from typing import Any
 
 from bot.digest import community, dates, releases, weight
+from bot.digest.actions import without_stage
 from bot.digest.cves import cve_lines
 from bot.digest.echoes import one_for_each_cve, together, without_echoes
 from bot.digest.edition import Edition
 from bot.digest.gates import as_lists
+from bot.digest.labels import beside_a_stage
 from bot.digest.line import Line, Mark, Part, Section
 from bot.digest.merges import merge_lines
-from bot.digest.notes import beside_a_stage, without_stage
 from bot.digest.plans import plan_lines
 from bot.digest.posts import post_lines
 from bot.digest.reader import Reader

@@ -12,6 +12,7 @@ from bot.answers.merges import features_touched, unreleased_merges
 from bot.catalogue.notes import classify, impact_of
 from bot.catalogue.notes.kind import ends_a_gate
 from bot.digest import weight
+from bot.digest.actions import under_a_stage
 from bot.digest.clauses import LEANS, TITLE_ROOM, as_predicate, fits, main_clause
 from bot.digest.features import (
     about,
@@ -24,16 +25,17 @@ from bot.digest.features import (
     subject_of,
 )
 from bot.digest.gates import ended_gates
+from bot.digest.labels import beside_a_stage, warning
 from bot.digest.line import Line, Part, Section
-from bot.digest.notes import beside_a_stage, interest, noted, under_a_stage, warning
+from bot.digest.notes import interest, noted
 from bot.digest.reader import Reader
 from bot.model.catalogue import Catalogue
 from bot.model.change import Merged
 from bot.model.impact import MAJOR, NOTABLE, Impact, NoteKind
 from bot.model.merge import Merge
-from bot.model.version import Stage
+from bot.model.version import Stage, Version
 from bot.summary.voice import without_gate
-from bot.text.sentences import first_sentence
+from bot.text.sentences import first_sentence, sentences
 from bot.text.words import stem_set
 
 _DEFAULT = re.compile(
@@ -175,7 +177,9 @@ def _new_feature(line: Line, merge: Merge, catalogue: Catalogue) -> Line | None:
     # The draft notes have no dates, so an older pull request of theirs may have come first.
     if merge != min((one for one in alike if one is first or not one.day), key=lambda one: one.pull):
         return None
-    line = replace(line, form="added" if merge.gates else "begun", items=merge.gates[:1], stage=stage)
+    stages = [one.stage for one in feature.plans if one.version == merge.version]
+    form = "added" if merge.gates else "begun" if stages in ([Stage.ALPHA], [Stage.BETA]) else "new"
+    line = replace(line, form=form, items=merge.gates[:1], stage=stage)
     return about(replace(line, weight=weight.NEW_FEATURE), feature)
 
 
@@ -227,7 +231,11 @@ def _last_default(merge: Merge, catalogue: Catalogue) -> bool | None:
 
 
 def _default(merge: Merge) -> bool | None:
-    said = _DEFAULT.search(_first_of_two_steps(merge) or (merge.text if merge.stage else merge.headline))
+    """A note may first tell of an earlier release's default."""
+    text = _first_of_two_steps(merge) or (merge.text if merge.stage else merge.headline)
+    now = merge.version
+    ordered = sorted(sentences(text), key=lambda one: max(Version.find_all(one), default=now) < now)
+    said = next(filter(None, map(_DEFAULT.search, ordered)), None)
     return any(said.groups()) if said else None
 
 

@@ -62,6 +62,8 @@ def _proposed(line: Line, target: NewKep | TargetMoved, feature: Feature | None)
         return replace(line, form="proposed-for" if target.version else form, stage=None)
     if stage and stage in RETIREMENTS:
         return replace(line, weight=weight.PLANNED[stage])
+    if feature and target.version and not feature.gates and stage is Stage.ALPHA:
+        return replace(line, form="proposed-for")  # With no gate, that stage is often only the template's.
     # What needs no alpha and no gate is mostly about how the project itself works.
     is_inner = stage in (Stage.STABLE, None) and not (feature and feature.gates)
     return replace(line, weight=weight.TRIVIA) if is_inner else line

@@ -9,8 +9,8 @@ from bot.catalogue.notes import impact_of
 from bot.digest import weight
 from bot.digest.cves import rated_weight
 from bot.digest.features import about, short
+from bot.digest.labels import BEFORE_UPGRADING
 from bot.digest.line import Line, Mark, Part, Section
-from bot.digest.notes import BEFORE_UPGRADING
 from bot.digest.reader import Reader
 from bot.model.catalogue import Catalogue
 from bot.model.change import NewPost

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
+from bot.answers.merges import merges_of_feature
 from bot.digest.line import Line
 from bot.model.catalogue import Catalogue
 from bot.model.change import Change
 from bot.model.feature import Feature
+from bot.model.impact import MAJOR, NoteKind
 from bot.model.subscription import ALL, GENERAL, Interests
 from bot.model.version import Version
 from bot.news.cycle import code_freeze
@@ -62,9 +64,17 @@ class Reader:
         return bool(frozen_on and self.today and frozen_on < self.today)
 
     def planned_for(self, version: Version) -> list[Feature]:
-        """Those of the SIGs that it picked."""
+        """Those of the SIGs that it picked, less any whose step has been seen to merge."""
         own = (one for one in self.catalogue.features if one.sig in self.sigs and one.aims_at == version)
-        return [one for one in own if any(step.version == version for step in one.plans)]
+        planned = (one for one in own if any(step.version == version for step in one.plans))
+        return [one for one in planned if not self._has_merged(one)]
+
+    def _has_merged(self, feature: Feature) -> bool:
+        merges = merges_of_feature(self.catalogue, feature.id)
+        return any(
+            one.stage or (one.kind is NoteKind.FEATURE and (not feature.current or one.importance >= MAJOR))
+            for one in merges
+        )
 
     def is_watching(self, change: Change) -> bool:
         return watched(change, self.interests.watches)

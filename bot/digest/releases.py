@@ -9,11 +9,12 @@ from bot.catalogue.merges.describer import describe_note
 from bot.catalogue.notes import impact_of
 from bot.catalogue.notes.kind import ends_a_gate
 from bot.digest import weight
+from bot.digest.actions import under_a_stage
 from bot.digest.features import subject_of
 from bot.digest.gates import ended_gates
 from bot.digest.line import Line, Mark, Part, Section
 from bot.digest.merges import was_merged
-from bot.digest.notes import interest, noted, under_a_stage
+from bot.digest.notes import interest, noted
 from bot.digest.reader import Reader
 from bot.model.catalogue import Catalogue
 from bot.model.change import NewPatch, NewRelease
@@ -63,7 +64,7 @@ def _warnings(version: Version, catalogue: Catalogue) -> list[Line]:
     staged = {one.id for one in catalogue.features if one.since and one.since.version == version}
     for note in _notes(replace(version, patch=0), catalogue):
         impact = impact_of(note)
-        if impact.urgent or impact.breaks or impact.fixes_cve:
+        if impact.urgent or impact.breaks or impact.fixes_cve or (impact.is_vital and impact.action):
             merge = _described(note, version, catalogue)
             if not (impact := impact_of(merge)).is_vital:
                 continue

@@ -51,7 +51,7 @@ def _ceiling(line: Line) -> float:
     if line.unconfirmed or (is_long(line, A_LITTLE) and not line.is_warning):
         return weight.TRIVIA  # A title has no room to say that, or all this.
     # A gate goes long after anyone set it, and its name alone tells little.
-    if line.form.startswith("gate") or (line.bare and "`" in line.name):
+    if (line.form.startswith("gate") and not line.detail) or (line.bare and "`" in line.name):
         return weight.WORTH_A_LINE - (line.form == "gates-locked") / 2
     if line.mark is Mark.SECURITY and line.weight <= weight.DISTANT_CVE:
         return weight.SUBPROJECT + 0.75

@@ -63,7 +63,7 @@ class Impact(Frozen):
     urgent: bool = False  # upstream marks it "action required"
     regression: bool = False  # it mends what an earlier change broke
     severe: bool = False  # it mends a crash, a hang, a leak or lost data
-    fixes_cve: bool = False  # it names one that it fixes, though it is no advisory
+    fixes_cve: bool = False  # or another vulnerability, though it is no advisory
     importance: int = 0  # from 0 to 100
     interest: float = 0  # the log odds that its first sentence makes a good line of news
 

@@ -10,7 +10,7 @@ from bot.model.upgrade import Note, ReleaseNotes
 from bot.model.version import Version
 from bot.model.vulnerability import CVE_ID, record_page
 from bot.sources.cve_text import changelog_advisories
-from bot.sources.note_text import note_blocks, note_text
+from bot.sources.note_text import note_blocks, note_text, unquoted
 from bot.text.decoding import decode
 
 _KINDS = {
@@ -115,7 +115,7 @@ def _listed(items: LexborNode, kind: str) -> Iterator[Note]:
             words.count("`") == 2 and words[0] == words[-1] == "`"
         ):
             yield Note(
-                text=words,
+                text=unquoted(words),
                 kind="urgent" if urgent else kind,
                 sigs=tuple(dict.fromkeys(filter(None, sigs))),
                 url=(pulls[-1].attributes["href"] or "") if pulls else "",

@@ -6,7 +6,7 @@ import msgspec
 
 from bot.model.merge_reports import DraftNote
 from bot.model.version import Version
-from bot.sources.note_text import note_blocks, note_text
+from bot.sources.note_text import note_blocks, note_text, unquoted
 from bot.sources.prose.document import Link, Passage
 from bot.sources.prose.references import kep_references
 from bot.sources.source import File
@@ -63,7 +63,7 @@ def _note(entry: _Entry, version: Version) -> DraftNote:
     return DraftNote(
         pull=entry.pr_number,
         version=version,
-        text=" ".join(text.split()).removeprefix("• "),
+        text=unquoted(" ".join(text.split()).removeprefix("• ")),
         sigs=tuple(entry.sigs or ()),
         kinds=tuple(entry.kinds or ()),
         action_required=entry.action_required or bool(marked),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from bot.summary.ranking import Paragraph
 from bot.summary.sentence import DEADLINE, Sentence, versions_in
@@ -34,6 +35,7 @@ _NOTICE = re.compile(r"^(?:This|That) (?:[^:]{10,60}:|is an? \w+ \w+ that) |^As 
 _EMPTY_IT = re.compile(r"It is \w+ed that ")  # which stands for nothing that came before
 _FOLLOWS = re.compile(r"(?:Consequently|As a result|Therefore),")
 _NEXT = re.compile(r"\bnext (?:\w+ )?(?:release|version)")
+_REMOVAL = re.compile(r"(?:By|In) v?1\.\d+, .{5,80}? (?:will|would) be removed")
 _ROOM, _ROOM_WITH_ADVICE = 260, 340
 
 
@@ -43,11 +45,20 @@ def caution(paragraphs: Iterable[Paragraph]) -> str:
     harm = _harm(parts)
     if _NEXT.search(harm) and not versions_in(harm):  # Before a release, a reader takes that to be the next.
         harm = joined(next((one for one in parts if _LAST.search(one) and versions_in(one)), ""), harm)
+    if versions_in(harm) and (removal := _removal_after(harm, parts)):
+        harm = joined(harm, removal)
     advice = (Sentence(_NOTICE.sub("", part)) for part in parts if _ADVICE.search(part))
     todo = next(
         (one.text for one in advice if one.is_statement and not one.continues and not one.refers_back), ""
     )
     return joined(harm, todo) if not _ADVICE.search(harm) and len(harm + todo) < _ROOM_WITH_ADVICE else harm
+
+
+def _removal_after(step: str, parts: Sequence[str]) -> str:
+    """In a timeline, the step that follows may be the removal itself."""
+    following = next((one for before, one in pairwise(parts) if before.rstrip(".") == step.rstrip(".")), "")
+    removal = _REMOVAL.match(following)
+    return f"{removal[0]}." if removal else ""
 
 
 def _harm(parts: Sequence[str]) -> str:

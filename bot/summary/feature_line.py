@@ -24,7 +24,8 @@ _GOOD = (0.8, 0.0, 0.0, 0.0, 0.3, 0.5)  # the log odds that a line needs, by the
 # and a gate or a default, which the headline gives as they really are.
 _NO_FACT = re.compile(
     rf"{WISH.pattern}|\b(?:th[eo]se|such(?! as| that)|that information|outlined|[Bb]y default|feature gate)\b"
-    r"|#\d|^(?:This (?:tutorial|task|guide)|\w+ed (?:the |an? |`)|Besides|Improves upon)"
+    r"|#\d|^(?:This (?:tutorial|task|guide)|\w+ed (?:the |an? |`)"
+    r"|Besides|Improves upon|Migrates|Moves|Promotes)"
 )
 _ORDER = re.compile(rf"{CHANGE} ", re.I)
 _CUES: dict[str, str | re.Pattern[str]] = {
@@ -102,7 +103,8 @@ def line_traits(name: str, offers: Sequence[Offer]) -> Iterator[dict[str, float]
     """What several writers say is the point, and what only one says is mostly a detail."""
     named, said = _stems(name), [_stems(one.text) for one in offers]
     for offer, own in zip(offers, said, strict=True):
-        text, added, others = offer.text, own - named, [one for one in said if one is not own]
+        text, others = offer.text, [one for one in said if one is not own]
+        added = {stem for stem in own - named if stem not in name.lower()}  # "watchcache" is in WatchCache.
         yield {
             "any": 1,
             f"in a {offer.writer}": 1,

@@ -7,8 +7,11 @@ from bot.summary.tense import in_present, third_person
 
 COMPONENT = re.compile(r"`?((?i:kube(?:adm|let|ctl|-[a-z-]+)))`?: ")
 
-_REFERENCE = re.compile(r" \((?:Ref|See)\W+https?://[^)]*\)|,? (?:in line with|see) (?:KEP )?https?://\S+")
-_LEAD_IN = re.compile(r"^(?:(?:Ensured|Made sure) that|Additionally,|Note that) ")
+_REFERENCE = re.compile(r" \((?:Ref|See)\W+https?://[^)]*\)|, (?:in line with|see) (?:KEP )?https?://\S+")
+_LEAD_IN = re.compile(
+    r"^(?:(?:Ensured|Made sure) that(?=.{0,160} (?:is|are|must|will|can|no longer) )(?!.{0,60} to \w+ )"
+    r"|Additionally,|Note that|Updated (?:\S+ ){1,4}so that) "
+)
 # "Updated X to fix Y" gives a purpose. After one of these verbs comes what X does.
 _DOES = (
     "(?:accept|allow|drop|emit|enforce|exclude|exit|expose|fail|honor|ignore|include|log|preserve|reject"

@@ -136,7 +136,7 @@ def test_a_major_freeze_is_a_digest_by_itself_and_says_what_it_means_for_the_sig
     freezes = deadlines_between(known, datetime(2026, 1, 19, tzinfo=UTC), datetime(2026, 1, 26, tzinfo=UTC))
     said = text(written(freezes, known, "node"))
     assert said.startswith(f"SIG Node: {name} freeze for v1.36 is planned for Thu 22 Jan")
-    assert f"{needs} an exception to get into v1.36\n  Planned for v1.36: Warm pods.\n" in said
+    assert f"{needs} an exception to get into v1.36\n  Planned for v1.36" in said and ": Warm pods.\n" in said
 
 
 def test_a_minor_deadline_is_no_digest_by_itself_but_is_an_instant_reminder():
@@ -181,3 +181,12 @@ def test_a_subprojects_highlights_leave_out_its_upkeep(summary, shown):
     release = replace(PATCH, patch=False, summary=summary)
     said = text(written([release, news("Naps")], KNOWN, "node"))
     assert shown in said and "Go" not in said
+
+
+def test_the_code_freeze_lists_no_plan_that_has_merged():
+    keps = [kep(1, "Warm pods", "alpha 1.36", ["PodWarmth"]), kep(2, "Cold pods", "alpha 1.36")]
+    rows = [("Begin Code Freeze", "12:00 UTC Thursday 22nd January 2026")]
+    notes = [note(7, "Added the `PodWarmth` feature gate.", "node")]
+    known = with_cycle(catalogue(keps), keps, notes=notes, rows=rows)
+    freezes = deadlines_between(known, datetime(2026, 1, 19, tzinfo=UTC), datetime(2026, 1, 26, tzinfo=UTC))
+    assert "with no merge reported yet: Cold pods.\n" in text(written(freezes, known, "node"))

@@ -36,3 +36,8 @@ def test_release_day_says_which_gate_takes_the_place_of_a_removed_one():
     assert f"`GangSpin`\n  A component that still sets it won't start. {ADVICE}" in text(
         digest(states, "all")
     )
+
+
+def test_a_name_later_in_the_sentence_is_not_taken_for_a_gate():
+    words = "kubeadm: Removed the `QuickJoin` feature gate; the CoreDNS add-on now waits for the upgrade."
+    assert "gate removed: `QuickJoin`\n" in text(merged(note(7, words, "node"), sig="all"))

@@ -306,3 +306,26 @@ def test_a_promotion_under_a_misspelt_gate_reaches_its_sig():
     known = catalogue(keps, [page("CustomSpinQuotaPeriod", "alpha 1.35 off")])
     known = with_cycle(known, keps, [issue(promotions=[link(7, "CustomSpinquotaPeriod to beta")])])
     assert "Fair shares goes beta" in text(written(merges(known).values(), known, "node"))
+
+
+def test_an_earlier_releases_default_is_not_told_as_the_new_one():
+    known = catalogue([], [page("TapeHum", "beta 1.30 off")])
+    words = "`TapeHum` was promoted to beta in 1.30, but left off by default. In 1.36 it is on by default."
+    known = with_cycle(known, notes=[note(7, words, "node")])
+    assert "will be on by default" in title(written(merges(known).values(), known, "node"))
+
+
+def test_a_promotion_that_is_reverted_and_made_again_is_not_taken_back():
+    revert = note(8, "Reverted the promotion of `WidgetSpin`.", "node")
+    again = note(9, "Promoted `WidgetSpin` to beta.", "node")
+    known = with_cycle(KNOWN, KEPS, notes=[PROMOTION, revert, again])
+    assert [
+        one for one in diff(with_cycle(KNOWN, KEPS, notes=[PROMOTION]), known) if one.kind != "merged"
+    ] == []
+
+
+def test_a_part_that_is_promoted_under_a_nickname_is_not_given_its_features_gate():
+    keps = [kep(1, "Tunnels over WebSockets", "beta 1.36", ["StreamTunnels"])]
+    known = catalogue(keps, [page("StreamTunnels", "beta 1.35 off")])
+    known = with_cycle(known, keps, [issue(promotions=[link(7, "Port-forward over WebSockets to beta")])])
+    assert [one.gate for one in merges(known).values()] == [""]

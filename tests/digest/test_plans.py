@@ -53,6 +53,8 @@ def test_a_kep_that_skips_a_stage_is_not_said_to_be_dropped():
     ("name", "stage", "step"), [("Gangs", "alpha", "alpha"), ("Remove tapes", "deprecated", "deprecation")]
 )
 def test_a_proposal_is_news_though_no_sentence_explains_it(name, stage, step):
-    after = catalogue([kep(9, "Other", "alpha 1.30"), kep(1, name, f"{stage} 1.36", stage=stage)])
+    after = catalogue(
+        [kep(9, "Other", "alpha 1.30"), kep(1, name, f"{stage} 1.36", ["GangSpin"], stage=stage)]
+    )
     said = text(digest([catalogue([kep(9, "Other", "alpha 1.30")]), after], "node"))
     assert said.startswith(f"SIG Node: “{name}” is proposed, with {step} planned for v1.36")

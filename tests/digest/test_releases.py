@@ -337,3 +337,13 @@ def test_a_patch_that_flips_a_default_gives_its_note_a_line():
     after = catalogue([], pages, lists=[gate_list("1.35", BrightLamps="beta 1.35 off")], changelogs=notes)
     patches = [one for one in diff(catalogue([], pages), after) if one.kind == "patch"]
     assert words in text(written(patches, after, "node"))
+
+
+def test_two_notes_that_ask_for_the_same_step_are_one_line():
+    action = "Remove all `v1alpha2` objects before upgrading."
+    notes = (
+        Note(f"Changed the widgets' API. {action}", "urgent", ("node",)),
+        Note(f"Promoted widgets to `spin.k8s.io/v1beta1`. {action}", "api-change", ("node",)),
+    )
+    said = text(released(*notes))
+    assert said.count(action) == said.count("Promoted widgets") == 1

@@ -98,3 +98,43 @@ def test_lwkds_own_mark_of_a_required_action_counts():
         issue(other_merges=[f"Action required: the kubelet {link(7, 'drops tapes')}; copy them first."])
     ]
     assert "Action required for v1.36: The kubelet drops" in title(merged(issues=issues))
+
+
+@pytest.mark.parametrize(
+    ("said", "is_a_warning"),
+    [
+        ("Fix for a tape volume privilege escalation flaw.", True),
+        ("kube-scheduler deprecated all tape plugins.", True),
+        ("Remove incorrect deprecation warning for tapes.", False),
+        ("The kubelet no longer reads very old files. For upgraded nodes there should be no issue.", False),
+        ("The proxy now tracks packets that are dropped by introducing `spin_lost_total` metric.", False),
+    ],
+)
+def test_a_hole_or_a_terse_deprecation_is_a_warning_and_what_harms_nobody_is_not(said, is_a_warning):
+    assert classify(said).is_vital == is_a_warning
+
+
+def test_an_action_in_two_sentences_is_told_whole_and_its_title_says_whose_it_is():
+    action = (
+        "If you are using the `WidgetSpin` alpha feature gate then after upgrading you need to update some "
+        "objects. For any existing widget whose `status.speed` is too high or too low, clear the field."
+    )
+    message = merged(
+        note(7, f"Reduced noise when a widget fails to turn. {action}", "node", action_required=True)
+    )
+    assert action in text(message) and title(message).endswith("need a step from users of WidgetSpin")
+
+
+def test_a_warning_does_without_its_reason_its_example_and_its_further_reading():
+    words = (
+        '"Updated the kubelet to reject idle pods, aligning it with the manual. '
+        'For more, see https://example.org/a. Example: suppose a pod naps. You must wake them."'
+    )
+    assert "The kubelet now rejects idle pods.\n  You must wake them.\n" in text(
+        merged(note(7, words, "node"))
+    )
+
+
+def test_advice_on_network_interfaces_is_not_for_plugin_authors():
+    words = "The proxy no longer listens on all interfaces. You need to name the interfaces that you use."
+    assert "plugin authors" not in text(merged(note(7, words, "node"), sig="all"))

@@ -61,7 +61,9 @@ class Describer:
         features = names.features(gates, () if stage and gates else keps)
         is_nicknamed = not features and not of_metrics and impact.importance >= NOTABLE
         if stage and is_nicknamed and (meant := self._words.promoted(subject, stage, merge.version)):
-            features, gates = (meant.id,), gates or meant.follows[-1:] or meant.gates[:1]
+            features = (meant.id,)
+            if names.promoted(features, (), stage, merge.version):  # or else only some part of it moves
+                gates = gates or meant.follows[-1:] or meant.gates[:1]
         if not features and not gates:
             features = worded
         for_owner = (

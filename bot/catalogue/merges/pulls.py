@@ -75,14 +75,16 @@ def _names_something(item: LwkdMerge) -> bool:
 
 def undone(merges: Sequence[Merge], facts: Facts, gates: Sequence[Gate]) -> list[Merge]:
     """The promotions that a later pull request takes back, or that their release's list of gates lacks."""
-    undoings = [merge for merge in merges if _DEMOTION.search(merge.text)]
+    undoings = {merge for merge in merges if _DEMOTION.search(merge.text)}
     listed = {one.release for one in facts.gate_lists}
     coded = {one.name: one for one in gates if any(Evidence.GATE_LIST in step.sources for step in one.steps)}
 
     def is_undone(merge: Merge, stage: Stage) -> bool:
         if merge.version in listed and merge.gates and coded.keys() >= set(merge.gates):
             return all(step.stage.rank < stage.rank for name in merge.gates for step in coded[name].steps)
-        return any(one.pull > merge.pull and set(one.gates) & set(merge.gates) for one in undoings)
+        moves = (one for one in merges if one.stage or one in undoings)
+        own = (one for one in moves if set(one.gates) & set(merge.gates))
+        return max(own, key=lambda one: one.pull, default=merge) in undoings  # It may be promoted again.
 
     return [merge for merge in merges if merge.stage and is_undone(merge, merge.stage)]
 

@@ -9,7 +9,7 @@ from bot.catalogue.notes.harm import weigh
 from bot.catalogue.notes.importance import importance
 from bot.catalogue.notes.interest import interest
 from bot.catalogue.notes.key_sentences import action, effect
-from bot.catalogue.notes.kind import is_regression, is_severe, kind_of
+from bot.catalogue.notes.kind import closes_a_hole, is_regression, is_severe, kind_of
 from bot.model.impact import Impact, NoteKind
 from bot.model.merge import Merge
 from bot.model.merge_reports import DraftNote
@@ -35,7 +35,7 @@ def classify(text: str, labels: Collection[str] = (), promotions: Sequence[str] 
         urgent="urgent" in labels,
         regression=is_regression(text),
         severe=kind is NoteKind.FIX and is_severe(text),
-        fixes_cve=bool(CVE_ID.search(text)),
+        fixes_cve=bool(CVE_ID.search(text)) or closes_a_hole(text),
     )
     return replace(impact, importance=importance(text, impact), interest=round(interest(text, impact), 1))
 

@@ -49,7 +49,7 @@ def tool(text: str) -> Audience | None:
 def is_for_authors(text: str) -> bool:
     whole = plain(text)
     # In capitals the word is part of a name, such as Container Runtime Interface.
-    is_code = " interface" in first_sentence(text) or found(_GO_CODE, opening(text))
+    is_code = found(r" interface\b", first_sentence(text)) or found(_GO_CODE, opening(text))
     if is_code and not found(_CLUSTER_CHORE, whole) and tool(text) is not Audience.KUBEADM:
         return True
     return bool(found(_NAMES_AUTHORS, whole))

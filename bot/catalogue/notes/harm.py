@@ -173,11 +173,13 @@ _DISCOUNTS = [
     (1.5, r"\b(?:regression in|\d\+? regression|inactive|fixture|failing with)\b"),
     (1.5, r"\b(?:built (?:with|using)|go (?:language )?version|to build)\b"),
     (1.8, r"\brelaxing\b|no longer (?:fails? |unnecessarily|suggested)|\bno action is required"),
+    (1.8, r"\b(?:should be|has|have) no (?:issues?|impact|effect on users)\b"),
+    (1.8, r"\bintroducing (?:\S+ ){1,3}metric"),
     (1.8, r"\bprevent\w* [^.]{0,40}\bincompatible"),
     (0.8, r"\b(?:when|if|provided) (?:\S+ ){1,5}(?:is|was|are) (?:enabled|set)\b|\balpha feature\b"),
     (0.8, r"\bprovided (?:that )?you enable\b"),
     (1.5, r"^(?:updat|bump)ed \S+\.(?:org|com)/"),
-    (0.8, r"\b(?:improv|increas)\w+ (?:\w+ )?(?:performance|speed|throughput)\b"),
+    (1.3, r"\b(?:improv|increas)\w+ (?:\w+ )?(?:performance|speed|throughput)\b"),
     (0.8, r"^.{0,80}\b(?:warn(?:s|ings?)?|logs?|logging|messages?|documentation|output|declarative)\b"),
 ]
 _ALSO = 0.2  # what each further cue adds

@@ -10,6 +10,7 @@ _BY_KIND = {NoteKind.REMOVAL: 75, NoteKind.DEPRECATION: 70, NoteKind.PROMOTION: 
 _CHORE = (
     r"\b(?:updat|bump|upgrad|built)\w* .*\b(?:to|with|using) .{0,12}\d+\.\d+"
     r"|declarative validation|archived dependency|openapi spec|\.proto\b|openapi schema|\btranslations?\b"
+    r"|cleaned up\.?$"
     r"|\b(?:description|documentation)\b.* (?:is|was) (?:updat|correct)"
 )
 _WORDING = (

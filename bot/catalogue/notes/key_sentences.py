@@ -6,7 +6,10 @@ from bot.catalogue.notes.patterns import found, is_manifest, plain
 from bot.model.impact import Harm
 from bot.text.sentences import sentences
 
-_ORDER = r"(?:^|[,;:] |\bplease )(?:use|remove|delete|up(?:dat|grad)e|migrate|switch|replace|set) (?!of|is)"
+_ORDER = (
+    r"(?:^|[,;:] |\bplease )(?:use|remove|delete|clear|edit|up(?:dat|grad)e|migrate|switch|replace|set)"
+    r" (?!of|is)"
+)
 # The plainest first.
 _INSTRUCTIONS = (
     r"\b(?:before|prior to) (?:you )?(?:upgrad|updating|performing)",
@@ -35,6 +38,11 @@ def action(text: str) -> str:
             if found(cue, plain(part.partition(" will: • ")[0])) and (number or cue != _ORDER):
                 return part
     return ""
+
+
+def instructs(sentence: str) -> bool:
+    """Of one that is not its note's first."""
+    return any(found(cue, plain(sentence)) for cue in _INSTRUCTIONS)
 
 
 def _parts(text: str) -> list[str]:

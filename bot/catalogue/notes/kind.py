@@ -13,8 +13,8 @@ _TERSE = (
     r"(?:(?!back |not )\S+ ){1,6}(?:to|goes)(?= \w+(?: in v?1\.\d+)?\.?$)"
 )
 _PROMOTED = (
-    r"(?:\b(?:promot|graduat|mov|advanc)(?:e|ed|es|ing|ion)\b.*?\b(?:to|as)|\b(?:is|are) now|\breaches"
-    rf"|\bready for|{_TERSE}) (?:the |v1 )?{_STAGE}"
+    r"(?:\b(?:promot|graduat|mov|advanc)(?:e|ed|es|ing|ion)\b.*?\b(?:to|as)|\b(?:is|are) now(?: in)?"
+    rf"|\breaches|\bready for|{_TERSE}) (?:the |v1 )?{_STAGE}"
 )
 _UNDONE = r"\b(?:revert|demot|defer|postpon|prepar)|\b(?:will|would|to) (?:be )?(?:promot|graduat)"
 # In "Deprecated flag removed from the kubelet", the first word is no verb.
@@ -28,10 +28,11 @@ _VERBS = {
     NoteKind.FEATURE: r"^(?:add|introduc|implement|support|allow|enabl|extend|new\b)",
 }
 _CLAUSES = {
-    NoteKind.REMOVAL: r"\b(?:is|are|was|were|been|now) (?:removed|dropped)\b|no longer served"
+    NoteKind.REMOVAL: r"\b(?:is|are|was|were|been|now) (?:removed|dropped)\b(?! by \w+ing)|no longer served"
     rf"|^(?:\S+ ){{1,8}}{_REMOVED_LAST}|{_REMOVED_SINCE}",
     NoteKind.FIX: r"\bno longer (?:hang|crash|panic|leak|fail|g[eo]t stuck)|\bnow (?:correctly|recovers)",
-    NoteKind.DEPRECATION: r"\b(?:is|are|was|were|been|as|now) deprecated\b|\bdeprecation (?:warning|for|of)",
+    NoteKind.DEPRECATION: r"\b(?:is|are|was|were|been|as|now) deprecated\b"
+    r"|^(?!remov).*\bdeprecation (?:warning|for|of)|^kube\S+ deprecated |--[a-z][\w-]+ flag deprecated",
 }
 _LABELS = {
     "deprecation": NoteKind.DEPRECATION,
@@ -39,7 +40,7 @@ _LABELS = {
     "bug": NoteKind.FIX,
     "regression": NoteKind.FIX,
 }
-_ENDING = r"deprecat|remov|disabl|replac|renam|no longer"
+_ENDING = r"^(?!remov\w* (?:\S+ ){1,3}warning).*(?:deprecat|remov|disabl|replac|renam|no longer)"
 _NO_LOSS = (
     r"^(?:\S+ ){1,3}(?:restrictions?|limitations?|statement|warnings?|unused|misleading)\b"
     r"|^(?:\S+ ){1,2}(?:prefix|markers?|tags?|comments?)\b|\bfields when\b.* (?:not en|dis)abled"
@@ -50,6 +51,10 @@ _NO_LOSS = (
 _GATE_ENDS = (
     rf"^(?:remov|drop|deprecat|lock)\w* (?:(?!support|flag|field|api )\S+ ){{0,6}}{GATE}(?! check)"
     rf"|^(?:\S+ ){{1,3}}{GATE}.* (?:removed|now locked|(?:is|was) deprecated)"
+)
+_HOLE = (
+    r"\b(?:fix|avoid|prevent|mitigat|address|clos)\w* [^.]{0,60}"
+    r"\b(?:privilege escalation|vulnerabilit|security (?:flaw|hole|risk))"
 )
 _SEVERE = (
     r"panic|crash|data loss|corrupt|\bleak|deadlock|stuck|\bhang|cve-|security|to start|startup fail"
@@ -62,7 +67,7 @@ def kind_of(text: str, labels: Collection[str], promotions: Sequence[str]) -> tu
     words = compiled(PREFIX).sub("", opening(text))
     said = next((kind for kind, verbs in _VERBS.items() if found(verbs, words)), None)
     undone = found(_UNDONE, words)
-    own = said not in (NoteKind.FIX, NoteKind.REMOVAL) and found(_PROMOTED, words)
+    own = said not in (NoteKind.FIX, NoteKind.REMOVAL, NoteKind.DEPRECATION) and found(_PROMOTED, words)
     if (
         not undone
         and not found(_REMOVED_SINCE, words)
@@ -93,6 +98,11 @@ def says_promoted(text: str) -> bool:
 def ends_a_gate(text: str) -> bool:
     """It opens by removing, deprecating or locking a feature gate, and nothing else."""
     return bool(found(_GATE_ENDS, compiled(PREFIX).sub("", opening(text))))
+
+
+def closes_a_hole(text: str) -> bool:
+    """It mends a vulnerability that has no CVE."""
+    return bool(found(_HOLE, plain(text)))
 
 
 def is_regression(text: str) -> bool:
