@@ -29,7 +29,7 @@ def _runs_on(sentence: str, following: str) -> bool:
     if _ABBREVIATION.search(sentence[-9:]):
         return True
     # Names such as kubectl open sentences in lower case, so case decides only in the doubtful places.
-    if sentence.endswith(("etc.", "!", '"', "”", ")")) and following.strip()[:1].islower():
+    if sentence.endswith(("etc.", "!", '"', "'", "”", ")")) and following.strip()[:1].islower():
         return True
     tail = sentence[-_LONGEST_ASIDE:]
     return tail.rfind("(") > tail.rfind(")")
