@@ -26,7 +26,7 @@ from bot.model.version import Version
 from bot.model.vulnerability import Vulnerability
 
 # Raise this when the same facts would give another catalogue, so that the difference is not taken for news.
-RULES = 14
+RULES = 15
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 

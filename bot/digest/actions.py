@@ -21,13 +21,17 @@ WHOLE = 260  # past this, a note loses its last clauses, and a warning all but i
 
 _STAGE_AND_SO = re.compile(r"^.*\b(?:[Bb]eta|GA|stable|by default), (?:meaning that|which(?= \w+s )) ")
 _WAY_BACK = re.compile(
-    r".*?\b([A-Z]\w+)`? feature gate .{0,12}(?:enabled by default|default:? (?:on|enabled)).* to restore .*"
+    r".{0,120}?\b([A-Z]\w+)`? feature gate .{0,12}(?:enabled by default|default:? (?:on|enabled))"
+    r".{0,120} to restore (?:(?! and ).)*"
 )
 BUMP = re.compile(r"\b(?:Updated|Bumped|Started using) \S+ (?:to )?`?v?\d+\.\d")
 _FOR_WHOM = re.compile(r"For(?: \w+){1,4}\.")
-_POINTS_AWAY = re.compile(r"(?:For (?:a|more|further)\b|See |Check out ).*https?://|Example: ")
+_POINTS_AWAY = re.compile(
+    r"(?!.*\b(?:must|needs? to|before)\b)(?:For (?:a|more|further)\b|See |Check out )"
+    r".*https?://\S+(?: (?:for|to learn|on) [^,]*)?$|Example: "
+)
 _BACKGROUND = re.compile(r"Also |Even though |Previously|This (?:is|was|has been) done |This change aligns ")
-_ASIDES = ("http", "Please file ")
+_ASIDES = ("http://", "https://", "Please file ")
 
 
 def in_sentences(text: str, impact: Impact) -> tuple[str, list[str], Impact]:
@@ -60,7 +64,8 @@ def with_action(line: Line, others: Sequence[str], impact: Impact, said: str = "
     rest = [one for one in others if not any(one in other or other in one for other in kept)]
     if way_back := next(filter(None, map(_WAY_BACK.fullmatch, kept)), None):
         line, kept = replace(line, way_back=way_back[1]), [one for one in kept if one != way_back[0]]
-    rest = [one for one in rest if not (BUMP.search(one) or one.startswith(_ASIDES) or is_manifest(one))]
+    rest = [one for one in rest if not (one.startswith(_ASIDES) or is_manifest(one))]
+    rest = [one for one in rest if not BUMP.search(one) or ", which " in one]
     items = [one for one in rest if one.startswith("• ") and cues_in(one)]
     of_an_item = {one for before, one in pairwise(others) if before.startswith("• ") and LEANS.search(one)}
     rest = [one for one in rest if one not in items and one not in of_an_item]

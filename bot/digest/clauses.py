@@ -3,7 +3,7 @@
 import re
 
 TITLE_ROOM = 79  # characters, which leave room for "v1.37 will"
-_SHORTEST = 30
+_SHORTEST, _LONGEST = 30, 600
 _SHORTEST_LINK = 20
 _ROOMY = 90  # Past this, a predicate does without its component.
 
@@ -35,6 +35,7 @@ _VERB_TO_COME = re.compile(r", [^,]*, (?:ha(?:s|ve)|is|are|was|were|will) ")
 _SAYS_NOTHING = re.compile(r"\b(?:bug|issue|regression)(?: (?:in|with)(?: \S+){1,3})?$")
 # A new warning matters for the change that it warns of.
 _COMING = re.compile(r"\bwarn.*,? (?:because|since|as) (the [^,;]* will [^,;]*?)(?: in a future \w+)?$")
+_FOLLOWING = re.compile(r"\bthe following ([\w -]+?(s)?(?: (?:for|of|in|from|to) [\w `-]+)?):.*")
 _BRACKETS = re.compile(r" \([^()]*\)")
 _NAMES = re.compile(r"(`[^`]+`)(?:(?:,| and|, and) `[^`]+`){2,}( (?:metric|flag|gate|label|field)s\b)?")
 _BACKGROUND = re.compile(
@@ -82,7 +83,7 @@ def fits(words: str, room: int) -> bool:
 def main_clause(sentence: str, room: int) -> str:
     """As much as fits the room. One with no place to stop stays whole, however long."""
     text = sentence.removesuffix(".")
-    text = re.sub(r"\bthe following ([\w -]+?):.*", r"some \1", text)
+    text = _FOLLOWING.sub(_unlisted, text)
     if not fits(text, room) and (coming := _COMING.search(text)):
         return f"Warn that {coming[1]}"
     if not fits(text, room):
@@ -93,6 +94,12 @@ def main_clause(sentence: str, room: int) -> str:
     told = (head for head in heads if not _SAYS_NOTHING.search(head))
     whole = [text, *(head for head in told if not _VERB_TO_COME.match(text, len(head)))]
     return max((one for one in whole if fits(one, room)), key=len, default=min(whole, key=len))
+
+
+def _unlisted(following: re.Match[str]) -> str:
+    """Makes "some flags" of "the following flags:"."""
+    things = following[1]
+    return f"{'some' if following[2] else 'an' if things[0] in 'aeiouAEIOU' else 'a'} {things}"
 
 
 def as_predicate(clause: str) -> str:
@@ -123,6 +130,6 @@ def opening_words(sentence: str) -> str:
 
 
 def _heads(stop: re.Pattern[str], text: str, shortest: int = _SHORTEST) -> list[str]:
-    heads = (text[: found.start()] for found in stop.finditer(text, shortest))
+    heads = (text[: found.start()] for found in stop.finditer(text, shortest, _LONGEST))
     closed = (head for head in heads if head.count("`") % 2 == 0 and head.count("(") == head.count(")"))
     return [head for head in closed if not _UNFINISHED.search(head)]

@@ -1,6 +1,7 @@
 """One thing is told once, though several notes, the announcement and the gate lists may each have it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,7 +19,7 @@ from bot.text.words import stem_set
 
 _NOTES = ("merged", "noted", "patched")
 _CODE = re.compile(r"`(?!kube[\w-]+`)[^` ][^`]*`(?<! `)(?: `[^`]+`| [A-Z]\w+)*")
-_ALIKE = 85  # percent, of two notes without their names
+_REMOVES = re.compile(r"(?<!be )\b(?:remov|drop)")
 _OPENING = 6  # words, which two headlines on the same break share
 _SAME_STORY = 0.8  # the share of the shorter headline's words
 _SAME_ACTION = 70  # percent alike
@@ -28,32 +29,22 @@ _ENDS = stem_set("removed removal deprecated deprecation disabled dropped served
 
 def together(lines: Sequence[Line]) -> list[Line]:
     """Of warnings that differ only in what they name, one is told, with a link for each other name."""
-    kept: list[Line] = []
+    kept: dict[object, Line] = {}
     for line in lines:
-        place = next((place for place, one in enumerate(kept) if _differ_in_a_name(one, line)), None)
-        if place is None:
-            kept.append(line)
-        else:
-            first = kept[place]
-            name = " ".join(one for one in _CODE.findall(line.headline) if one not in first.headline)
-            links = {**dict(first.links), **({name: line.url} if name else {})}
-            kept[place] = replace(first, links=tuple(links.items()), credits=first.credits + line.credits)
-    return kept
+        first = kept.setdefault(key := _all_but_its_name(line), line)
+        if first is not line:
+            name = _CODE.findall(line.headline)[0]
+            links = first.links if name in first.headline else (*first.links, (name, line.url))
+            kept[key] = replace(first, links=links, credits=first.credits + line.credits)
+    return list(kept.values())
 
 
-def _differ_in_a_name(one: Line, other: Line) -> bool:
-    def frame(line: Line) -> tuple[object, ...]:
-        return line.form, line.section, line.sigs, line.label, line.component, line.mark, line.more
-
-    if one.form not in _NOTES[:2] or not one.is_warning or one.feature or other.feature or one.more:
-        return False
-    return (
-        frame(one) == frame(other)
-        and fuzz.ratio(_CODE.sub("", one.headline), _CODE.sub("", other.headline)) >= _ALIKE
-        and all(_CODE.search(line.headline) for line in (one, other))
-        and fuzz.ratio(one.detail, other.detail) >= _ALIKE
-        and _CODE.findall(one.detail) == _CODE.findall(other.detail)
-    )
+def _all_but_its_name(line: Line) -> object:
+    is_plain = line.form in _NOTES[:2] and line.is_warning and not (line.feature or line.more)
+    if not is_plain or len(_CODE.findall(line.headline)) != 1:
+        return id(line)
+    words = stem_set(f"{_CODE.sub('', line.headline)} {line.detail}")
+    return line.form, line.section, line.sigs, line.label, line.component, line.mark, frozenset(words)
 
 
 def one_for_each_cve(lines: Sequence[Line]) -> list[Line]:
@@ -76,10 +67,17 @@ def without_echoes(lines: Sequence[Line]) -> list[Line]:
     """Of two lines on one break the weightier stays, and takes on whatever else the other says to do."""
     gone = {gate for line in lines if line.form == "gates-removed" for gate in line.items}
     kept: list[Line] = []
+    places: dict[str, list[int]] = defaultdict(list)  # by what two lines on one break have in common
     for line in sorted(lines, key=lambda line: -line.weight):
         line = _without_gates(line, gone) if gone and line.form in _NOTES else line
-        place = next((place for place, one in enumerate(kept) if _tell_one_break(one, line)), None)
+        names = _CODE.findall(f"{line.headline} {first_sentence(line.detail)}")
+        is_note = line.form in _NOTES
+        sought = [*names, "post"] if is_note else ["post", "note"]
+        near = sorted({place for key in sought for place in places[key]})
+        place = next((place for place in near if _tell_one_break(kept[place], line)), None)
         if place is None:
+            for key in ([*names, "note"] if is_note else ["post"]) * (line.mark is Mark.BREAKS):
+                places[key].append(len(kept))
             kept.append(line)
         else:
             kept[place] = _joined(kept[place], line)
@@ -105,9 +103,16 @@ def _tell_one_break(one: Line, other: Line) -> bool:
     share = _share(one.headline, other.headline)
     if one.form == other.form:  # Two notes can be much alike, and still be about two flags.
         names = [set(_CODE.findall(line.headline)) for line in (one, other)]
-        return bool(names[0]) and names[0] == names[1] and share >= _SAME_STORY
+        is_one_fate = _whose_fate(one) == _whose_fate(other)
+        return bool(names[0]) and names[0] == names[1] and is_one_fate and share >= _SAME_STORY
     is_of_one_sig = not (one.sigs and other.sigs) or not set(one.sigs).isdisjoint(other.sigs)
     return is_of_one_sig and (share == 1 or _opening(one) == _opening(other))
+
+
+def _whose_fate(line: Line) -> tuple[set[str], bool]:
+    """The programs that it names, and whether it removes anything."""
+    said = f"{line.component} {line.headline}".lower()
+    return set(re.findall(r"\bkube(?!rnetes)[\w-]+", said)), bool(_REMOVES.search(said))
 
 
 def _ask_the_same(one: str, other: str) -> bool:
@@ -130,7 +135,9 @@ def _joined(first: Line, other: Line) -> Line:
         else:
             is_new = not first.detail and _share(sentence, first.headline) < _SAME_SENTENCE
         said += [sentence] * is_new
-    if first.form == other.form and _share(first.headline, other.headline) < _SAME_STORY:
+    is_covered = all(name in first.headline for name in _CODE.findall(other.headline))
+    is_covered &= _share(first.headline, other.headline) >= _SAME_STORY
+    if first.form == other.form and not is_covered:
         said.append(other.headline)
     return replace(
         first,

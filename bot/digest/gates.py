@@ -18,14 +18,24 @@ from bot.model.catalogue import Catalogue
 from bot.model.change import GateEvent, GateLocked, GateRemoved
 from bot.model.impact import NoteKind
 from bot.model.merge import Merge
-from bot.model.version import Version
+from bot.model.version import Stage, Version
 from bot.text.sentences import first_sentence
+from bot.text.words import stem_set
 
 GATE_NAME = re.compile(r"\b[A-Z]+[a-z\d]+[A-Z]\w*")
 
 _LISTS = ("gates-removed", "gates-locked")
-# What follows may name a component or a kind.
-_CLAUSE_ON_GATES = re.compile(r".*?[A-Z]\w+`? feature.?gates?\b(?=[;,]| which)")
+_NAME = r"\b(?:[A-Z]+[a-z\d]+[A-Z]\w*|[A-Z]{2,}[a-z]\w*)"
+_SERIES = re.compile(rf"{_NAME}(?:\W+(?:and\W+)?{_NAME})*")
+# With these a sentence tells only how far a gate had come, so a list loses nothing of it.
+_HISTORY = stem_set(
+    "remove drop deprecate lock down feature gate featuregate following general generally available GA GAed "
+    "ed graduate graduation promote stable enable disable always unconditionally completely default value "
+    "true false set no longer now can cannot since after because previous future release version "
+    "overridden kubernetes kubeadm dra"
+)
+_LOCKS = re.compile(r"(?<!be )\block", re.I)
+_LOCKED_TO = re.compile(r"(?<!set )\bto `?(?:(true|enabled)|false|disabled)\b")
 _MISSPELT = 94  # percent alike
 
 
@@ -37,6 +47,7 @@ def gate_lists(events: Iterable[GateEvent], reader: Reader) -> Iterator[Line]:
         feature = owner_of(event.gate, reader.catalogue)
         if not isinstance(event, GateRemoved):
             presumed = isinstance(event, GateLocked) and event.presumed
+            line = replace(line, stage=Stage.STABLE if _goes_stable(event, reader.catalogue) else None)
             yield replace(line, form="gates-locked", setting=_state(event.default), unconfirmed=presumed)
         elif advice := _advice(event.version, reader.catalogue).get(event.gate):
             yield replace(line, form="gates-removed", detail=advice)
@@ -49,20 +60,18 @@ def gate_lists(events: Iterable[GateEvent], reader: Reader) -> Iterator[Line]:
 
 def ended_gates(line: Line, merge: Merge, catalogue: Catalogue) -> Line:
     """Of a merge that opens by ending a gate. That stops a component, unless it is only deprecated."""
-    is_removal = merge.kind is NoteKind.REMOVAL
-    if not is_removal and "lock" not in merge.headline.lower():
-        has_an_effect = impact_of(merge).breaks or "by default" in merge.text
+    impact, is_removal = impact_of(merge), merge.kind is NoteKind.REMOVAL
+    if not is_removal and not _LOCKS.search(merge.headline):
+        has_an_effect = impact.breaks or impact.fixes_cve or "by default" in merge.text
         return line if has_an_effect else replace(line, mark=None, label="", weight=weight.TRIVIA)
-    is_kubeadms = "kubeadm" in merge.headline.lower()
-    clause = _CLAUSE_ON_GATES.match(merge.headline)
-    said_of = clause[0] if clause else merge.headline
-    names = GATE_NAME.findall(said_of) if is_kubeadms else _known_gates(said_of, catalogue)
+    is_kubeadms = "kubeadm:" in merge.headline.lower().replace("`", "")
+    names = gates_ended(merge.headline)
+    names = names if is_kubeadms else [_spelt_right(one, catalogue) for one in names]
     steps = (gate.steps[-1] for gate in map(catalogue.gate_by_name.get, names) if gate and gate.steps)
-    said = re.search(r"\b(?:(true|enabled)|false|disabled)\b", merge.headline)
+    said = _LOCKED_TO.search(merge.headline)
     default = bool(said[1]) if said else next((step.default for step in steps), None)
     if not names or (not is_removal and default is None):
-        return replace(line, mark=Mark.BREAKS)
-    impact = impact_of(merge)
+        return replace(line, mark=line.mark or Mark.BREAKS)
     effect = impact.effect if impact.breaks and impact.effect != merge.headline else ""
     advice = _advice_in(merge.text)
     return Line(
@@ -80,11 +89,18 @@ def ended_gates(line: Line, merge: Merge, catalogue: Catalogue) -> Line:
     )
 
 
+def gates_ended(sentence: str) -> list[str]:
+    """The gates that it removes or locks, if it says nothing else."""
+    series = _SERIES.findall(text := re.sub(r"\bv?\d+\.\d+\b|`?GA`?ed\b", "", sentence))
+    is_plain = len(series) == 1 and stem_set(text.replace(series[0], "")) <= _HISTORY
+    return re.findall(_NAME, series[0]) if is_plain else []
+
+
 def as_lists(lines: Sequence[Line]) -> list[Line]:
     """Gates that a version removes share a line, as do those that it locks, unless their advice differs."""
     lists: dict[object, list[Line]] = defaultdict(list)
     for line in lines:
-        key = line.section, line.form, line.setting, line.component, line.detail
+        key = line.section, line.form, line.setting, line.stage, line.component, line.detail
         lists[key if line.form in _LISTS else id(line)].append(line)
     return [_joined(own) if own[1:] else own[0] for own in lists.values()]
 
@@ -104,20 +120,20 @@ def _joined(own: Sequence[Line]) -> Line:
     )
 
 
+def _goes_stable(event: GateEvent, catalogue: Catalogue) -> bool:
+    gate = catalogue.gate_by_name.get(event.gate)
+    first = next((step for step in gate.steps if step.stage is Stage.STABLE), None) if gate else None
+    return bool(first and first.version == event.version)
+
+
 def _state(default: bool | None) -> str:
     return "on" if default else "off"
 
 
-def _known_gates(sentence: str, catalogue: Catalogue) -> list[str]:
-    """People search for these names, so a misspelt one is put right."""
-    known = catalogue.gate_by_name.keys()
-    words = re.findall(r"\b[A-Z]\w{4,}", sentence)
-    found = (process.extractOne(one, known, scorer=fuzz.ratio, score_cutoff=_MISSPELT) for one in words)
-    gates = dict(zip(words, found, strict=True))
-    names, written = [gate[0] for gate in gates.values() if gate], GATE_NAME.findall(sentence)
-    if not names and len(written) == 1:
-        return written
-    return names if all(map(gates.get, written)) else []
+def _spelt_right(name: str, catalogue: Catalogue) -> str:
+    """People search for these names. One with another number is another gate."""
+    known = process.extractOne(name, catalogue.gate_by_name.keys(), scorer=fuzz.ratio, score_cutoff=_MISSPELT)
+    return known[0] if known and re.findall(r"\d", name) == re.findall(r"\d", known[0]) else name
 
 
 def _advice(version: Version, catalogue: Catalogue) -> dict[str, str]:
@@ -129,7 +145,7 @@ def _advice(version: Version, catalogue: Catalogue) -> dict[str, str]:
             gate: _advice_in(note.text)
             for note in notes
             if impact_of(note).kind is NoteKind.REMOVAL and ends_a_gate(note.text)
-            for gate in GATE_NAME.findall(first_sentence(note.text))
+            for gate in gates_ended(first_sentence(note.text))
         },
     )
 

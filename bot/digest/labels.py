@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from bot.catalogue.notes.audience import is_for_authors
 from bot.catalogue.notes.harm import cues_in, stops_a_component
+from bot.catalogue.notes.kind import says_promoted
 from bot.digest import weight
 from bot.digest.line import Line, Mark, Part, Section
 from bot.model.impact import Audience, Harm, Impact, NoteKind
 from bot.summary import COMPONENT, capitalised
 
 BEFORE_UPGRADING = re.compile(r"\b(?:before|prior to) (?:you )?upgrad", re.I)
-NEW_API = re.compile(r"(?:Promoted|Graduated) (?:(?!\. ).)*? to `?(?:\S+/)?(v\d(?:(?:alpha|beta)\d)?)\b")
+NEW_API = re.compile(r"(?:Promot|Graduat)ed (?:(?!\. ).){1,160}? to `?(?:\S+/)?(v\d(?:(?:alpha|beta)\d)?)\b")
 _SAID_BY = {"stricter": "stricter", "deprecation": "deprecat"}
 _TO_AUTHORS = re.compile(r"^For [\w -]*(?:developers|authors): (?:• )?")
 DUTY = re.compile(r" (?:must|needs? to) ")
@@ -52,7 +53,8 @@ def is_only_for_authors(impact: Impact) -> bool:
 
 def with_its_label(line: Line) -> Line:
     """No label says what its headline does, and "Stricter: kubelet: " has one colon too many."""
-    if not line.label and not cues_in(line.headline) and NEW_API.match(line.headline):
+    moves_up = NEW_API.match(line.headline) or says_promoted(line.headline)
+    if moves_up and line.label in ("", Harm.BEHAVIOUR) and not cues_in(line.headline):
         return replace(line, label="caution")
     if line.label in _SAID_BY and _SAID_BY[line.label] in line.headline.lower():
         return replace(line, label="")

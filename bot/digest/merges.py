@@ -10,7 +10,7 @@ from rapidfuzz.utils import default_process
 
 from bot.answers.merges import features_touched, unreleased_merges
 from bot.catalogue.notes import classify, impact_of
-from bot.catalogue.notes.kind import ends_a_gate
+from bot.catalogue.notes.kind import demotes, ends_a_gate
 from bot.digest import weight
 from bot.digest.actions import under_a_stage
 from bot.digest.clauses import LEANS, TITLE_ROOM, as_predicate, fits, main_clause
@@ -45,6 +45,7 @@ _DEFAULT = re.compile(
     re.I,
 )
 _STAGE = re.compile(r"\b(?:to|as|now) `?(?:(beta)|GA|stable)\b", re.I)
+_GROUNDWORK = re.compile(r"\b(?:until|before)\b[^.]{0,40}\balpha\b", re.I)  # so it cannot be tried yet
 _TERSE = 90  # characters
 _SAME_NOTE = 80  # percent alike
 
@@ -167,7 +168,7 @@ def _new_feature(line: Line, merge: Merge, catalogue: Catalogue) -> Line | None:
             is_feature
             and bool(one.gates or stage)
             and one.importance >= NOTABLE
-            and not impact_of(one).is_vital
+            and not (impact_of(one).is_vital or _GROUNDWORK.search(one.text))
         )
 
     if not can_open(merge):
@@ -247,6 +248,8 @@ def _weight(merge: Merge, catalogue: Catalogue) -> int:
     is_under_way = features and all(map(is_experimental, features))
     if impact.breaks and not merge.stage:  # It only adds a check, or else it would be a warning.
         return weight.TRIVIA
+    if merge.gates and demotes(merge.text):
+        return weight.NEW_DEFAULT
     is_major = merge.importance >= MAJOR and (merge.stage or impact.newsworthy or not impact.harm)
     if is_major and not (is_under_way and not merge.stage and _default(merge) is False):
         return merge.importance
@@ -267,9 +270,11 @@ def _is_in_a_patch(merge: Merge, catalogue: Catalogue) -> bool:
     patches = (one for one in catalogue.changelogs if one.version.patch and one.version.release == before)
     patched = catalogue.derived(
         (_is_in_a_patch, merge.version),
-        lambda: [default_process(first_sentence(note.text)) for one in patches for note in one.notes],
+        lambda: {
+            default_process(first_sentence(note.text)): note.pull for one in patches for note in one.notes
+        },
     )
-    return _is_among(merge.headline, patched)
+    return merge.pull in patched.values() or _is_among(merge.headline, list(patched))
 
 
 def was_merged(sentence: str, catalogue: Catalogue) -> bool:

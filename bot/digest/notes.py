@@ -45,7 +45,10 @@ _OPT_IN = re.compile(
 _FOR_ALL = re.compile(r"(?<!not )\b(?:on|enabled) by default|\bopt.out\b", re.I)
 _IF_YOU_USE = re.compile(r"If you (?:are using|use) (?:the )?`?([A-Z]\w+[A-Z]\w+)")
 # Why a change was made, at the end of the sentence that tells it.
-_REASON = re.compile(r"(?:, (?:aligning|consistent with|per the|as part of)| to (?:align|improve)) [^`]*\.$")
+_REASON = re.compile(
+    r"(?:, (?:aligning|consistent with|per the|as part of)| to (?:align|improve)) "
+    r"(?:(?! (?:unless|except|but|if|when|only) )[^`,;]){1,160}\.$"
+)
 _SWITCH = re.compile(r"`--|`\w+/\w+`|`?KUBE\w+")  # a flag, a subresource or a variable
 _PURPOSE = ("This enables ", "This allows ", "This lets ")
 

@@ -92,4 +92,5 @@ class Reader:
 
     def _is_about(self, line: Line, topic: str) -> bool:
         features = (feature.id for feature in features_of(topic, self.catalogue))
-        return is_about(line.headline, topic, self.catalogue) or line.feature in features
+        said = " ".join((line.component, line.headline, *line.items))
+        return is_about(said, topic, self.catalogue) or line.feature in features

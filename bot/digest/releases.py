@@ -7,11 +7,11 @@ from functools import partial
 
 from bot.catalogue.merges.describer import describe_note
 from bot.catalogue.notes import impact_of
-from bot.catalogue.notes.kind import ends_a_gate
+from bot.catalogue.notes.kind import demotes, ends_a_gate
 from bot.digest import weight
 from bot.digest.actions import under_a_stage
 from bot.digest.features import subject_of
-from bot.digest.gates import ended_gates
+from bot.digest.gates import ended_gates, gates_ended
 from bot.digest.line import Line, Mark, Part, Section
 from bot.digest.merges import was_merged
 from bot.digest.notes import interest, noted
@@ -79,7 +79,7 @@ def _warnings(version: Version, catalogue: Catalogue) -> list[Line]:
                 worth = weight.RELEASE_BREAK + stops + bool(impact.action)
                 line = replace(line, weight=max(line.weight, worth))
             # The lists of gates tell of one that is only removed or locked.
-            is_listed = merge.gates and (impact.harm is Harm.STARTUP or ends_a_gate(note.text))
+            is_listed = merge.gates and gates_ended(merge.headline) and not impact.fixes_cve
             if not merge.gates and ends_a_gate(line.headline) and not impact.urgent:  # such as kubeadm's
                 line = replace(ended_gates(line, merge, catalogue), sigs=line.sigs)
             if impact.urgent or impact.action or not is_listed:
@@ -97,7 +97,8 @@ def _fixes(patch: NewPatch, catalogue: Catalogue) -> list[Line]:
         worth = weight.PATCHED_HARM if is_grave else interest(impact) * (impact.importance >= NOTABLE)
         gates = filter(None, map(catalogue.gate_by_name.get, merge.gates))
         is_dated = any(step.version == patch.version for gate in gates for step in gate.steps)
-        if is_dated or (merge.gates and _FLIPS.search(merge.headline)):  # The gate lists may lag.
+        flips = merge.gates and (_FLIPS.search(merge.headline) or demotes(note.text))
+        if is_dated or flips:  # The gate lists may lag.
             worth = weight.NEW_DEFAULT
         line = Line(Section(Part.PATCHES), worth, "", note.url or patch.url)
         line = noted(replace(line, form="patched", sigs=merge.sigs), note.text, impact)
@@ -116,11 +117,11 @@ def _advisory(line: Line, note: Note, version: Version, catalogue: Catalogue) ->
     advisories = (
         one for notes in catalogue.changelogs if notes.version == version for one in notes.advisories
     )
-    severity = next((one.severity for one in advisories if one.id in note.text), "")
-    worth = weight.MILD_ADVISORY.get(severity, line.weight)
-    return replace(
-        line, form="advisory", weight=worth, title=line.headline.rstrip("."), status=severity, sigs=()
-    )
+    advisory = next((one for one in advisories if one.id in note.text), None)
+    severity, fixed = (advisory.severity, advisory.fixed) if advisory else ("", ())
+    line = replace(line, form="advisory", title=line.headline.rstrip("."), status=severity, sigs=())
+    line = replace(line, items=tuple(f"v{one}" for one in sorted(set(fixed), reverse=True) if one.patch))
+    return replace(line, weight=weight.MILD_ADVISORY.get(severity, line.weight))
 
 
 def _notes(version: Version, catalogue: Catalogue) -> Iterator[Note]:

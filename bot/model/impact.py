@@ -85,7 +85,7 @@ class Impact(Frozen):
     @property
     def is_vital(self) -> bool:
         """It needs action, breaks or ends something, or fixes a CVE, so no digest may leave it out."""
-        in_passing = self.harm is Harm.DEPRECATION and "deprecat" in self.effect
+        in_passing = self.harm is Harm.DEPRECATION and "deprecat" in self.effect.lower()
         ends = in_passing or self.kind in (NoteKind.REMOVAL, NoteKind.DEPRECATION)
         ends = ends and self.importance >= NOTABLE
         # A check that is only said to be added mostly refuses what never worked.

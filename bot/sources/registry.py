@@ -92,14 +92,14 @@ _CYCLES = _in_cycle("README.md")
 _DRAFT_NOTES = _in_cycle("release-notes/release-notes-draft.json")
 
 SOURCES: tuple[Source[Any], ...] = (
-    Source("feed", _FEED, read_feed, Article, "feed", version=7),
+    Source("feed", _FEED, read_feed, Article, "feed", version=8),
     Source(
         "archive",
         _ARCHIVE,
         lambda f: [parse_archived(f.name, f.data)],
         Article,
         "archive",
-        version=7,
+        version=8,
         every=_HOUR,
         recency=lambda each: each.post.published,
     ),

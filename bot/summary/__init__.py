@@ -5,7 +5,7 @@
 
 from bot.summary.benefit import benefit
 from bot.summary.card_summary import best_summary
-from bot.summary.consequences import caution
+from bot.summary.consequences import caution, required_action
 from bot.summary.feature_line import Offer, Writer, feature_line, offers_in, offers_of
 from bot.summary.headings import plain_heading
 from bot.summary.lead_ins import capitalised
@@ -55,6 +55,7 @@ __all__ = [
     "post_line",
     "post_lines",
     "preview_line",
+    "required_action",
     "shortened",
     "with_items",
     "without_contents",

@@ -36,6 +36,7 @@ _EMPTY_IT = re.compile(r"It is \w+ed that ")  # which stands for nothing that ca
 _FOLLOWS = re.compile(r"(?:Consequently|As a result|Therefore),")
 _NEXT = re.compile(r"\bnext (?:\w+ )?(?:release|version)")
 _REMOVAL = re.compile(r"(?:By|In) v?1\.\d+, .{5,80}? (?:will|would) be removed")
+_REQUIRED = re.compile(r"Action required(?: before upgrading)?[.:!] ", re.I)
 _ROOM, _ROOM_WITH_ADVICE = 260, 340
 
 
@@ -52,6 +53,11 @@ def caution(paragraphs: Iterable[Paragraph]) -> str:
         (one.text for one in advice if one.is_statement and not one.continues and not one.refers_back), ""
     )
     return joined(harm, todo) if not _ADVICE.search(harm) and len(harm + todo) < _ROOM_WITH_ADVICE else harm
+
+
+def required_action(paragraphs: Iterable[str]) -> str:
+    """A section on good news can have a call-out that opens with "Action required". It is kept whole."""
+    return next((text[said.end() :] for text in paragraphs if (said := _REQUIRED.match(text))), "")
 
 
 def _removal_after(step: str, parts: Sequence[str]) -> str:

@@ -21,10 +21,10 @@ _FEW = 5  # words
 _GOOD = (0.8, 0.0, 0.0, 0.0, 0.3, 0.5)  # the log odds that a line needs, by the words of its name
 
 # A wish, a sentence that leans on another or speaks of its own text, a note on what its author did,
-# and a gate or a default, which the headline gives as they really are.
+# a gate or a default, which the headline gives as they really are, and an API version, which goes stale.
 _NO_FACT = re.compile(
     rf"{WISH.pattern}|\b(?:th[eo]se|such(?! as| that)|that information|outlined|[Bb]y default|feature gate)\b"
-    r"|#\d|^(?:This (?:tutorial|task|guide)|\w+ed (?:the |an? |`)"
+    r"|#\d|\bv\dalpha\d|^(?:This (?:tutorial|task|guide)|\w+ed (?:the |an? |`)"
     r"|Besides|Improves upon|Migrates|Moves|Promotes)"
 )
 _ORDER = re.compile(rf"{CHANGE} ", re.I)

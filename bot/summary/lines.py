@@ -46,7 +46,7 @@ _ON_BY_DEFAULT = re.compile(r"(?<!not )(?<!not be )\b(?:enabled|on|available) by
 _NOT_YET = re.compile(r"\b(?:would|expect\w*|plan\w*|future|once|if)\b", re.I)
 OF_ITS_DAY = re.compile(r"^(?:Currently|Today)|\b(?:KEP|proposal)\b")
 _ACRONYM = re.compile(r"\b(?!API|KEP|DRA|CSI|CRI|GA\b)[A-Z]{3,}\b")
-_OF_ITSELF = re.compile(r"\b[Tt]his (?:\w+ )?(?:blog|post|blogpost|article|guide|document|tutorial)\b")
+_OF_ITSELF = re.compile(r"\b[Tt]his (?:\w+ )?(?:blog\w*|post|article|guide|document|tutorial|interview)\b")
 _PRAISE = re.compile(
     r"\b(?:major|significant) (?:milestone|step|progress)|full potential|first tranche|paves the way"
     r"|continue[ds] to (?:grow|mature)|officially graduated|^Some "

@@ -10,16 +10,17 @@ COMPONENT = re.compile(r"`?((?i:kube(?:adm|let|ctl|-[a-z-]+)))`?: ")
 _REFERENCE = re.compile(r" \((?:Ref|See)\W+https?://[^)]*\)|, (?:in line with|see) (?:KEP )?https?://\S+")
 _LEAD_IN = re.compile(
     r"^(?:(?:Ensured|Made sure) that(?=.{0,160} (?:is|are|must|will|can|no longer) )(?!.{0,60} to \w+ )"
-    r"|Additionally,|Note that|Updated (?:\S+ ){1,4}so that) "
+    r"|Additionally,|Note that|Updated (?:\S+ ){1,4}so that(?! it | they )) "
 )
 # "Updated X to fix Y" gives a purpose. After one of these verbs comes what X does.
 _DOES = (
-    "(?:accept|allow|drop|emit|enforce|exclude|exit|expose|fail|honor|ignore|include|log|preserve|reject"
+    "(?:accept|drop|emit|enforce|exclude|exit|expose|fail|honor|ignore|include|log|preserve|reject"
     "|report|require|return|skip|treat|use|validate|wait|warn)"
 )
 _MADE_TO = re.compile(
     r"(?:Updated|Changed|Modified|Fixed) (?!an? |.*\b(?:fail\w*|\w*able|attempt\w*) to)"
-    r"(?P<subject>(?:(?! (?:to|where|that|which|causing) ).)+)(?<!ing)(?<!ility) to "
+    r"(?P<subject>(?:(?! (?:to|not|never|where|that|which|causing|bug|crash|issue|panic|race)\b).){1,120})"
+    r"(?<!ing)(?<!ility) to "
     rf"(?P<how>\w+ly |no longer )?(?P<verb>{_DOES}) (?!.*\b(?:and|or) {_DOES} )"
 )
 _PLURAL = re.compile(r"(?<!etes)(?<![su])s`?$| and ")

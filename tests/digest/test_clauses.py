@@ -57,3 +57,6 @@ def test_a_title_does_not_point_to_a_list_that_it_lacks():
 )
 def test_a_title_is_not_cut_before_its_verb(sentence):
     assert main_clause(sentence, 60) == sentence
+    assert (
+        main_clause("Added the following option for `kubelet`: `nap`", 60) == "Added an option for `kubelet`"
+    )

@@ -1,8 +1,13 @@
 """Removed and locked gates are told in one way, whatever their notes' words."""
 
+import pytest
+
+from bot.digest.compose import Composer
+from bot.model.subscription import Cadence, Interests
 from bot.model.upgrade import Note, ReleaseNotes
 from tests.cycle import note
-from tests.digest.reading import digest, merged, text, title
+from tests.digest.reading import TEMPLATES, digest, merged, text, title
+from tests.finding import diff
 from tests.world import catalogue, page, v
 
 ADVICE = "Use the `DiskHum` feature gate instead."
@@ -38,6 +43,38 @@ def test_release_day_says_which_gate_takes_the_place_of_a_removed_one():
     )
 
 
-def test_a_name_later_in_the_sentence_is_not_taken_for_a_gate():
-    words = "kubeadm: Removed the `QuickJoin` feature gate; the CoreDNS add-on now waits for the upgrade."
-    assert "gate removed: `QuickJoin`\n" in text(merged(note(7, words, "node"), sig="all"))
+@pytest.mark.parametrize(
+    "words",
+    [
+        "kubeadm: Removed the `QuickJoin` feature gate; the CoreDNS add-on now waits for the upgrade.",
+        "Removed the `WidgetSpin` feature gate in favor of `DiskHum`.",
+        "Removed the `WidgetSpin` feature gate and the `--widget-dir` kubelet flag.",
+        "Removed the `WidgetSpin` feature gate, which fixes CVE-2026-1234.",
+        "Removed the `WidgetSpin` feature gate and locked the `DiskHum` feature gate to true.",
+        "Locked the `WidgetSpin` feature gate to true and the `DiskHum` feature gate to false.",
+        "Deprecated the `BlockHum` feature gate, which is enabled by default.",
+    ],
+)
+def test_a_sentence_that_says_more_than_a_list_could_keeps_its_own_words(words):
+    assert words in text(merged(note(7, words, "node"), sig="all"))
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("Locked the `DiskHum` feature gate to its default; it can no longer be disabled.", "on: `DiskHum`"),
+        ("The `DiskHum` feature gate is now locked and cannot be set to false.", "on: `DiskHum`"),
+        ("Locked the `DiskHum` feature gate, which was enabled by default, to false.", "off: `DiskHum`"),
+        ("Removed the `WidgetSpin2` feature gate.", "removed: `WidgetSpin2`"),
+    ],
+)
+def test_a_list_has_the_right_gate_and_value(words, said):
+    assert said in text(merged(note(7, words, "node"), sig="all"))
+
+
+def test_a_topic_has_the_gates_of_its_program():
+    removal = Note("kubeadm: Removed the `QuickJoin` feature gate.", "cleanup", ("cluster-lifecycle",))
+    after = catalogue(changelogs=(ReleaseNotes(v("1.35.0"), (removal,)),))
+    changes, interests = diff(catalogue(latest="1.34"), after), Interests(topics=frozenset({"kubeadm"}))
+    message = Composer(TEMPLATES, lambda: after).digest(changes, interests, Cadence.WEEKLY, True, None)
+    assert "kubeadm gate removed: `QuickJoin`" in text(message)

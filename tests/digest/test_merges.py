@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from bot.catalogue.notes import classify
 from bot.message.plain import plain
 from bot.model.date_news import Deadline
 from bot.news.cycle import merges
@@ -329,3 +330,19 @@ def test_a_part_that_is_promoted_under_a_nickname_is_not_given_its_features_gate
     known = catalogue(keps, [page("StreamTunnels", "beta 1.35 off")])
     known = with_cycle(known, keps, [issue(promotions=[link(7, "Port-forward over WebSockets to beta")])])
     assert [one.gate for one in merges(known).values()] == [""]
+
+
+def test_groundwork_that_cannot_be_tried_yet_is_not_said_to_be_coming():
+    keps = [*KEPS, kep(3, "Warm pods", "alpha 1.36", ["PodWarmth"])]
+    words = "Added a codec for `PodWarmth`. Until it reaches alpha, API servers will refuse to start with it."
+    known = with_cycle(catalogue(keps), keps, notes=[note(7, words, "node")])
+    assert written(list(merges(known).values()), known, "node") is None
+
+
+def test_a_step_back_to_alpha_is_told():
+    words = "Reverted the `DiskHum` feature (beta, but disabled by default) back to alpha for a known issue."
+    assert "back to alpha" in text(merged(note(7, words, "storage"), sig="storage"))
+
+
+def test_a_note_may_name_the_stage_of_its_graduation_in_its_second_sentence():
+    assert classify("Graduated support for humming disks. The feature is now GA.").stage == "stable"

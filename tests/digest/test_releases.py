@@ -299,7 +299,8 @@ def test_a_feature_that_no_sentence_explains_is_small_print_only_while_nobody_kn
 
 def test_the_lock_of_a_gate_that_nothing_explains_is_still_a_warning():
     pages = [*PAGES, page("Hum", "beta 1.33 on, stable 1.35 on locked")]
-    assert "⚠️ Gate now locked on: `Hum`" in first_message(digest(release_day(KEPS, pages), "all"))
+    said = first_message(digest(release_day(KEPS, pages), "all"))
+    assert "⚠️ Gate now locked on: `Hum`\n  It is now stable. A component that sets it" in said
 
 
 def test_notes_that_differ_only_in_a_name_are_one_line():
@@ -347,3 +348,11 @@ def test_two_notes_that_ask_for_the_same_step_are_one_line():
     )
     said = text(released(*notes))
     assert said.count(action) == said.count("Promoted widgets") == 1
+
+
+def test_an_advisory_names_every_patch_that_fixes_it():
+    advisory = Advisory("CVE-2026-1001", AdvisorySource.CHANGELOG, fixed=(v("1.34.4"), v("1.35.1")))
+    notes = ReleaseNotes(v("1.35.1"), (Note("CVE-2026-1001: Nodes can nap", "security"),), (advisory,))
+    assert "Fixed in v1.35.1 and v1.34.4." in text(
+        digest((catalogue(), catalogue(changelogs=(notes,))), "node")
+    )

@@ -8,6 +8,7 @@ from bot.digest.cves import rated_weight
 from bot.model.change import NewPost, SigUpdate
 from bot.sources.lwkd import read_lwkd
 from bot.sources.source import File
+from bot.text.sentences import first_sentence
 from tests.cycle import issue, link, note
 from tests.digest.reading import KNOWN, merged, text, title, written
 
@@ -105,6 +106,14 @@ def test_lwkds_own_mark_of_a_required_action_counts():
     [
         ("Fix for a tape volume privilege escalation flaw.", True),
         ("kube-scheduler deprecated all tape plugins.", True),
+        ("The in-tree cloud provider for Tapes has now been removed.", True),
+        ("The API server now fails on startup if two issuers conflict.", True),
+        ("The field takes a new value `Off`. The previously accepted `All` value has been dropped.", True),
+        ("Add `/sys/nap` to the masked paths. It avoids a potential security risk.", True),
+        ("Fixed a typo in the link to the vulnerability reporting page.", False),
+        ("Removed note that tapes are not supported from the PodSpec API.", False),
+        ("Promoted naps to GA. The `PodNaps` feature gate no longer has any effect.", False),
+        ("Tokens are now strictly parsed. Other encodings were not previously accepted.", False),
         ("Remove incorrect deprecation warning for tapes.", False),
         ("The kubelet no longer reads very old files. For upgraded nodes there should be no issue.", False),
         ("The proxy now tracks packets that are dropped by introducing `spin_lost_total` metric.", False),
@@ -138,3 +147,40 @@ def test_a_warning_does_without_its_reason_its_example_and_its_further_reading()
 def test_advice_on_network_interfaces_is_not_for_plugin_authors():
     words = "The proxy no longer listens on all interfaces. You need to name the interfaces that you use."
     assert "plugin authors" not in text(merged(note(7, words, "node"), sig="all"))
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [
+        "See https://example.org/x and migrate your configuration before upgrading.",
+        "For a smooth upgrade, you must move the file first, as https://example.org/x describes.",
+        "httpGet probes must now set `host` explicitly.",
+        "Updated etcd to v3.7.0, which cannot be downgraded.",
+        "The `OldSpin` feature gate is enabled by default; turn it off to restore that and then restart.",
+    ],
+)
+def test_an_action_is_not_taken_for_an_aside(kept):
+    assert kept in text(merged(note(7, f"Removed `--spin`. {kept}", "node", action_required=True)))
+
+
+def test_an_exception_is_not_cut_with_the_reason_before_it():
+    said = "The kubelet now rejects naps to improve speed, unless they are short."
+    assert said in text(merged(note(7, said, "node", action_required=True)))
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        [
+            f"The `--{flag}` flag is deprecated, and goes in v1.{minor}."
+            for flag, minor in [("a", 38), ("b", 40)]
+        ],
+        [f"Renamed the metric `{name}_up_total` to `{name}_up_count`." for name in ("spin", "hum")],
+        [f"{program}: Removed the `--spin` flag." for program in ("kubelet", "kube-apiserver")],
+        [f"{fate} the `--spin` flag." for fate in ("Deprecated", "Removed")],
+        [f"Removed the `--{flag}` flag. Use `--config` instead." for flag in ("spin", "hum")],
+    ],
+)
+def test_two_warnings_that_look_alike_lose_nothing(pair):
+    said = text(merged(note(7, pair[0], "node"), note(8, pair[1], "node"), sig="all"))
+    assert all(first_sentence(one) in said for one in pair)

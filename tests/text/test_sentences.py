@@ -13,6 +13,7 @@ from bot.text.sentences import first_sentence, sentences
         ["Devices, e.g. GPUs, are shared.", "CPUs etc. are not."],
         ["It is off (for now. Really) by default.", "Why?"],
         ['They call it "resize."', "It works!"],
+        ["Names that start with '.' are hidden.", "Others are not."],
         ["该特性已进入 v1.35。", "它默认启用！", "为什么？"],
     ],
 )

@@ -15,7 +15,7 @@ _GONE = (
 _CHANGED = rf"(?:{_GONE}|\b(?:renamed?|replac(?:ed?|ing)|moved(?! to)|hidden)\b)"
 _COMPONENT = r"\b(?:kubelet|apiserver|api server|scheduler|controller.manager|kube-proxy|nodes|components)\b"
 _METRIC = r"(?<!/)\bmetrics?\b"
-_PLUGIN = r"\b(?:volume|admission|in-tree|provider) (?:plugin|driver|integration|\w+ cloud)"
+_PLUGIN = r"\b(?:volume|admission|in-tree|provider) (?:plugin|driver|integration|(?:\w+ )?cloud)"
 _PART = (
     r"\b(?:fields?|plugins?|annotations?|labels?|phase|default|variable|permissions?|resources?|option"
     r"|conditions?)\b"
@@ -37,7 +37,7 @@ def _any(*cues: str) -> str:
 
 _FAILS_TO_START = _any(
     _both(r"(?:not|n't|(?<!might )(?:fails?|refuses?) to) start\b", _COMPONENT),
-    r"(?<!preventing )startup failure|(?:validated|fails?) at startup",
+    r"(?<!preventing )startup failure|(?:validated|fails?) (?:at|on) (?:\S+ ){0,2}startup",
 )
 _WONT_START = rf"^(?!fix).*(?:{_FAILS_TO_START})"  # a fix tells of a failure that is over
 _STRICT_CONFIG = _both(r"\b(?:strict(?:ly)?|required)\b(?!-)", r"\bconfig(?:uration)?\b")
@@ -71,7 +71,8 @@ _WAY_BACK = _any(
     r"(?:previous|old) behavio\w+ can be|to opt.out",
 )
 _NEW_DEFAULT = _any(
-    r"\b(?:changed? the default|now defaults? to|no longer the default|is now (?:switched|turned) off)",
+    r"\b(?:changed? the default|(?:now|behavio\w+ to) defaults? to|no longer the default)",
+    r"\bis now (?:switched|turned) off",
     r"\bdefault (?:value|behavio\w+) .{0,60}(?:changed|increased|decreased|reduced)",
 )
 _DUTY = _any(
@@ -104,6 +105,7 @@ _CUES = [
     (Harm.API, 3, _both(rf"(?:{_GONE}|not compatible|is disabled by default)", API_VERSION)),
     (Harm.REMOVAL, 3, _both(rf"(?:{_GONE}|\bdisabled\b|^disable\b)", _PLUGIN)),
     (Harm.REMOVAL, 3, _SUPPORT_GONE),
+    (Harm.REMOVAL, 3, rf"previously (?:accepted|allowed|supported){_NEAR}{_GONE}"),
     (Harm.REQUIREMENT, 3, _NEEDS),
     (Harm.STRICTER, 3, _REFUSAL),
     (Harm.BEHAVIOUR, 3, _UPGRADE_STEP),
@@ -119,7 +121,7 @@ _CUES = [
     (
         Harm.DEPRECATION,
         1.2,
-        r"^deprecated\b|\b(?:is|are|was|were|now|as) deprecated\b(?! behavio)|ed deprecating",
+        r"(?:^|\. )deprecated\b|\b(?:is|are|was|were|now|as) deprecated\b(?! behavio)|ed deprecating",
     ),
     (Harm.BEHAVIOUR, 1, _any(_GONE, _HINT)),
     (Harm.BEHAVIOUR, 0.8, r"\bnow\b(?! (?:ga|beta|stable|locked|enabled|supports?|correctly|available))"),
@@ -132,7 +134,7 @@ GATE_REMOVAL = _any(
 # The gate lists tell these exactly, so a note's words on them count for nothing.
 _GATE_TALK = _any(
     GATE_REMOVAL,
-    r"can no longer be (?:set|disabled)\b",
+    r"can no longer be (?:set|disabled)\b|gate no longer has any effect",
     r"--feature-gates?=\S+(?: flag)?",
     r"\b(?:new|a) (?:\w+ )?(?:--\S+ )?flag\b",
 )
@@ -174,6 +176,7 @@ _DISCOUNTS = [
     (1.5, r"\b(?:built (?:with|using)|go (?:language )?version|to build)\b"),
     (1.8, r"\brelaxing\b|no longer (?:fails? |unnecessarily|suggested)|\bno action is required"),
     (1.8, r"\b(?:should be|has|have) no (?:issues?|impact|effect on users)\b"),
+    (2.5, r"\b(?:was|were) not previously (?:accepted|allowed)|\. until .{0,40}\balpha\b"),
     (1.8, r"\bintroducing (?:\S+ ){1,3}metric"),
     (1.8, r"\bprevent\w* [^.]{0,40}\bincompatible"),
     (0.8, r"\b(?:when|if|provided) (?:\S+ ){1,5}(?:is|was|are) (?:enabled|set)\b|\balpha feature\b"),

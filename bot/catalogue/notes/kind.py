@@ -13,7 +13,7 @@ _TERSE = (
     r"(?:(?!back |not )\S+ ){1,6}(?:to|goes)(?= \w+(?: in v?1\.\d+)?\.?$)"
 )
 _PROMOTED = (
-    r"(?:\b(?:promot|graduat|mov|advanc)(?:e|ed|es|ing|ion)\b.*?\b(?:to|as)|\b(?:is|are) now(?: in)?"
+    r"(?:\b(?:promot|graduat|mov|advanc)(?:e|ed|es|ing|ion)\b.{0,400}?\b(?:to|as)|\b(?:is|are) now(?: in)?"
     rf"|\breaches|\bready for|{_TERSE}) (?:the |v1 )?{_STAGE}"
 )
 _UNDONE = r"\b(?:revert|demot|defer|postpon|prepar)|\b(?:will|would|to) (?:be )?(?:promot|graduat)"
@@ -42,19 +42,21 @@ _LABELS = {
 }
 _ENDING = r"^(?!remov\w* (?:\S+ ){1,3}warning).*(?:deprecat|remov|disabl|replac|renam|no longer)"
 _NO_LOSS = (
-    r"^(?:\S+ ){1,3}(?:restrictions?|limitations?|statement|warnings?|unused|misleading)\b"
+    r"^(?:\S+ ){1,3}(?:restrictions?|limitations?|statement|notes?|warnings?|unused|misleading)\b"
     r"|^(?:\S+ ){1,2}(?:prefix|markers?|tags?|comments?)\b|\bfields when\b.* (?:not en|dis)abled"
     rf"|{GATE} checks?\b"
     r"|^clean|\bfixtures?\b|\.go\b| binary\.?$"
     r"|^(?!.*(?:\w-[a-z]|--|feature|kubelet)).*\bflags?\b"  # One that it does not name is another program's.
 )
+_ALSO_LOST = r"feature flag|\bdeprecated\b|\bin-tree\b"
 _GATE_ENDS = (
     rf"^(?:remov|drop|deprecat|lock)\w* (?:(?!support|flag|field|api )\S+ ){{0,6}}{GATE}(?! check)"
     rf"|^(?:\S+ ){{1,3}}{GATE}.* (?:removed|now locked|(?:is|was) deprecated)"
 )
 _HOLE = (
-    r"\b(?:fix|avoid|prevent|mitigat|address|clos)\w* [^.]{0,60}"
-    r"\b(?:privilege escalation|vulnerabilit|security (?:flaw|hole|risk))"
+    r"^(?!add\w* an? |.*\b(?:typo|link|documentation)\b)"
+    r".*\b(?:fix|avoid|prevent|mitigat|address|clos)\w* [^.]{0,60}"
+    r"\b(?:privilege escalation|vulnerabilit(?!y (?:report|scan))|security (?:flaw|hole|risk))"
 )
 _SEVERE = (
     r"panic|crash|data loss|corrupt|\bleak|deadlock|stuck|\bhang|cve-|security|to start|startup fail"
@@ -67,7 +69,8 @@ def kind_of(text: str, labels: Collection[str], promotions: Sequence[str]) -> tu
     words = compiled(PREFIX).sub("", opening(text))
     said = next((kind for kind, verbs in _VERBS.items() if found(verbs, words)), None)
     undone = found(_UNDONE, words)
-    own = said not in (NoteKind.FIX, NoteKind.REMOVAL, NoteKind.DEPRECATION) and found(_PROMOTED, words)
+    told = plain(text) if words.startswith("graduated ") else words  # Its next sentence may name the stage.
+    own = said not in (NoteKind.FIX, NoteKind.REMOVAL, NoteKind.DEPRECATION) and found(_PROMOTED, told)
     if (
         not undone
         and not found(_REMOVED_SINCE, words)
@@ -95,6 +98,10 @@ def says_promoted(text: str) -> bool:
     return bool(found(_PROMOTED, opening(text)))
 
 
+def demotes(text: str) -> bool:
+    return bool(found(r"\b(?:revert|demot|downgrad|mov)\w* .{0,120}\bto alpha\b", opening(text)))
+
+
 def ends_a_gate(text: str) -> bool:
     """It opens by removing, deprecating or locking a feature gate, and nothing else."""
     return bool(found(_GATE_ENDS, compiled(PREFIX).sub("", opening(text))))
@@ -117,4 +124,4 @@ def _takes_something_away(words: str) -> bool:
     """ "Removed a race" and "removed the use of a flag" take nothing from a user."""
     if found(r"^\w+ (?:the |a )?\w+ of ", words) or found(_NO_LOSS, words):
         return False
-    return any(found(pattern, words) for pattern in (SETTING, GATE, METRIC, r"feature flag|\bdeprecated\b"))
+    return any(found(pattern, words) for pattern in (SETTING, GATE, METRIC, _ALSO_LOST))

@@ -27,7 +27,7 @@ from bot.sources.prose.stage_words import (
     stage_in_prose,
     stated_stage,
 )
-from bot.summary import Origin, caution, feature_summary
+from bot.summary import Origin, caution, feature_summary, required_action
 from bot.text.sentences import sentences
 
 _FINAL = re.compile(r"\bpermanently\b|\b(?:fully|completely|entirely) removed\b|永久|彻底|恒久|完全に|영구")
@@ -129,7 +129,7 @@ def _described(section: PostSection, release: Version) -> Iterator[RawMention]:
     describes = len(references) < 2 and (not breaking or maturities(title))
     summary = feature_summary(title, paragraphs if describes else [], sequel=False)
     texts = ((Origin.RELEASE_POST, passage.text) for passage in prose)
-    warning = caution(texts) if breaking else ""
+    warning = caution(texts) if breaking else required_action(passage.text for passage in prose)
     claims = _claims(title, stage, references, _credited([heading, *credit_lines]), prose)
     for place, claim in enumerate(claims):
         yield replace(
@@ -138,7 +138,7 @@ def _described(section: PostSection, release: Version) -> Iterator[RawMention]:
             summary_score=summary.score,
             runners_up=summary.runners_up,
             caution=warning,
-            breaking=breaking,
+            breaking=breaking or bool(warning),
             removal_in=_later_removal(prose, release) if breaking and len(references) < 2 else None,
             highlight=section.in_spotlight and not place,
         )

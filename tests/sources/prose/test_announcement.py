@@ -132,3 +132,9 @@ def test_a_long_item_counts_if_it_says_that_something_is_removed():
 def test_a_deprecation_gives_the_release_that_is_to_remove_it(prose, release):
     [claim] = claims("## Deprecations and removals", "### Deprecation of Hum", prose)
     assert claim.removal_in == release
+
+
+def test_a_required_action_under_good_news_is_kept_whole():
+    action = "Restores will be refused. Upgrade the snapshotter first."
+    (claim,) = claims("## Stable: Warm starts", f"> Action required before upgrading. {action}", CREDIT)
+    assert (claim.stage, claim.breaking, claim.caution) == ("stable", True, action)
