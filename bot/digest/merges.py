@@ -10,7 +10,7 @@ from rapidfuzz.utils import default_process
 
 from bot.answers.merges import features_touched, unreleased_merges
 from bot.catalogue.notes import classify, impact_of
-from bot.catalogue.notes.kind import demotes, ends_a_gate
+from bot.catalogue.notes.kind import demotes, ends_a_gate, is_on_at_once
 from bot.digest import weight
 from bot.digest.actions import under_a_stage
 from bot.digest.clauses import LEANS, TITLE_ROOM, as_predicate, fits, main_clause
@@ -255,7 +255,8 @@ def _weight(merge: Merge, catalogue: Catalogue) -> int:
         return merge.importance
     if merge.importance < NOTABLE or is_under_way or _is_in_a_patch(merge, catalogue):
         return weight.TRIVIA
-    return max(interest(impact), weight.WORTH_A_LINE * _is_retold(merge))
+    least = weight.WORTH_SENDING if is_on_at_once(merge.text) else weight.WORTH_A_LINE * _is_retold(merge)
+    return max(interest(impact), least)
 
 
 def _is_retold(merge: Merge) -> bool:

@@ -10,8 +10,9 @@ COMPONENT = re.compile(r"`?((?i:kube(?:adm|let|ctl|-[a-z-]+)))`?: ")
 _REFERENCE = re.compile(r" \((?:Ref|See)\W+https?://[^)]*\)|, (?:in line with|see) (?:KEP )?https?://\S+")
 _LEAD_IN = re.compile(
     r"^(?:(?:Ensured|Made sure) that(?=.{0,160} (?:is|are|must|will|can|no longer) )(?!.{0,60} to \w+ )"
-    r"|Additionally,|Note that|Updated (?:\S+ ){1,4}so that(?! it | they )) "
+    r"|Additionally,|Note that) "
 )
+_SO_THAT = re.compile(r"^Updated ((?:\S+ ){0,3}\S+) so that (?!it |they )")
 # "Updated X to fix Y" gives a purpose. After one of these verbs comes what X does.
 _DOES = (
     "(?:accept|drop|emit|enforce|exclude|exit|expose|fail|honor|ignore|include|log|preserve|reject"
@@ -30,6 +31,7 @@ def as_news(sentence: str) -> str:
     component = COMPONENT.match(sentence)
     prefix = f"{component[1].lower()}: " if component else ""
     text = _LEAD_IN.sub("", _REFERENCE.sub("", sentence[component.end() if component else 0 :]))
+    text = _SO_THAT.sub(r"In \1, ", text)  # What follows may hold for that part alone.
     if made := _MADE_TO.match(text):
         head = re.split(" (?:in|of|for|with) ", made["subject"])[0]
         verb = made["verb"] if _PLURAL.search(head) else third_person(made["verb"])

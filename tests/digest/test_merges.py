@@ -346,3 +346,8 @@ def test_a_step_back_to_alpha_is_told():
 
 def test_a_note_may_name_the_stage_of_its_graduation_in_its_second_sentence():
     assert classify("Graduated support for humming disks. The feature is now GA.").stage == "stable"
+
+
+def test_a_change_whose_new_gate_is_on_from_the_start_has_a_line():
+    words = "Naps are spread evenly. Opt out with the `EvenNaps` feature gate (Beta, default true)."
+    assert "Naps are spread evenly" in text(merged(note(7, words, "node")))

@@ -18,6 +18,7 @@ from bot.summary import as_news
         ("Fixed the kubelet failing to report its naps.", None),
         ("Updated the parser to fix a crash.", None),
         ("Updated the proxy to reject or drop naps.", None),
+        ("Updated bed handling so that naps are short.", "In bed handling, naps are short."),
         ("Changed the kubelet not to accept naps.", None),
         ("Fixed kubelet crash to report naps.", None),
         ("Updated runc to allow containers to nap.", None),

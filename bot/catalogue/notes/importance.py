@@ -1,5 +1,6 @@
 """How much a note matters to people who run or use clusters, from 0 to 100."""
 
+from bot.catalogue.notes.kind import is_on_at_once
 from bot.catalogue.notes.patterns import GATE, METRIC, SETTING, found, opening
 from bot.model.impact import MAJOR, NOTABLE, Audience, Impact, NoteKind
 from bot.model.version import Stage
@@ -57,6 +58,6 @@ def _detail(impact: Impact, words: str, text: str) -> int:
         return 20
     if found(_NEW_AND_OFF, words):
         return 5
-    if found(_NEW_DEFAULT, words) or found(_NEW_API_VERSION, words):
+    if found(_NEW_DEFAULT, words) or found(_NEW_API_VERSION, words) or is_on_at_once(text):
         return 25
     return -15 if found(_WORDING, words) else -8 if about_metrics else 0

@@ -102,6 +102,11 @@ def demotes(text: str) -> bool:
     return bool(found(r"\b(?:revert|demot|downgrad|mov)\w* .{0,120}\bto alpha\b", opening(text)))
 
 
+def is_on_at_once(text: str) -> bool:
+    """Its gate starts as beta and on, so every cluster gets the change."""
+    return bool(found(r"gate \(beta,? (?:(?:enabled|on) by default|default:? (?:true|on))", plain(text)))
+
+
 def ends_a_gate(text: str) -> bool:
     """It opens by removing, deprecating or locking a feature gate, and nothing else."""
     return bool(found(_GATE_ENDS, compiled(PREFIX).sub("", opening(text))))
