@@ -15,7 +15,7 @@ from bot.model.version import RETIREMENTS
 from bot.model.vulnerability import CVE_ID
 from bot.summary import COMPONENT
 from bot.text.sentences import first_sentence, sentences
-from bot.text.words import stem_set
+from bot.text.words import split_words, stem_set
 
 _NOTES = ("merged", "noted", "patched")
 _CODE = re.compile(r"`(?!kube[\w-]+`)[^` ][^`]*`(?<! `)(?: `[^`]+`| [A-Z]\w+)*")
@@ -43,7 +43,7 @@ def _all_but_its_name(line: Line) -> object:
     is_plain = line.form in _NOTES[:2] and line.is_warning and not (line.feature or line.more)
     if not is_plain or len(_CODE.findall(line.headline)) != 1:
         return id(line)
-    words = stem_set(f"{_CODE.sub('', line.headline)} {line.detail}")
+    words = split_words(f"{_CODE.sub('', line.headline)} {line.detail}")
     return line.form, line.section, line.sigs, line.label, line.component, line.mark, frozenset(words)
 
 

@@ -54,8 +54,7 @@ _GATE_ENDS = (
     rf"|^(?:\S+ ){{1,3}}{GATE}.* (?:removed|now locked|(?:is|was) deprecated)"
 )
 _HOLE = (
-    r"^(?!add\w* an? |.*\b(?:typo|link|documentation)\b)"
-    r".*\b(?:fix|avoid|prevent|mitigat|address|clos)\w* [^.]{0,60}"
+    r"^(?!add\w* an? ).*\b(?:fix|avoid|prevent|mitigat|address|clos)\w* (?:(?!typo|documentation)[^.]){0,60}"
     r"\b(?:privilege escalation|vulnerabilit(?!y (?:report|scan))|security (?:flaw|hole|risk))"
 )
 _SEVERE = (

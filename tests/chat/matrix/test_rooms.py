@@ -7,9 +7,10 @@ import pytest
 
 from bot.model.subscription import Schedule
 from tests.chat.matrix.served import Bot, destination
-from tests.digest.reading import digest
+from tests.digest.reading import CLEAR, digest
 from tests.digest.test_releases import KEPS, PAGES, POSTS, release_day
 from tests.synapse import eventually
+from tests.world import kep
 
 pytestmark = pytest.mark.matrix
 
@@ -50,7 +51,9 @@ def test_a_digest_puts_its_details_in_a_thread(bot, ada):
 
 def test_release_day_arrives_with_its_headings_and_lists(bot, ada):
     room = ada.room_with(bot)
-    message = digest(release_day(KEPS, PAGES, posts=POSTS), "all")
+    explained = {"summary": "Lets users attach a disk to a running Pod.", "readme": CLEAR}
+    keps = [KEPS[0], kep(2, "Disks", "alpha 1.35", ["Disks"], sig="storage", **explained)]
+    message = digest(release_day(keps, PAGES, posts=POSTS), "all")
     with bot.store() as store:
         store.outbox.add(destination(room), [message], datetime.now(UTC))
     bot.wait_sent()
