@@ -22,11 +22,10 @@ from bot.model.version import Stage, Version
 from bot.text.sentences import first_sentence
 from bot.text.words import stem_set
 
-GATE_NAME = re.compile(r"\b[A-Z]+[a-z\d]+[A-Z]\w*")
+GATE_NAME = re.compile(r"\b(?:[A-Z]+[a-z\d]+[A-Z]\w*|[A-Z]{2,}[a-z]\w*)")
 
 _LISTS = ("gates-removed", "gates-locked")
-_NAME = r"\b(?:[A-Z]+[a-z\d]+[A-Z]\w*|[A-Z]{2,}[a-z]\w*)"
-_SERIES = re.compile(rf"{_NAME}(?:\W+(?:and\W+)?{_NAME})*")
+_SERIES = re.compile(rf"{GATE_NAME.pattern}(?:\W+(?:and\W+)?{GATE_NAME.pattern})*")
 # With these a sentence tells only how far a gate had come, so a list loses nothing of it.
 _HISTORY = stem_set(
     "remove drop deprecate lock down feature gate featuregate following general generally available GA GAed "
@@ -93,7 +92,7 @@ def gates_ended(sentence: str) -> list[str]:
     """The gates that it removes or locks, if it says nothing else."""
     series = _SERIES.findall(text := re.sub(r"\bv?\d+\.\d+\b|`?GA`?ed\b", "", sentence))
     is_plain = len(series) == 1 and stem_set(text.replace(series[0], "")) <= _HISTORY
-    return re.findall(_NAME, series[0]) if is_plain else []
+    return GATE_NAME.findall(series[0]) if is_plain else []
 
 
 def as_lists(lines: Sequence[Line]) -> list[Line]:

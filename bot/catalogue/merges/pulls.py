@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from bot.catalogue.merges.describer import Describer
+from bot.catalogue.notes.kind import demotes
 from bot.model.cycle import CycleEvent, EventKind
 from bot.model.facts import Facts, Release
 from bot.model.feature import Evidence, Gate
@@ -17,7 +18,6 @@ from bot.text.words import FILLER_WORDS, split_words
 
 _WEEK = timedelta(days=7)
 _VERSION = re.compile(VERSION_PATTERN)
-_DEMOTION = re.compile(r"\bdemot|\brevert.*\b(?:promot|graduat|to (?:alpha|beta))", re.I)
 # Names such as kubectl keep their small letter.
 _PLAIN_WORD = re.compile(r"(?!kube|etcd|cgroup|apiserver|[ni]\w+tables)[a-z]+ ")
 _ACTION_LABEL = re.compile(r"^\W*action.required\W+", re.I)
@@ -75,7 +75,7 @@ def _names_something(item: LwkdMerge) -> bool:
 
 def undone(merges: Sequence[Merge], facts: Facts, gates: Sequence[Gate]) -> list[Merge]:
     """The promotions that a later pull request takes back, or that their release's list of gates lacks."""
-    undoings = {merge for merge in merges if _DEMOTION.search(merge.text)}
+    undoings = {merge for merge in merges if demotes(merge.text)}
     listed = {one.release for one in facts.gate_lists}
     coded = {one.name: one for one in gates if any(Evidence.GATE_LIST in step.sources for step in one.steps)}
 

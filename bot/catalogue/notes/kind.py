@@ -98,7 +98,7 @@ def says_promoted(text: str) -> bool:
 
 
 def demotes(text: str) -> bool:
-    return bool(found(r"\b(?:revert|demot|downgrad|mov)\w* .{0,120}\bto alpha\b", opening(text)))
+    return bool(found(r"\bdemot|\brevert.*\b(?:promot|graduat|to (?:alpha|beta))", plain(text)))
 
 
 def is_on_at_once(text: str) -> bool:
