@@ -248,7 +248,8 @@ def _weight(merge: Merge, catalogue: Catalogue) -> int:
     is_under_way = features and all(map(is_experimental, features))
     if impact.breaks and not merge.stage:  # It only adds a check, or else it would be a warning.
         return weight.TRIVIA
-    if merge.gates and demotes(merge.text):
+    # A promotion of this cycle that is reverted has a line of its own, which takes it back.
+    if merge.gates and demotes(merge.text) and "to alpha" in merge.headline:
         return weight.NEW_DEFAULT
     is_major = merge.importance >= MAJOR and (merge.stage or impact.newsworthy or not impact.harm)
     if is_major and not (is_under_way and not merge.stage and _default(merge) is False):

@@ -342,6 +342,7 @@ def test_groundwork_that_cannot_be_tried_yet_is_not_said_to_be_coming():
 def test_a_step_back_to_alpha_is_told():
     words = "Reverted the `DiskHum` feature (beta, but disabled by default) back to alpha for a known issue."
     assert "back to alpha" in text(merged(note(7, words, "storage"), sig="storage"))
+    assert merged(note(7, 'Reverted "Graduates the `WidgetSpin` feature gate to beta".', "node")) is None
 
 
 def test_a_note_may_name_the_stage_of_its_graduation_in_its_second_sentence():
