@@ -79,7 +79,8 @@ def _warnings(version: Version, catalogue: Catalogue) -> list[Line]:
                 worth = weight.RELEASE_BREAK + stops + bool(impact.action)
                 line = replace(line, weight=max(line.weight, worth))
             # The lists of gates tell of one that is only removed or locked.
-            is_listed = merge.gates and gates_ended(merge.headline) and not impact.fixes_cve
+            ends = merge.gates and (impact.harm is Harm.STARTUP or ends_a_gate(note.text))
+            is_listed = ends and gates_ended(merge.headline) and not impact.fixes_cve
             if not merge.gates and ends_a_gate(line.headline) and not impact.urgent:  # such as kubeadm's
                 line = replace(ended_gates(line, merge, catalogue), sigs=line.sigs)
             if impact.urgent or impact.action or not is_listed:

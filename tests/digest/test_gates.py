@@ -78,3 +78,10 @@ def test_a_topic_has_the_gates_of_its_program():
     changes, interests = diff(catalogue(latest="1.34"), after), Interests(topics=frozenset({"kubeadm"}))
     message = Composer(TEMPLATES, lambda: after).digest(changes, interests, Cadence.WEEKLY, True, None)
     assert "kubeadm gate removed: `QuickJoin`" in text(message)
+
+
+def test_release_day_keeps_the_warning_of_a_note_that_opens_by_promoting_a_gate():
+    pages, effect = [page("GangSpin", "beta 1.34 on, stable 1.35 on")], "Pods that nap are now rejected."
+    promotion = Note(f"Promoted the `GangSpin` feature gate to stable. {effect}", "feature", ("node",))
+    after = catalogue([], pages, changelogs=(ReleaseNotes(v("1.35.0"), (promotion,)),))
+    assert effect in text(digest((catalogue([], pages, latest="1.34"), after), "all"))
