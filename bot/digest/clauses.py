@@ -45,10 +45,9 @@ _BACKGROUND = re.compile(
 
 _VERBS = (
     "accept|add|allow|avoid|change|compress|create|deprecate|disable|disallow|drop|emit|enable|enforce|"
-    "exclude|exit|"
-    "expose|extend|fail|fix|graduate|ignore|implement|improve|include|increase|introduce|lock|log|optimize|"
-    "preserve|prevent|promote|reduce|reject|remove|rename|replace|report|require|restrict|return|set|show|"
-    "skip|stop|support|switch|treat|update|use|validate|wait|warn"
+    "exclude|exit|expose|extend|fail|fix|graduate|ignore|implement|improve|include|increase|introduce|lock|"
+    "log|optimize|preserve|prevent|promote|reduce|reject|remove|rename|replace|report|require|restrict|"
+    "return|set|show|skip|stop|support|switch|treat|update|use|validate|wait|warn"
 )
 _AS_WRITTEN = {
     form: verb
@@ -61,9 +60,8 @@ _REMOVED = re.compile(
     r"((?:(?! (?:where|when|that|and|is|are)\b)[^:,])*\b(?:gate|flag|argument|option|metric|plugin|API)s?) "
     r"(?:(?:is|are|was|were|ha\w+ been) (?:\w+ly |now )?)?removed(?: from .*)?"
 )
-_CHORE = re.compile(
-    r"(?:Rebuil|Bump|Updat|Upgrad)\w+ `?(kube[\w-]+)`? .* to (fix .+)"
-)  # for the sake of a fix
+# A bump for the sake of a fix.
+_CHORE = re.compile(r"(?:Rebuil|Bump|Updat|Upgrad)\w+ `?(kube[\w-]+)`? .* to (fix .+)")
 _COMMON_WORD = re.compile(r"^(?:The|Deprecated|Support|Feature) ")  # as against a name
 _OPENING = re.compile(r"((?:[\w`()/-]+ ?){1,3}: )?(\w+) (?=\S)")
 # On the sentence before.

@@ -28,8 +28,8 @@ _LISTS = ("gates-removed", "gates-locked")
 _SERIES = re.compile(rf"{GATE_NAME.pattern}(?:\W+(?:and\W+)?{GATE_NAME.pattern})*")
 # With these a sentence tells only how far a gate had come, so a list loses nothing of it.
 _HISTORY = stem_set(
-    "remove drop deprecate lock down feature gate featuregate following general generally available GA GAed "
-    "ed graduate graduation promote stable enable disable always unconditionally completely default value "
+    "remove drop deprecate lock down feature gate featuregate following general generally available GA "
+    "graduate graduation promote stable enable disable always unconditionally completely default value "
     "true false set no longer now can cannot since after because previous future release version "
     "overridden kubernetes kubeadm dra"
 )
